@@ -1,0 +1,130 @@
+//! Numbers and durations as text.
+
+use std::fmt::Write;
+
+pub const MILLISECOND: i64 = 1_000_000;
+const SECOND: i64 = 1_000 * MILLISECOND;
+const UNITS: [(&str, i64); 7] = [
+    ("d", 86_400 * SECOND),
+    ("h", 3_600 * SECOND),
+    ("m", 60 * SECOND),
+    ("s", SECOND),
+    ("ms", MILLISECOND),
+    ("us", 1_000),
+    ("ns", 1),
+];
+
+fn split_sign(text: &str) -> (i128, &str) {
+    match text.strip_prefix('-') {
+        Some(rest) => (-1, rest),
+        None => (1, text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+/// Reads `-42`, `1_000` or `16#FF`. The error gives the cause.
+pub fn parse_integer(text: &str) -> Result<i128, &'static str> {
+    let (sign, unsigned) = split_sign(text);
+    let (radix, digits) = match unsigned.split_once('#') {
+        Some(("2", digits)) => (2, digits),
+        Some(("8", digits)) => (8, digits),
+        Some(("10", digits)) => (10, digits),
+        Some(("16", digits)) => (16, digits),
+        Some(_) => return Err("the base must be 2, 8, 10 or 16"),
+        None => (10, unsigned),
+    };
+    let mut value = None;
+    for digit in digits.chars().filter(|&c| c != '_') {
+        let digit = digit.to_digit(radix).ok_or("it holds a character that is not a digit")?;
+        let next = value.unwrap_or(0_i128).checked_mul(radix.into()).and_then(|v| v.checked_add(digit.into()));
+        value = Some(next.ok_or("it is too large")?);
+    }
+    Ok(sign * value.ok_or("it has no digits")?)
+}
+
+/// Reads `T#1m30s`, `TIME#1.5s` or `250ms` as nanoseconds. The error gives the cause.
+pub fn parse_time(text: &str) -> Result<i64, &'static str> {
+    const TOO_LARGE: &str = "it is too large: TIME holds about 292 years";
+    let body = match text.split_once('#') {
+        Some((prefix, body)) if is_time_prefix(prefix) => body,
+        Some(_) => return Err("a duration starts with T# or TIME#"),
+        None => text,
+    };
+    let (sign, body) = split_sign(body);
+    let body = body.replace('_', "").to_ascii_lowercase();
+    let (mut rest, mut total, mut allowed) = (body.as_str(), 0_i128, &UNITS[..]);
+    loop {
+        let (number, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len()));
+        let (unit, tail) = tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        if whole.is_empty() || fraction.contains('.') {
+            return Err("each unit needs a number before it");
+        }
+        let place = allowed.iter().position(|&(name, _)| name == unit);
+        let place = place.ok_or("the units are d, h, m, s, ms, us and ns, in that order")?;
+        let size = i128::from(allowed[place].1);
+        total += i128::from(whole.parse::<u64>().map_err(|_| TOO_LARGE)?) * size;
+        // Eighteen digits are finer than a nanosecond in every unit.
+        let fraction = &fraction[..fraction.len().min(18)];
+        let scale = 10_i128.pow(fraction.len() as u32);
+        total += (fraction.parse::<i128>().unwrap_or(0) * size + scale / 2) / scale;
+        if tail.is_empty() {
+            return i64::try_from(sign * total).map_err(|_| TOO_LARGE);
+        }
+        (rest, allowed) = (tail, &allowed[place + 1..]);
+    }
+}
+
+/// Whether `word#` starts a duration.
+pub fn is_time_prefix(word: &str) -> bool {
+    ["T", "TIME", "LT", "LTIME"].iter().any(|prefix| prefix.eq_ignore_ascii_case(word))
+}
+
+/// A duration as [`parse_time`] reads it back: `0s`, `250ms`, `1.4s`, `1h30m`.
+pub fn format_time(nanoseconds: i64) -> String {
+    let mut text = String::from(if nanoseconds < 0 { "-" } else { "" });
+    let mut rest = nanoseconds.unsigned_abs();
+    let small = (1..SECOND as u64).contains(&rest);
+    for (name, size) in &UNITS[..3] {
+        if rest >= *size as u64 {
+            let _ = write!(text, "{}{name}", rest / *size as u64);
+            rest %= *size as u64;
+        }
+    }
+    if rest > 0 || nanoseconds == 0 {
+        let (name, size, digits) = if small { ("ms", MILLISECOND as u64, 6) } else { ("s", SECOND as u64, 9) };
+        let number = format!("{}.{:0digits$}", rest / size, rest % size);
+        let _ = write!(text, "{}{name}", number.trim_end_matches('0').trim_end_matches('.'));
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_read_as_the_standard_writes_them() {
+        for (text, ms) in
+            [("T#5S", 5_000), ("t#0.1s", 100), ("T#1d_2h_30m", 95_400_000), ("-250ms", -250), ("T#-1m", -60_000)]
+        {
+            assert_eq!(parse_time(text), Ok(ms * MILLISECOND), "{text}");
+        }
+        for text in ["T#", "T#5", "T#1s1m", "T#1.2.3s", "T#s", "T#999999d", "X#1s", "T#99999999999999999999999s"] {
+            assert!(parse_time(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn durations_read_back_the_same() {
+        for time in [0, 1, -1, 1_400 * MILLISECOND, 90 * SECOND, 60 * SECOND + 1, i64::MAX, i64::MIN] {
+            assert_eq!(parse_time(&format_time(time)), Ok(time));
+        }
+        assert_eq!([0, 250, 1_400, 90_000].map(|ms| format_time(ms * MILLISECOND)), ["0s", "250ms", "1.4s", "1m30s"]);
+    }
+
+    #[test]
+    fn integers_take_bases_and_separators() {
+        assert_eq!(["1_000", "16#FF", "2#1010", "-010"].map(parse_integer), [Ok(1000), Ok(255), Ok(10), Ok(-10)]);
+        assert!(["", "3#1", "2#2", "16#", &"9".repeat(40)].iter().all(|text| parse_integer(text).is_err()));
+    }
+}
