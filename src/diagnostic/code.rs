@@ -1,0 +1,70 @@
+//! The one table of error and warning codes. A code never changes its meaning.
+
+macro_rules! codes {
+    ($($name:ident $id:literal $meaning:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $(#[doc = $meaning] $name,)*
+        }
+
+        impl Code {
+            /// Each code with what it means, as the manual lists them.
+            #[cfg(test)]
+            pub const ALL: &[(Code, &str)] = &[$((Code::$name, $meaning),)*];
+
+            pub fn id(self) -> &'static str {
+                match self {
+                    $(Code::$name => $id,)*
+                }
+            }
+        }
+    };
+}
+
+impl Code {
+    pub fn is_warning(self) -> bool {
+        self.id().starts_with('W')
+    }
+}
+
+codes! {
+    // Files and YAML.
+    Io "E001" "A file cannot be read or written.";
+    Limit "E002" "The input is beyond one of the limits.";
+
+    // Expressions, names and types.
+    Expression "E101" "An expression is not well formed.";
+    Literal "E102" "A number or duration is malformed or too large.";
+    UnknownName "E103" "A name is not declared in this diagram or macro.";
+    UnknownType "E104" "No type, block type or function has this name.";
+    UnknownPin "E105" "A block has no pin, param or output of this name.";
+    MissingPin "E106" "A function lacks an input, or has too many.";
+    DuplicateName "E107" "A name is declared twice.";
+    ReservedName "E108" "A name is reserved, or cannot be written in an expression.";
+    TypeMismatch "E109" "A value has a type that does not suit its place.";
+    DoesNotFit "E110" "A constant does not fit the type that it meets.";
+    DivisionByZero "E111" "A constant is divided by zero.";
+    NotConstant "E112" "A constant is needed here.";
+    UntypedLoop "E113" "Nothing gives a loop its type.";
+    Loop "E114" "A loop of wires has no `DELAY` on it, or params depend on each other.";
+    GridShape "E115" "A grid has the wrong shape, or stands where one value is needed.";
+    OffGrid "E116" "A constant index is off the grid.";
+    AmbiguousOutput "E117" "A block is read without saying which output.";
+    RecursiveMacro "E118" "A macro is placed within itself.";
+    CycleMismatch "E119" "A diagram is placed in one that has another `cycle`.";
+    BadSetting "E120" "An option of a block, input or output has a value that it cannot take.";
+    Unused "W101" "Nothing reads a block or an input.";
+    NotOnNumber "W102" "`NOT a = b` inverts the bits of the number `a` before comparing.";
+
+    // Commands, tables and stored data.
+    Usage "E201" "A command or option is used wrongly.";
+
+    // Tests.
+    BadTest "E301" "A test is not well formed.";
+
+    // Panels.
+    BadPanel "E401" "A panel is not well formed.";
+
+    // PLCopen XML.
+    Xml "E501" "The file is not well-formed PLCopen XML.";
+}

@@ -1,0 +1,26 @@
+//! Guesses what a misspelt name was meant to be.
+
+use crate::value::fold_case;
+
+/// Longer text is not a slip of the fingers, and comparing it would be slow.
+const LONGEST: usize = 64;
+
+/// A help line that names the nearest candidate, if one is near enough.
+pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
+    let typed = fold_case(typed);
+    let length = typed.chars().count();
+    if length > LONGEST {
+        return None;
+    }
+    let allowed = length.div_ceil(3).max(1);
+    let near = candidates.into_iter().filter_map(|candidate| {
+        if candidate.as_ref().chars().count().abs_diff(length) > allowed {
+            return None;
+        }
+        let key = fold_case(candidate.as_ref());
+        let shared_start = key.chars().zip(typed.chars()).take_while(|(a, b)| a == b).count();
+        let distance = strsim::osa_distance(&typed, &key);
+        (distance <= allowed).then_some(((distance, std::cmp::Reverse(shared_start)), candidate))
+    });
+    near.min_by_key(|(rank, _)| *rank).map(|(_, name)| format!("did you mean {}?", name.as_ref()))
+}

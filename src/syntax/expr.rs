@@ -1,0 +1,120 @@
+//! A parsed expression. It is a flat list, so that no pass over it recurses.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Text, parser};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::value::Function;
+
+/// A place in [`Expr::terms`].
+pub type TermId = usize;
+
+#[derive(Debug)]
+pub struct Expr {
+    pub text: Text,
+    /// Each term directly follows the terms that it is made of, so the last is the whole.
+    pub terms: Box<[Term]>,
+}
+
+#[derive(Debug)]
+pub struct Term {
+    pub kind: TermKind,
+    /// Bytes of the expression's text.
+    pub range: Range<u32>,
+}
+
+/// A name inside an expression.
+#[derive(Debug)]
+pub struct Word {
+    /// With its letter case folded.
+    pub key: Box<str>,
+    pub range: Range<u32>,
+}
+
+#[derive(Debug)]
+pub enum TermKind {
+    /// Stands for text whose error has been reported.
+    Invalid,
+    Bool(bool),
+    Integer(i128),
+    Real(f64),
+    Time(i64),
+    /// `INT#5`: a type's name and a literal.
+    Typed(Word, TermId),
+    /// `Phase#idle`.
+    EnumValue(Box<[Word; 2]>),
+    /// `cell[row, col].value`: a name and what follows it.
+    Path(Word, Box<[Step]>),
+    /// `status.3`.
+    Bit(TermId, u32),
+    /// An operator, or `IF` as `SEL`. The operands are in the order of the function's pins.
+    Operator(Function, Box<[TermId]>),
+    /// `LIMIT(0, x, 100)`. Arguments given by name are put in the order of the pins.
+    Call(Word, Box<[TermId]>),
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Field(Word),
+    /// One index, or a row and a column.
+    Index(Box<[TermId]>),
+}
+
+impl Expr {
+    pub fn parse(text: Text) -> Result<Expr, Diagnostic> {
+        let terms = parser::parse(&text)?;
+        Ok(Expr { text, terms })
+    }
+
+    /// Reports an error and goes on with an expression that draws no further ones.
+    pub fn parse_or_report(text: Text, diagnostics: &mut Diagnostics) -> Arc<Expr> {
+        Arc::new(Expr::parse(text.clone()).unwrap_or_else(|error| {
+            diagnostics.push(error);
+            Expr::invalid(text)
+        }))
+    }
+
+    /// Stands in for an expression whose error has been reported.
+    pub fn invalid(text: Text) -> Expr {
+        let range = 0..text.value.len() as u32;
+        Expr { text, terms: Box::new([Term { kind: TermKind::Invalid, range }]) }
+    }
+
+    pub fn root(&self) -> TermId {
+        self.terms.len() - 1
+    }
+
+    /// The name, if the expression is nothing else.
+    pub fn bare_name(&self) -> Option<&Word> {
+        match &*self.terms {
+            [Term { kind: TermKind::Path(name, steps), .. }] if steps.is_empty() => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn source(&self, range: &Range<u32>) -> &str {
+        &self.text.value[range.start as usize..range.end as usize]
+    }
+
+    pub fn span(&self, range: &Range<u32>) -> Span {
+        self.text.span_of(range.start as usize..range.end as usize)
+    }
+}
+
+impl TermKind {
+    /// The terms that this one is directly made of.
+    pub fn operands(&self) -> impl Iterator<Item = TermId> + '_ {
+        let (direct, steps): (&[TermId], &[Step]) = match self {
+            TermKind::Typed(_, operand) | TermKind::Bit(operand, _) => (std::slice::from_ref(operand), &[]),
+            TermKind::Operator(_, operands) | TermKind::Call(_, operands) => (operands, &[]),
+            TermKind::Path(_, steps) => (&[], steps),
+            _ => (&[], &[]),
+        };
+        let indices = steps.iter().flat_map(|step| match step {
+            Step::Index(indices) => &indices[..],
+            Step::Field(_) => &[],
+        });
+        direct.iter().chain(indices).copied()
+    }
+}

@@ -1,0 +1,335 @@
+//! Parses one expression. It recurses only into brackets and the inner parts of `IF`, whose depth
+//! is limited.
+
+use std::ops::Range;
+
+use super::lexer::{Lexer, Token, is_keyword};
+use super::{MAX_NESTING, Step, Term, TermId, TermKind, Text, Word};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::value::{Function, Op, fold_case};
+
+type Parsed<T = TermId> = Result<T, Diagnostic>;
+
+/// Operators between two values, and how tightly each binds. `**` is tighter than a sign, so it
+/// is parsed apart.
+const INFIX: [(&str, Op, u8); 15] = [
+    ("OR", Op::Or, 1),
+    ("XOR", Op::Xor, 2),
+    ("AND", Op::And, 3),
+    ("&", Op::And, 3),
+    ("=", Op::Eq, 4),
+    ("<>", Op::Ne, 4),
+    ("<", Op::Lt, 5),
+    ("<=", Op::Le, 5),
+    (">", Op::Gt, 5),
+    (">=", Op::Ge, 5),
+    ("+", Op::Add, 6),
+    ("-", Op::Sub, 6),
+    ("*", Op::Mul, 7),
+    ("/", Op::Div, 7),
+    ("MOD", Op::Mod, 7),
+];
+
+/// Spellings from other languages, and ours.
+const FOREIGN: [(&str, &str); 9] = [
+    ("==", "="),
+    ("!=", "<>"),
+    ("&&", "AND"),
+    ("||", "OR"),
+    ("|", "OR"),
+    ("!", "NOT"),
+    ("%", "MOD"),
+    ("^", "** for a power, or XOR"),
+    ("ELSEIF", "ELSIF"),
+];
+
+pub fn parse(text: &Text) -> Parsed<Box<[Term]>> {
+    let mut lexer = Lexer::new(&text.value);
+    let (token, range) = lexer.next_token();
+    let mut parser = Parser { text, lexer, token, range, consumed: 0, terms: Vec::new(), depth: 0 };
+    parser.expression()?;
+    if parser.token != Token::End {
+        return Err(parser.expected("an operator or the end of the expression"));
+    }
+    Ok(parser.terms.into())
+}
+
+struct Parser<'a> {
+    text: &'a Text,
+    lexer: Lexer<'a>,
+    token: Token,
+    range: Range<usize>,
+    /// Where the token before this one ended.
+    consumed: usize,
+    terms: Vec<Term>,
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn written(&self) -> &str {
+        &self.text.value[self.range.clone()]
+    }
+
+    fn advance(&mut self) {
+        self.consumed = self.range.end;
+        (self.token, self.range) = self.lexer.next_token();
+    }
+
+    fn sees(&self, wanted: &str) -> bool {
+        self.written().eq_ignore_ascii_case(wanted)
+    }
+
+    fn take(&mut self, wanted: &str) -> bool {
+        let found = self.sees(wanted);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn require(&mut self, wanted: &str) -> Parsed<()> {
+        if self.take(wanted) { Ok(()) } else { Err(self.expected(&format!("`{wanted}`"))) }
+    }
+
+    fn error(&self, code: Code, message: String) -> Diagnostic {
+        let at_end = self.token == Token::End;
+        let range = if at_end { self.consumed.saturating_sub(1)..self.consumed } else { self.range.clone() };
+        Diagnostic::new(code, message).at(&self.text.span_of(range))
+    }
+
+    fn expected(&self, what: &str) -> Diagnostic {
+        let found: String = self.written().chars().take(40).collect();
+        let help = FOREIGN.iter().find(|(foreign, _)| self.sees(foreign)).map(|(_, ours)| format!("write {ours}"));
+        match self.token {
+            Token::BadLiteral(cause) => self.error(Code::Literal, format!("cannot read `{found}`: {cause}")),
+            Token::End => self.error(Code::Expression, format!("expected {what}, but the expression ends")),
+            _ if found == "(*" => {
+                self.error(Code::Expression, "this comment never ends".into()).help("close it with *)")
+            }
+            _ => self.error(Code::Expression, format!("expected {what}, found `{found}`")).maybe_help(help),
+        }
+    }
+
+    fn push(&mut self, start: usize, kind: TermKind) -> TermId {
+        self.terms.push(Term { kind, range: start as u32..self.consumed as u32 });
+        self.terms.len() - 1
+    }
+
+    fn push_operator(&mut self, start: usize, op: Op, operands: &[TermId]) -> TermId {
+        self.push(start, TermKind::Operator(Function::Op(op), operands.into()))
+    }
+
+    fn start_of(&self, term: TermId) -> usize {
+        self.terms[term].range.start as usize
+    }
+
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.depth == MAX_NESTING {
+            let message = format!("brackets are nested beyond the limit of {MAX_NESTING}");
+            return Err(self.error(Code::Limit, message).help("name an inner part as a wire"));
+        }
+        self.depth += 1;
+        let term = parse(self);
+        self.depth -= 1;
+        term
+    }
+
+    fn expression(&mut self) -> Parsed {
+        let first = self.signed(Self::power)?;
+        self.infix(first)
+    }
+
+    fn infix(&mut self, mut right: TermId) -> Parsed {
+        let mut waiting: Vec<(TermId, Op, u8)> = Vec::new();
+        loop {
+            let next = INFIX.into_iter().find(|(spelling, ..)| self.sees(spelling));
+            let binds = next.map_or(0, |(.., binds)| binds);
+            while let Some((left, op, _)) = waiting.pop_if(|(.., earlier)| *earlier >= binds) {
+                right = self.push_operator(self.start_of(left), op, &[left, right]);
+            }
+            let Some((_, op, _)) = next else { return Ok(right) };
+            self.advance();
+            waiting.push((right, op, binds));
+            right = self.signed(Self::power)?;
+        }
+    }
+
+    fn signed(&mut self, operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let mut prefixes = Vec::new();
+        loop {
+            let start = self.range.start;
+            if self.take("-") {
+                prefixes.push((start, Op::Neg));
+            } else if self.take("NOT") {
+                prefixes.push((start, Op::Not));
+            } else if !self.take("+") {
+                break;
+            }
+        }
+        let term = operand(self)?;
+        Ok(prefixes.into_iter().rev().fold(term, |term, (start, op)| self.push_operator(start, op, &[term])))
+    }
+
+    fn power(&mut self) -> Parsed {
+        let mut base = self.primary()?;
+        while self.take("**") {
+            let exponent = self.signed(Self::primary)?;
+            base = self.push_operator(self.start_of(base), Op::Pow, &[base, exponent]);
+        }
+        Ok(base)
+    }
+
+    fn primary(&mut self) -> Parsed {
+        let start = self.range.start;
+        let term = if let Some(literal) = self.literal() {
+            self.push(start, literal)
+        } else if self.take("(") {
+            let inner = self.nested(Self::expression)?;
+            self.require(")")?;
+            self.terms[inner].range = start as u32..self.consumed as u32;
+            inner
+        } else if self.sees("IF") {
+            self.conditional()?
+        } else {
+            self.named()?
+        };
+        if !self.take(".") {
+            return Ok(term);
+        }
+        let Token::Integer(bit @ 0..=0xFFFF) = self.token else { return Err(self.expected("a name or a bit number")) };
+        self.advance();
+        Ok(self.push(start, TermKind::Bit(term, bit as u32)))
+    }
+
+    fn literal(&mut self) -> Option<TermKind> {
+        let kind = match self.token {
+            Token::Integer(value) => TermKind::Integer(value),
+            Token::Real(value) => TermKind::Real(value),
+            Token::Time(value) => TermKind::Time(value),
+            _ if self.sees("TRUE") => TermKind::Bool(true),
+            _ if self.sees("FALSE") => TermKind::Bool(false),
+            _ => return None,
+        };
+        self.advance();
+        Some(kind)
+    }
+
+    /// `ELSE IF` is read in the same loop as `ELSIF`, so a long chain of either is not nesting.
+    fn conditional(&mut self) -> Parsed {
+        let mut arms = Vec::new();
+        while self.sees("IF") || self.sees("ELSIF") {
+            let (start, opens) = (self.range.start, self.sees("IF"));
+            self.advance();
+            let condition = self.nested(Self::expression)?;
+            self.require("THEN")?;
+            arms.push((start, opens, condition, self.nested(Self::expression)?));
+            if !self.sees("ELSIF") {
+                self.require("ELSE").map_err(|error| error.note("an IF gives a value, so it needs an ELSE"))?;
+                if self.sees("ELSIF") {
+                    return Err(self.expected("a value"));
+                }
+            }
+        }
+        let mut otherwise = self.nested(Self::expression)?;
+        while let Some((start, opens, condition, then)) = arms.pop() {
+            let closed = opens && self.take("END_IF");
+            otherwise = self.push(start, TermKind::Operator(Function::Sel, Box::new([condition, otherwise, then])));
+            if closed && !arms.is_empty() {
+                otherwise = self.infix(otherwise)?;
+            }
+        }
+        Ok(otherwise)
+    }
+
+    fn word(&mut self) -> Word {
+        let word =
+            Word { key: fold_case(self.written()).into(), range: self.range.start as u32..self.range.end as u32 };
+        self.advance();
+        word
+    }
+
+    fn peek(&self) -> Token {
+        self.lexer.clone().next_token().0
+    }
+
+    fn named(&mut self) -> Parsed {
+        let start = self.range.start;
+        let callable = || Function::named(self.written()).is_some() && self.peek() == Token::Symbol("(");
+        if self.token != Token::Word || (is_keyword(self.written()) && !callable()) {
+            return Err(self.expected("a value"));
+        }
+        let name = self.word();
+        let kind = if self.take("(") {
+            self.call(name)?
+        } else if self.take("#") {
+            self.typed(name)?
+        } else {
+            self.path(name)?
+        };
+        Ok(self.push(start, kind))
+    }
+
+    fn typed(&mut self, type_name: Word) -> Parsed<TermKind> {
+        let start = self.range.start;
+        let negative = self.take("-");
+        if !negative {
+            self.take("+");
+        }
+        let literal = match self.literal() {
+            Some(TermKind::Integer(value)) if negative => TermKind::Integer(-value),
+            Some(TermKind::Real(value)) if negative => TermKind::Real(-value),
+            Some(literal) if !negative => literal,
+            None if !negative && self.token == Token::Word => {
+                return Ok(TermKind::EnumValue(Box::new([type_name, self.word()])));
+            }
+            _ => return Err(self.expected("a number or an enum's value")),
+        };
+        Ok(TermKind::Typed(type_name, self.push(start, literal)))
+    }
+
+    fn path(&mut self, name: Word) -> Parsed<TermKind> {
+        let mut steps = Vec::new();
+        loop {
+            if self.sees(".") && self.peek() == Token::Word {
+                self.advance();
+                steps.push(Step::Field(self.word()));
+            } else if self.take("[") {
+                let mut indices = vec![self.nested(Self::expression)?];
+                if self.take(",") {
+                    indices.push(self.nested(Self::expression)?);
+                }
+                self.require("]")?;
+                steps.push(Step::Index(indices.into()));
+            } else {
+                return Ok(TermKind::Path(name, steps.into()));
+            }
+        }
+    }
+
+    fn call(&mut self, name: Word) -> Parsed<TermKind> {
+        let mut arguments = Vec::new();
+        while !self.take(")") {
+            if !arguments.is_empty() && !self.take(",") {
+                return Err(self.expected("`,` or `)`"));
+            }
+            let mut place = arguments.len();
+            if self.token == Token::Word && self.peek() == Token::Symbol(":=") {
+                // An unknown function is reported once names are resolved.
+                if let Some(function) = Function::named(&name.key) {
+                    let unknown =
+                        || self.error(Code::UnknownPin, format!("{function} has no pin `{}`", self.written()));
+                    place = function.pin_place(self.written()).ok_or_else(unknown)?;
+                }
+                self.advance();
+                self.advance();
+            }
+            arguments.push((place, self.nested(Self::expression)?));
+        }
+        arguments.sort_unstable();
+        if arguments.iter().enumerate().any(|(wanted, &(place, _))| place != wanted) {
+            let span = self.text.span_of(name.range.start as usize..self.consumed);
+            return Err(Diagnostic::new(Code::MissingPin, "this call leaves out a pin or gives one twice").at(&span));
+        }
+        Ok(TermKind::Call(name, arguments.into_iter().map(|(_, term)| term).collect()))
+    }
+}

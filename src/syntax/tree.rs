@@ -1,0 +1,128 @@
+//! A diagram file as written, before any name is resolved.
+
+use std::sync::Arc;
+
+use super::{Expr, Name, Text, Yaml};
+use crate::diagnostic::{Source, Span};
+
+pub struct File {
+    pub source: Arc<Source>,
+    /// In nanoseconds and above zero, if the file states one.
+    pub cycle: Option<(i64, Span)>,
+    pub uses: Vec<Text>,
+    pub enums: Vec<EnumDecl>,
+    pub macros: Vec<Arc<Macro>>,
+    /// The file's own diagram. Its name is the file's `name`, or else the file's stem.
+    pub diagram: Arc<Macro>,
+    pub panel: Option<Yaml>,
+    pub tests: Option<Yaml>,
+}
+
+#[derive(Debug)]
+pub struct EnumDecl {
+    pub name: Name,
+    pub values: Vec<Name>,
+}
+
+/// A macro, or a file's own diagram.
+#[derive(Debug)]
+pub struct Macro {
+    pub name: Name,
+    pub about: Option<Arc<str>>,
+    pub params: Vec<ParamDecl>,
+    pub inputs: Vec<Arc<InputDecl>>,
+    pub blocks: Vec<BlockDecl>,
+    pub outputs: Vec<Arc<WireDecl>>,
+    pub always: Vec<RuleDecl>,
+}
+
+/// An expression, or a YAML list where a constant may be a grid.
+#[derive(Clone, Debug)]
+pub enum Setting {
+    Expr(Arc<Expr>),
+    /// Left unparsed until it is evaluated, because tables can be large.
+    List(Arc<[Yaml]>, Span),
+}
+
+impl Setting {
+    pub fn span(&self) -> &Span {
+        match self {
+            Setting::Expr(expr) => &expr.text.span,
+            Setting::List(_, span) => span,
+        }
+    }
+}
+
+/// `name: value`, or `name: {value, about}`.
+#[derive(Debug)]
+pub struct ParamDecl {
+    pub name: Name,
+    pub value: Setting,
+    pub about: Option<Arc<str>>,
+}
+
+/// The `grid` and `outside` keys.
+#[derive(Debug, Default)]
+pub struct GridDecl {
+    /// Empty without `grid`; else the number of cells, or rows and columns.
+    pub sizes: Vec<Arc<Expr>>,
+    pub outside: Option<OutsideDecl>,
+}
+
+#[derive(Debug)]
+pub enum OutsideDecl {
+    Wrap(Span),
+    Value(Arc<Expr>),
+    PerOutput(Vec<(Name, Arc<Expr>)>, Span),
+}
+
+#[derive(Debug)]
+pub struct InputDecl {
+    pub name: Name,
+    /// `None` only after an error that has been reported.
+    pub ty: Option<Name>,
+    pub init: Option<Setting>,
+    pub pulse: Option<Arc<Expr>>,
+    pub retain: Option<Arc<Expr>>,
+    pub grid: GridDecl,
+    pub range: Option<[Arc<Expr>; 2]>,
+    pub unit: Option<Arc<str>>,
+    pub about: Option<Arc<str>>,
+}
+
+/// A named wire or an output.
+#[derive(Debug)]
+pub struct WireDecl {
+    pub name: Name,
+    pub from: Arc<Expr>,
+    pub ty: Option<Name>,
+    pub grid: GridDecl,
+    pub unit: Option<Arc<str>>,
+    pub about: Option<Arc<str>>,
+}
+
+/// An entry under `blocks`: a wire if it is an expression or has `from`.
+#[derive(Debug)]
+pub enum BlockDecl {
+    Wire(Arc<WireDecl>),
+    Placed(Arc<PlacedDecl>),
+}
+
+#[derive(Debug)]
+pub struct PlacedDecl {
+    pub name: Name,
+    pub block_type: Name,
+    pub grid: GridDecl,
+    pub enable: Option<Arc<Expr>>,
+    pub retain: Option<Arc<Expr>>,
+    /// Pins and params: every key but `type`, `grid`, `outside`, `about`, `retain` and `EN`.
+    pub pins: Vec<(Name, Setting)>,
+    pub about: Option<Arc<str>>,
+}
+
+/// An entry under `always`.
+#[derive(Debug)]
+pub struct RuleDecl {
+    pub label: Name,
+    pub condition: Arc<Expr>,
+}
