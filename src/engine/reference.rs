@@ -1,0 +1,39 @@
+//! The reference engine. It keeps the delays and nothing else: every value is worked out from
+//! them, cell by cell, when something asks.
+
+use super::{Context, DelayState, Engine, Moment};
+use crate::netlist::{DelayId, Evaluator, Id, InputId, NodeId};
+use crate::value::Bits;
+
+pub struct Reference {
+    delays: Vec<DelayState>,
+}
+
+impl Reference {
+    pub fn new(delays: Vec<DelayState>) -> Reference {
+        Reference { delays }
+    }
+}
+
+impl Engine for Reference {
+    fn set_input(&mut self, _: InputId, _: usize, _: Bits) {}
+
+    fn evaluate(&mut self, _: Context) {}
+
+    fn store(&mut self, context: Context) {
+        let (moment, mut evaluator) = (Moment { context, engine: self }, Evaluator::default());
+        self.delays = context.netlist.delays.ids().map(|delay| moment.after_store(&mut evaluator, delay)).collect();
+    }
+
+    fn peek(&self, _: NodeId, _: usize) -> Option<Bits> {
+        None
+    }
+
+    fn stored(&self, delay: DelayId, cell: usize) -> Option<Bits> {
+        self.delays[delay.index()].output(cell)
+    }
+
+    fn save(&self, delay: DelayId) -> DelayState {
+        self.delays[delay.index()].clone()
+    }
+}

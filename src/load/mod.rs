@@ -1,0 +1,50 @@
+//! A path or a bundled name to a netlist: encodings, `use`, and the built-in library.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostics, Result};
+use crate::elaborate::{self, Options, Project};
+use crate::netlist::Netlist;
+use crate::syntax::File;
+
+/// A diagram's file and those that it uses, parsed.
+#[derive(Clone)]
+pub struct Document {
+    pub project: Project,
+    /// The files on disk that it was read from, its own first; none if it is bundled.
+    pub paths: Vec<PathBuf>,
+    /// What was wrong with them, short of leaving no tree to go on with.
+    found: Diagnostics,
+}
+
+impl Document {
+    /// A path, or the name of a bundled diagram.
+    pub fn open(_diagram: &Path) -> Result<Document> {
+        Err(Diagnostics::default())
+    }
+
+    /// YAML that is in no file; messages call it `name`.
+    pub fn from_text(_name: &str, _text: &str) -> Result<Document> {
+        Err(Diagnostics::default())
+    }
+
+    pub fn file(&self) -> &Arc<File> {
+        &self.project.units[0].file
+    }
+
+    /// The netlist with its warnings, or every error and warning, those of reading included.
+    pub fn netlist(&self, options: &Options) -> Result<(Netlist, Diagnostics)> {
+        let mut found = self.found.clone();
+        match elaborate::elaborate(&self.project, options) {
+            Ok((netlist, warnings)) => {
+                found.append(warnings);
+                if found.has_errors() { Err(found) } else { Ok((netlist, found)) }
+            }
+            Err(errors) => {
+                found.append(errors);
+                Err(found)
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A running diagram: inputs, forces, probes and checkpoints. Everything above drives this.
+//!
+//! A runtime rests in the scan that ran last, before its delays store, so every signal of that scan
+//! can be read. Before scan 1 it shows what scan 1 would give with the initial inputs.
+
+mod checkpoint;
+mod reading;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+pub use checkpoint::Checkpoint;
+pub use reading::Violation;
+
+use crate::engine::{self, Context, DelayState, Engine, EngineKind, Forces, Inputs};
+use crate::netlist::{Evaluator, InputId, Netlist, NodeId, SignalId};
+use crate::value::{Bits, Value};
+
+pub struct Runtime {
+    netlist: Netlist,
+    kind: EngineKind,
+    engine: Box<dyn Engine>,
+    /// The engine must be built again before the next scan.
+    stale: bool,
+    observed: Vec<NodeId>,
+    drive: Drive,
+    evaluator: RefCell<Evaluator>,
+}
+
+/// All that is not a delay: the clock, and what has been done to the diagram from outside.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drive {
+    /// The scan that ran last; 0 before the first.
+    pub scan: u64,
+    /// `NOW` in scan 1.
+    pub epoch: i64,
+    pub seed: u64,
+    pub inputs: Inputs,
+    pub forces: Forces,
+    /// Cells of inputs to write before the next scan, in order. The ends of pulses are among them.
+    pending_inputs: Vec<(InputId, usize, Bits)>,
+    /// The forces from the next scan on, if they have been changed.
+    pending_forces: Option<Forces>,
+}
+
+impl Drive {
+    fn now(&self, cycle: i64) -> i64 {
+        self.epoch.wrapping_add(cycle.wrapping_mul(self.scan.saturating_sub(1) as i64))
+    }
+
+    fn context<'a>(&'a self, netlist: &'a Netlist) -> Context<'a> {
+        Context { netlist, inputs: &self.inputs, forces: &self.forces, seed: self.seed, now: self.now(netlist.cycle) }
+    }
+}
+
+impl Runtime {
+    pub fn new(netlist: Netlist, seed: u64, kind: EngineKind) -> Runtime {
+        let drive = Drive {
+            scan: 0,
+            epoch: 0,
+            seed,
+            inputs: netlist.inputs.iter().map(|input| Arc::clone(&input.init)).collect(),
+            forces: Forces::new(),
+            pending_inputs: Vec::new(),
+            pending_forces: None,
+        };
+        // The real engine waits for the first scan, by when the probes are known.
+        let delays = netlist.delays.ids().map(|delay| DelayState::empty(&netlist, delay)).collect();
+        let engine = engine::build(EngineKind::Reference, drive.context(&netlist), &[], delays);
+        let observed = netlist.broken.into_iter().collect();
+        Runtime { netlist, kind, engine, stale: true, observed, drive, evaluator: RefCell::default() }
+    }
+
+    pub fn netlist(&self) -> &Netlist {
+        &self.netlist
+    }
+
+    /// The scan that ran last; 0 before the first.
+    pub fn scan_number(&self) -> u64 {
+        self.drive.scan
+    }
+
+    pub fn now(&self) -> i64 {
+        self.drive.now(self.netlist.cycle)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.drive.seed
+    }
+
+    /// Makes a node cheap to read in every scan from the next on, at the price of building the
+    /// engine again. Any node can be read without this.
+    pub fn observe(&mut self, node: NodeId) {
+        if let Err(place) = self.observed.binary_search(&node) {
+            self.observed.insert(place, node);
+            self.stale = true;
+        }
+    }
+
+    /// From the next scan on; for that scan alone if the input is a pulse.
+    pub fn set_input(&mut self, input: InputId, cell: usize, value: Value) {
+        self.drive.pending_inputs.push((input, cell, value.bits()));
+    }
+
+    /// Pins a cell of a signal from the next scan on, or with `None` lets it go.
+    pub fn force(&mut self, signal: SignalId, cell: usize, value: Option<Value>) {
+        let forces = self.drive.pending_forces.get_or_insert_with(|| self.drive.forces.clone());
+        let key = (self.netlist.signals[signal].node, cell);
+        match value {
+            Some(value) => forces.insert(key, value.bits()),
+            None => forces.remove(&key),
+        };
+    }
+
+    /// The forces that the next scan will have.
+    pub fn forces(&self) -> &Forces {
+        self.drive.pending_forces.as_ref().unwrap_or(&self.drive.forces)
+    }
+
+    pub fn scan(&mut self) {
+        if self.drive.scan > 0 {
+            self.engine.store(self.drive.context(&self.netlist));
+        }
+        self.drive.scan += 1;
+        if let Some(forces) = self.drive.pending_forces.take() {
+            self.stale |= forces != self.drive.forces;
+            self.drive.forces = forces;
+        }
+        if !self.drive.pending_inputs.is_empty() {
+            self.take_inputs();
+        }
+        if self.stale {
+            self.rebuild(self.save_delays());
+        }
+        self.evaluate();
+    }
+
+    /// Runs up to `scans` scans. It stops early, and gives `true`, after one that breaks an
+    /// `always` or in which `until`, a single BOOL, holds.
+    pub fn run(&mut self, scans: u64, until: Option<NodeId>) -> bool {
+        if let Some(until) = until {
+            self.observe(until);
+        }
+        (0..scans).any(|_| {
+            self.scan();
+            [self.netlist.broken, until].into_iter().flatten().any(|stop| self.read(stop, 0).is_true())
+        })
+    }
+
+    fn take_inputs(&mut self) {
+        for (input, cell, bits) in std::mem::take(&mut self.drive.pending_inputs) {
+            Arc::make_mut(&mut self.drive.inputs[input]).set(cell, bits);
+            self.engine.set_input(input, cell, bits);
+            let declared = &self.netlist.inputs[input];
+            if declared.pulse && bits != declared.init.get(cell) {
+                self.drive.pending_inputs.push((input, cell, declared.init.get(cell)));
+            }
+        }
+    }
+
+    fn save_delays(&self) -> Vec<DelayState> {
+        self.netlist.delays.ids().map(|delay| self.engine.save(delay)).collect()
+    }
+
+    fn rebuild(&mut self, delays: Vec<DelayState>) {
+        self.engine = engine::build(self.kind, self.drive.context(&self.netlist), &self.observed, delays);
+        self.stale = false;
+    }
+
+    fn evaluate(&mut self) {
+        self.engine.evaluate(self.drive.context(&self.netlist));
+        self.evaluator.get_mut().clear();
+    }
+}

@@ -1,0 +1,1 @@
+//! Whole-program tests. They are one binary, which keeps linking quick.
