@@ -17,6 +17,10 @@ mod engine;
 
 mod runtime;
 
+mod debugger;
+
+mod tui;
+
 /// What the benchmarks and fuzz targets reach for. Not a stable interface.
 #[cfg(feature = "internals")]
 #[doc(hidden)]

@@ -1,0 +1,148 @@
+//! The styles that every pane draws with, and text that is safe to show.
+
+use std::borrow::Cow;
+
+use ratatui::buffer::Buffer;
+use ratatui::style::{Color, Modifier, Style};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::value::{Type, Value};
+
+/// Uses the terminal's own sixteen colours, so that it suits light and dark backgrounds.
+#[derive(Clone, Copy, Debug)]
+pub struct Theme {
+    /// FALSE under `NO_COLOR`.
+    pub colored: bool,
+}
+
+impl Theme {
+    pub fn from_environment() -> Theme {
+        Theme { colored: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) }
+    }
+
+    /// A colour, or under `NO_COLOR` the terminal's default.
+    pub fn color(self, color: Color) -> Color {
+        if self.colored { color } else { Color::Reset }
+    }
+
+    fn ink(self, color: Color) -> Style {
+        Style::new().fg(self.color(color))
+    }
+
+    /// Frames, FALSE wires, and whatever else should stay in the background.
+    pub fn faint(self) -> Style {
+        Style::new().add_modifier(Modifier::DIM)
+    }
+
+    pub fn heading(self) -> Style {
+        Style::new().add_modifier(Modifier::BOLD)
+    }
+
+    /// The frame of the focused pane, and the keys in hints.
+    pub fn accent(self) -> Style {
+        self.ink(Color::Cyan).add_modifier(Modifier::BOLD)
+    }
+
+    /// A TRUE wire or value.
+    pub fn on(self) -> Style {
+        self.ink(Color::Green)
+    }
+
+    /// Any value but a BOOL.
+    pub fn number(self) -> Style {
+        self.ink(Color::Cyan)
+    }
+
+    /// What changed in this scan.
+    pub fn changed(self) -> Style {
+        self.ink(Color::Yellow).add_modifier(Modifier::BOLD | Modifier::UNDERLINED)
+    }
+
+    /// A `DELAY`, and a wire that comes through one.
+    pub fn delayed(self) -> Style {
+        self.ink(Color::Magenta)
+    }
+
+    /// A forced value, and the `F` that marks it.
+    pub fn forced(self) -> Style {
+        self.ink(Color::Red).add_modifier(Modifier::BOLD)
+    }
+
+    pub fn error(self) -> Style {
+        self.ink(Color::Red).add_modifier(Modifier::BOLD)
+    }
+
+    pub fn warning(self) -> Style {
+        self.ink(Color::Yellow)
+    }
+
+    /// To patch over whatever is selected.
+    pub fn selected(self, focused: bool) -> Style {
+        Style::new().add_modifier(if focused { Modifier::REVERSED } else { Modifier::BOLD })
+    }
+
+    /// A value that has not changed and is not forced.
+    pub fn value(self, value: Value) -> Style {
+        match value.ty() {
+            Type::Bool if value.is_true() => self.on(),
+            Type::Bool => self.faint(),
+            _ => self.number(),
+        }
+    }
+}
+
+/// Text with its control characters made visible, so that a file cannot send them to the terminal.
+pub fn safe(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let picture = |c: char| match c {
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(c),
+        '\x7f' => '␡',
+        _ if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    if text.contains(is_unsafe) { text.chars().map(picture).collect() } else { text.into() }
+}
+
+/// The columns that text takes once it is safe.
+pub fn width(text: &str) -> usize {
+    safe(text).width()
+}
+
+/// Safe text of at most `columns`, ending in `…` if it was cut.
+pub fn fit(text: &str, columns: usize) -> Cow<'_, str> {
+    let text = safe(text);
+    if text.width() <= columns {
+        return text;
+    }
+    let mut used = 1;
+    let kept = text.chars().take_while(|c| {
+        used += c.width().unwrap_or(0);
+        used <= columns
+    });
+    kept.chain((columns > 0).then_some('…')).collect()
+}
+
+/// Writes safe text from `x` up to `right`, and gives the column after it. What is off the buffer is dropped.
+pub fn put(buffer: &mut Buffer, x: u16, y: u16, right: u16, text: &str, style: Style) -> u16 {
+    let right = right.min(buffer.area.right());
+    if x >= right || !buffer.area.contains((x, y).into()) {
+        return x;
+    }
+    let columns = usize::from(right - x);
+    buffer.set_stringn(x, y, fit(text, columns), columns, style).0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_shown() {
+        assert_eq!(safe("a\x1b[2J\x07\u{9b}\u{202e}b"), "a␛[2J␇\u{fffd}\u{fffd}b");
+    }
+
+    #[test]
+    fn text_is_cut_by_columns() {
+        assert_eq!([0, 1, 4, 6].map(|columns| fit("日本語", columns)), ["", "…", "日…", "日本語"]);
+    }
+}
