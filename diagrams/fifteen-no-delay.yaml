@@ -1,0 +1,57 @@
+name: Fifteen without its DELAY
+about: >
+  A lesson: Fifteen with one mistake. A clicked tile blanks its cell at once, so the gap, which hears of the move
+  one scan later, copies a 0 and the tile is lost. Click a tile beside the gap, and ask `why` when the run stops.
+use: [fifteen.yaml]
+
+params:
+  size: {value: 4, about: "Rows and columns, from 2 to 10."}
+  fair: {value: TRUE, about: Deal only boards that can be solved.}
+
+inputs:
+  click: {type: INT, init: -1, pulse: true, range: [0, size * size - 1], about: Slide the tile in this cell into the gap.}
+  new_game: {type: BOOL, pulse: true, about: Deal at random.}
+  layout: {type: INT, grid: [size, size], range: [0, size * size - 1], about: The arrangement for `load`.}
+  load: {type: BOOL, pulse: true, about: Start from `layout`.}
+
+blocks:
+  game:
+    type: FIFTEEN
+    delay: FALSE # The mistake.
+    size: size
+    fair: fair
+    click: click
+    new_game: new_game
+    layout: layout
+    load: load
+
+outputs:
+  board: game.board
+  moves: game.moves
+  won: game.won
+  bad_deal: game.bad_deal
+  solvable: game.solvable
+  wins: game.wins
+  bad_deals: game.bad_deals
+  busy: game.busy
+  refused: game.refused
+  why: game.why
+
+panel:
+  panel: game
+
+tests:
+  deals correctly:
+    steps:
+      - {wait: NOT busy, expect: solvable}
+      - {set: {new_game: TRUE}, wait: NOT busy, expect: solvable}
+  the first legal click loses the tile:
+    params: {size: 3}
+    fails: no tile is lost
+    steps:
+      - wait: NOT busy
+      - {set: {layout: [[1, 2, 3], [4, 0, 5], [7, 8, 6]], load: TRUE}, run: 2}
+      - {set: {click: 5}, run: 3}
+  random search finds the lost tile:
+    fails: no tile is lost
+    explore: {runs: 10, scans: 200}
