@@ -31,6 +31,14 @@ codes! {
     // Files and YAML.
     Io "E001" "A file cannot be read or written.";
     Limit "E002" "The input is beyond one of the limits.";
+    Yaml "E003" "The file is not well-formed YAML.";
+    NeedsQuotes "E004" "Inside `{ }` or `[ ]`, an expression with a comma or a square bracket needs quotes.";
+    SplitLiteral "E005" "A space before `#` turns the rest of a literal into a comment.";
+    DuplicateKey "E006" "A key is written twice, perhaps in another letter case.";
+    UnknownKey "E007" "A key means nothing in its place.";
+    MissingValue "E008" "A key has no value, or a key that is needed is not there.";
+    WrongValue "E009" "A key has a kind of value that it cannot take.";
+    NewerFormat "E010" "The file is written for a newer scanloop.";
 
     // Expressions, names and types.
     Expression "E101" "An expression is not well formed.";

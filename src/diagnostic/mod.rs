@@ -18,6 +18,8 @@ pub struct Diagnostic {
     pub code: Code,
     pub message: String,
     pub span: Option<Span>,
+    /// Another place that has a part in it, and what part.
+    pub related: Option<Box<(Span, &'static str)>>,
     /// A likely fix.
     pub help: Option<String>,
     /// Context, such as the path of macros and cells that led here.
@@ -26,11 +28,16 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn new(code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { code, message: message.into(), span: None, help: None, notes: Vec::new() }
+        Diagnostic { code, message: message.into(), span: None, related: None, help: None, notes: Vec::new() }
     }
 
     pub fn at(mut self, span: &Span) -> Diagnostic {
         self.span = Some(span.clone());
+        self
+    }
+
+    pub fn also_at(mut self, span: &Span, label: &'static str) -> Diagnostic {
+        self.related = Some(Box::new((span.clone(), label)));
         self
     }
 

@@ -1,5 +1,9 @@
 //! A path or a bundled name to a netlist: encodings, `use`, and the built-in library.
 
+pub mod bundled;
+pub mod text;
+mod uses;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,6 +11,8 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::elaborate::{self, Options, Project};
 use crate::netlist::Netlist;
 use crate::syntax::File;
+use bundled::Bundled;
+use uses::{Loader, Origin};
 
 /// A diagram's file and those that it uses, parsed.
 #[derive(Clone)]
@@ -14,19 +20,23 @@ pub struct Document {
     pub project: Project,
     /// The files on disk that it was read from, its own first; none if it is bundled.
     pub paths: Vec<PathBuf>,
+    /// Its own file, if that is built into the program.
+    pub bundled: Option<Bundled>,
     /// What was wrong with them, short of leaving no tree to go on with.
     found: Diagnostics,
 }
 
 impl Document {
     /// A path, or the name of a bundled diagram.
-    pub fn open(_diagram: &Path) -> Result<Document> {
-        Err(Diagnostics::default())
+    pub fn open(diagram: &Path) -> Result<Document> {
+        let origin = Origin::of_diagram(diagram)?;
+        let source = origin.read()?;
+        Loader::load(Some(origin), source)
     }
 
-    /// YAML that is in no file; messages call it `name`.
-    pub fn from_text(_name: &str, _text: &str) -> Result<Document> {
-        Err(Diagnostics::default())
+    /// YAML that is in no file; messages call it `name`. Its `use` is relative to the current folder.
+    pub fn from_text(name: &str, text: &str) -> Result<Document> {
+        Loader::load(None, text::source(name, text.as_bytes())?)
     }
 
     pub fn file(&self) -> &Arc<File> {

@@ -1,16 +1,22 @@
 //! Text to tree: YAML, the sections of a diagram file, and expressions.
 
+mod decode;
 mod expr;
+pub mod file;
 pub mod lexer;
 mod parser;
 mod text;
 mod tree;
 mod yaml;
 
+pub use decode::{Decoder, Fields};
 pub use expr::{Expr, Step, Term, TermId, TermKind, Word};
 pub use text::{Name, Text};
 pub use tree::*;
-pub use yaml::Yaml;
+pub use yaml::{Yaml, read_yaml};
 
 /// How deep brackets and YAML collections may nest.
 pub const MAX_NESTING: usize = 128;
+
+/// The size of the largest diagram file.
+pub const MAX_FILE_BYTES: usize = 32 << 20;

@@ -1,9 +1,20 @@
 //! A YAML document with places, after aliases and `<<` are resolved.
+//!
+//! serde_yaml parses it (`read`), but keeps no places, guesses types and is slow on deep nesting.
+//! So a first pass (`scan`) finds where each value stands and looks for `traps`, and `build` puts
+//! the two together.
+
+mod build;
+mod read;
+mod scan;
+mod traps;
 
 use std::sync::Arc;
 
 use super::{Name, Text};
 use crate::diagnostic::Span;
+
+pub use read::read_yaml;
 
 #[derive(Clone, Debug)]
 pub enum Yaml {

@@ -1,0 +1,149 @@
+//! Follows `use` from file to file, reading each once.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::bundled::{self, Bundled};
+use super::{Document, text};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, did_you_mean};
+use crate::elaborate::{Project, Unit};
+use crate::syntax::{Text, file};
+
+/// Where a file is, and so where the paths in it start.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Disk(PathBuf),
+    Bundled(Bundled),
+}
+
+impl Origin {
+    /// A file on disk hides a bundled diagram of its name; a folder does not.
+    pub fn of_diagram(path: &Path) -> Result<Origin> {
+        let name = path.to_string_lossy();
+        if !path.is_file()
+            && let Some(found) = bundled::diagrams().find(|diagram| diagram.name().eq_ignore_ascii_case(&name))
+        {
+            return Ok(Origin::Bundled(found));
+        }
+        if path.try_exists().unwrap_or(true) {
+            return Ok(Origin::Disk(path.into()));
+        }
+        let error = Diagnostic::new(Code::Io, format!("`{name}` is neither a file nor a bundled diagram"));
+        let guess = did_you_mean(name.trim_end_matches(".yaml"), bundled::diagrams().map(Bundled::name));
+        let error = error.help("`scanloop list` shows the bundled diagrams");
+        Err(error.maybe_help(similar_file(path).or(guess)).into())
+    }
+
+    pub fn read(&self) -> Result<Arc<Source>> {
+        match self {
+            Origin::Disk(path) => text::read_source(path),
+            Origin::Bundled(file) => file.source(),
+        }
+    }
+
+    fn beside(user: Option<&Origin>, written: &str) -> Origin {
+        // A path written on Windows works everywhere.
+        let relative = PathBuf::from(written.trim().replace('\\', "/"));
+        let within = |file: &Path| file.parent().unwrap_or(file).join(&relative).components().collect::<PathBuf>();
+        match user {
+            Some(Origin::Disk(file)) => Origin::Disk(within(file)),
+            Some(Origin::Bundled(file)) if let Some(found) = bundled::diagram_at(&within(file.path)) => {
+                Origin::Bundled(found)
+            }
+            _ => Origin::Disk(relative),
+        }
+    }
+
+    /// The same for every path to one file.
+    fn identity(&self) -> Origin {
+        match self {
+            Origin::Disk(path) if let Ok(real) = path.canonicalize() => Origin::Disk(real),
+            _ => self.clone(),
+        }
+    }
+}
+
+/// A help line that names a file whose name is nearly that of a missing one.
+fn similar_file(path: &Path) -> Option<String> {
+    let folder = path.parent()?;
+    let files = Path::new(".").join(folder).read_dir().ok()?.flatten();
+    let names: Vec<String> = files.map(|file| file.file_name().to_string_lossy().into_owned()).collect();
+    let typed = path.file_name()?.to_string_lossy();
+    did_you_mean(&typed, &names).or_else(|| did_you_mean(&format!("{typed}.yaml"), &names))
+}
+
+/// The block type that a file's diagram is: `TANK_CONTROL` for `tank-control.yaml`.
+pub fn type_name(file_name: &str) -> String {
+    let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().to_uppercase();
+    stem.chars().map(|c| if unicode_ident::is_xid_continue(c) { c } else { '_' }).collect()
+}
+
+#[derive(Default)]
+pub struct Loader {
+    units: Vec<Unit>,
+    /// Of each unit; none for text that is in no file.
+    origins: Vec<Option<Origin>>,
+    /// Each file's place among the units; none if it cannot be read.
+    places: FxHashMap<Option<Origin>, Option<usize>>,
+    found: Diagnostics,
+}
+
+impl Loader {
+    pub fn load(origin: Option<Origin>, source: Arc<Source>) -> Result<Document> {
+        let mut loader = Loader::default();
+        loader.add(origin, Some(source));
+        let mut next = 0;
+        while let Some(unit) = loader.units.get(next) {
+            for path in &Arc::clone(&unit.file).uses {
+                let used = loader.follow(next, path);
+                let uses = &mut loader.units[next].uses;
+                uses.extend(used.filter(|used| !uses.contains(used)));
+            }
+            next += 1;
+        }
+        let Loader { mut units, origins, places, found } = loader;
+        // Without one of its files, a diagram would draw an error for each name that comes from there.
+        if places.values().any(Option::is_none) {
+            return Err(found);
+        }
+        units.extend_from_slice(bundled::library()?);
+        let bundled = if let Some(Origin::Bundled(file)) = origins[0] { Some(file) } else { None };
+        let paths = origins
+            .into_iter()
+            .flatten()
+            .filter_map(|origin| if let Origin::Disk(path) = origin { Some(path) } else { None });
+        Ok(Document { project: Project { units }, paths: paths.collect(), bundled, found })
+    }
+
+    fn add(&mut self, origin: Option<Origin>, source: Option<Arc<Source>>) -> Option<usize> {
+        let file = source.and_then(|source| file::parse(&source, &mut self.found));
+        let place = file.is_some().then_some(self.units.len());
+        self.places.insert(origin.as_ref().map(Origin::identity), place);
+        let file = Arc::new(file?);
+        self.units.push(Unit { type_name: type_name(&file.source.name), file, uses: Vec::new(), in_library: false });
+        self.origins.push(origin);
+        place
+    }
+
+    fn follow(&mut self, user: usize, path: &Text) -> Option<usize> {
+        let origin = Origin::beside(self.origins[user].as_ref(), &path.value);
+        if let Some(&place) = self.places.get(&Some(origin.identity())) {
+            return place;
+        }
+        let source = origin.read().map_err(|errors| {
+            let guess = if let Origin::Disk(file) = &origin
+                && !file.exists()
+            {
+                similar_file(file)
+            } else {
+                None
+            };
+            for error in errors.0 {
+                self.found.push(error.at(&path.span).maybe_help(guess.clone()));
+            }
+        });
+        self.add(Some(origin), source.ok())
+    }
+}

@@ -1,0 +1,222 @@
+//! Decodes a diagram file. It checks the form alone; what names mean is for the elaborator.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::tree::*;
+use super::{Decoder, Expr, Fields, Name, Text, Yaml, read_yaml};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
+
+/// The newest `format` that can be read.
+pub const FORMAT: u64 = 1;
+
+pub const FILE_KEYS: &[&str] = &[
+    "format", "name", "about", "cycle", "use", "enums", "params", "inputs", "blocks", "outputs", "always", "macros",
+    "panel", "tests",
+];
+pub const MACRO_KEYS: &[&str] = &["about", "params", "inputs", "blocks", "outputs", "always"];
+pub const PARAM_KEYS: &[&str] = &["value", "about"];
+pub const INPUT_KEYS: &[&str] = &["type", "init", "pulse", "retain", "grid", "outside", "range", "unit", "about"];
+pub const WIRE_KEYS: &[&str] = &["from", "type", "grid", "outside", "unit", "about"];
+/// A block's other keys are its pins and params.
+pub const BLOCK_KEYS: &[&str] = &["type", "grid", "outside", "about", "retain", "en"];
+
+/// Gives nothing only after an error that leaves no tree to go on with.
+pub fn parse(source: &Arc<Source>, found: &mut Diagnostics) -> Option<File> {
+    let yaml = read_yaml(source, found)?;
+    Decoder { found }.file(source, &yaml)
+}
+
+fn value_of<'y>(yaml: &'y Yaml, key: &str) -> Option<&'y Yaml> {
+    let Yaml::Map(entries, span) = yaml else { return None };
+    Fields::unchecked(entries, span).get(key)
+}
+
+impl Decoder<'_> {
+    fn file(&mut self, source: &Arc<Source>, yaml: &Yaml) -> Option<File> {
+        self.check_is_diagram(yaml)?;
+        let fields = self.fields(yaml, "a diagram file", FILE_KEYS);
+        let stem = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
+        let name = fields.get("name").and_then(|name| self.name(name, "a name"));
+        let name = name.unwrap_or_else(|| Text { value: stem.into(), span: Span::new(source, 0..0) }.into());
+        let uses = fields.get("use").map_or(&[][..], Self::one_or_many);
+        Some(File {
+            source: Arc::clone(source),
+            cycle: fields.get("cycle").and_then(|cycle| self.cycle(cycle)),
+            uses: uses.iter().filter_map(|path| self.text(path, "the path of a file").cloned()).collect(),
+            enums: self.section(fields, "enums", Self::enumeration),
+            macros: self.section(fields, "macros", |decoder, name, yaml| {
+                let fields = decoder.fields(yaml, "a macro", MACRO_KEYS);
+                decoder.body(name, fields)
+            }),
+            diagram: self.body(name, fields),
+            panel: fields.get("panel").cloned(),
+            tests: fields.get("tests").cloned(),
+        })
+    }
+
+    /// Other errors would be noise in a file of a newer format, or in one that is no diagram.
+    fn check_is_diagram(&mut self, yaml: &Yaml) -> Option<()> {
+        if !matches!(yaml, Yaml::Map(..)) {
+            let message = if let Yaml::Empty(_) = yaml { "the file is empty" } else { "the file is not a diagram" };
+            let error = Diagnostic::new(Code::WrongValue, message).at(yaml.span());
+            self.report(error.help("a diagram has keys such as `inputs:`, `blocks:` and `outputs:`"));
+            return None;
+        }
+        let Some(format) = value_of(yaml, "format") else { return Some(()) };
+        let number = self.parsed(format, "a format's number, such as 1", |text| {
+            text.parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 1.0)
+        });
+        if number.is_some_and(|number| number > FORMAT as f64) {
+            let message = format!("the file is in format {}, but this scanloop reads {FORMAT}", format.span().text());
+            self.report(Diagnostic::new(Code::NewerFormat, message).at(format.span()).help("upgrade scanloop"));
+            return None;
+        }
+        Some(())
+    }
+
+    fn cycle(&mut self, yaml: &Yaml) -> Option<(i64, Span)> {
+        let cycle = self.duration(yaml)?;
+        if cycle <= 0 {
+            self.expected("a `cycle` above zero", yaml);
+        }
+        (cycle > 0).then(|| (cycle, yaml.span().clone()))
+    }
+
+    fn section<T>(&mut self, fields: Fields, key: &str, decode: impl Fn(&mut Self, Name, &Yaml) -> T) -> Vec<T> {
+        let Some(yaml) = fields.get(key) else { return Vec::new() };
+        self.entries(yaml, &format!("`{key}`")).iter().map(|(name, value)| decode(self, name.clone(), value)).collect()
+    }
+
+    fn enumeration(&mut self, name: Name, yaml: &Yaml) -> EnumDecl {
+        let values = match yaml {
+            Yaml::List(values, _) if !values.is_empty() => &values[..],
+            _ => {
+                self.expected("a list of one or more names, such as [idle, running]", yaml);
+                &[]
+            }
+        };
+        EnumDecl { name, values: values.iter().filter_map(|value| self.name(value, "a name")).collect() }
+    }
+
+    fn body(&mut self, name: Name, fields: Fields) -> Arc<Macro> {
+        Arc::new(Macro {
+            name,
+            about: self.prose(fields.get("about")),
+            params: self.section(fields, "params", Self::param),
+            inputs: self.section(fields, "inputs", Self::input),
+            blocks: self.section(fields, "blocks", Self::block),
+            outputs: self.section(fields, "outputs", Self::wire),
+            always: self
+                .section(fields, "always", |decoder, label, yaml| RuleDecl { label, condition: decoder.expr(yaml) }),
+        })
+    }
+
+    /// The long form of a declaration, and the value of its main key; or its short form, which is
+    /// that value alone.
+    fn long_or_short<'y>(&mut self, yaml: &'y Yaml, what: &str, keys: &[&str]) -> (Fields<'y>, Option<&'y Yaml>) {
+        if let Yaml::Map(..) = yaml {
+            let fields = self.fields(yaml, what, keys);
+            (fields, self.required(fields, keys[0], what))
+        } else {
+            (Fields::unchecked(&[], yaml.span()), Some(yaml))
+        }
+    }
+
+    fn param(&mut self, name: Name, yaml: &Yaml) -> ParamDecl {
+        let (fields, value) = self.long_or_short(yaml, "a param", PARAM_KEYS);
+        let value = value.map_or_else(|| Setting::Expr(Self::invalid(&name.span)), |value| self.setting(value));
+        ParamDecl { name, value, about: self.prose(fields.get("about")) }
+    }
+
+    fn input(&mut self, name: Name, yaml: &Yaml) -> Arc<InputDecl> {
+        let (fields, ty) = self.long_or_short(yaml, "an input", INPUT_KEYS);
+        Arc::new(InputDecl {
+            name,
+            ty: ty.and_then(|ty| self.name(ty, "a type")),
+            init: fields.get("init").map(|init| self.setting(init)),
+            pulse: fields.get("pulse").map(|pulse| self.expr(pulse)),
+            retain: fields.get("retain").map(|retain| self.expr(retain)),
+            grid: self.grid(fields),
+            range: fields.get("range").and_then(|range| self.range(range)),
+            unit: self.prose(fields.get("unit")),
+            about: self.prose(fields.get("about")),
+        })
+    }
+
+    fn range(&mut self, yaml: &Yaml) -> Option<[Arc<Expr>; 2]> {
+        if let [low, high] = Self::one_or_many(yaml) {
+            return Some([self.expr(low), self.expr(high)]);
+        }
+        self.expected("two values, [low, high]", yaml);
+        None
+    }
+
+    fn wire(&mut self, name: Name, yaml: &Yaml) -> Arc<WireDecl> {
+        let (fields, from) = self.long_or_short(yaml, "an output or a wire", WIRE_KEYS);
+        Arc::new(WireDecl {
+            from: from.map_or_else(|| Self::invalid(&name.span), |from| self.expr(from)),
+            name,
+            ty: fields.get("type").and_then(|ty| self.name(ty, "a type")),
+            grid: self.grid(fields),
+            unit: self.prose(fields.get("unit")),
+            about: self.prose(fields.get("about")),
+        })
+    }
+
+    fn block(&mut self, name: Name, yaml: &Yaml) -> BlockDecl {
+        let (Yaml::Map(entries, span), None) = (yaml, value_of(yaml, "from")) else {
+            return BlockDecl::Wire(self.wire(name, yaml));
+        };
+        let fields = Fields::unchecked(entries, span);
+        let Some(block_type) = self.block_type(&name, fields) else {
+            let (from, grid) = (Self::invalid(span), self.grid(fields));
+            return BlockDecl::Wire(Arc::new(WireDecl { name, from, ty: None, grid, unit: None, about: None }));
+        };
+        let pins = entries.iter().filter(|(key, _)| !BLOCK_KEYS.contains(&&*key.key));
+        BlockDecl::Placed(Arc::new(PlacedDecl {
+            name,
+            block_type,
+            grid: self.grid(fields),
+            enable: fields.get("en").map(|enable| self.expr(enable)),
+            retain: fields.get("retain").map(|retain| self.expr(retain)),
+            pins: pins.map(|(pin, value)| (pin.clone(), self.setting(value))).collect(),
+            about: self.prose(fields.get("about")),
+        }))
+    }
+
+    fn block_type(&mut self, block: &Name, fields: Fields) -> Option<Name> {
+        if let Some(ty) = fields.get("type") {
+            return self.name(ty, "a block type");
+        }
+        let error = Diagnostic::new(Code::MissingValue, format!("the block `{block}` has no `type`"));
+        let misspelt = fields.entries.iter().find_map(|(key, _)| {
+            let no_space = key.key.starts_with("type:").then(|| "put a space after the colon of `type:`".into());
+            Some((key, no_space.or_else(|| did_you_mean(&key.text, ["type", "from"]))?))
+        });
+        self.report(match misspelt {
+            Some((key, help)) => error.at(&key.span).help(help),
+            None => error.at(&block.span).help("give it a `type`, or `from` if it is a named wire"),
+        });
+        None
+    }
+
+    fn grid(&mut self, fields: Fields) -> GridDecl {
+        let sizes = fields.get("grid").map_or_else(Vec::new, |yaml| match Self::one_or_many(yaml) {
+            sizes @ ([_] | [_, _]) => sizes.iter().map(|size| self.expr(size)).collect(),
+            _ => {
+                self.expected("a number of cells, or [rows, cols]", yaml);
+                vec![Self::invalid(yaml.span())]
+            }
+        });
+        let outside = fields.get("outside").map(|yaml| match yaml {
+            Yaml::Scalar(text) if text.value.eq_ignore_ascii_case("wrap") => OutsideDecl::Wrap(text.span.clone()),
+            Yaml::Map(values, span) => {
+                let values = values.iter().map(|(output, value)| (output.clone(), self.expr(value)));
+                OutsideDecl::PerOutput(values.collect(), span.clone())
+            }
+            _ => OutsideDecl::Value(self.expr(yaml)),
+        });
+        GridDecl { sizes, outside }
+    }
+}

@@ -1,0 +1,221 @@
+//! Builds [`Yaml`] from parsed values and the tokens that place them; resolves aliases and `<<`.
+
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scan::{Kind, Token};
+use super::{Yaml, traps};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
+use crate::syntax::{MAX_FILE_BYTES, MAX_NESTING, Name, Text};
+
+/// What a value weighs besides its text, in bytes, against the limit on aliases.
+const VALUE_WEIGHT: usize = 16;
+
+pub struct Builder<'a> {
+    source: &'a Arc<Source>,
+    /// Those not yet used.
+    tokens: &'a [Token],
+    found: &'a mut Diagnostics,
+    last: Range<usize>,
+    anchors: FxHashMap<&'a str, Anchored>,
+    /// Of all values so far, with aliases expanded.
+    weight: usize,
+    /// The part of that which aliases stand for.
+    aliased: usize,
+    depth: usize,
+    /// The greatest depth reached in the innermost open collection.
+    deepest: usize,
+}
+
+struct Anchored {
+    value: Yaml,
+    weight: usize,
+    height: usize,
+}
+
+/// How things stood at the start of a collection.
+pub struct Opened {
+    anchor: Option<Token>,
+    start: usize,
+    bracketed: bool,
+    weight: usize,
+    deepest: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(source: &'a Arc<Source>, tokens: &'a [Token], found: &'a mut Diagnostics) -> Builder<'a> {
+        let anchors = FxHashMap::default();
+        Builder { source, tokens, found, last: 0..0, anchors, weight: 0, aliased: 0, depth: 0, deepest: 0 }
+    }
+
+    fn take(&mut self, kind: Kind) -> Option<Token> {
+        let (&token, rest) = self.tokens.split_first().filter(|(token, _)| token.kind == kind)?;
+        self.tokens = rest;
+        if kind != Kind::Anchor {
+            self.last = token.range();
+        }
+        Some(token)
+    }
+
+    /// Leaves the anchor of `&a key: value`, which is the key's.
+    fn take_anchor_unless_a_keys(&mut self) -> Option<Token> {
+        if let [anchor @ Token { kind: Kind::Anchor, .. }, key @ Token { kind: Kind::Scalar | Kind::Masked, .. }, ..] =
+            self.tokens
+            && !self.source.text[anchor.range().end..key.range().start].contains('\n')
+        {
+            return None;
+        }
+        self.take(Kind::Anchor)
+    }
+
+    fn remember(&mut self, anchor: Option<Token>, value: Yaml, weight: usize, height: usize) -> Yaml {
+        if let Some(anchor) = anchor {
+            let name = &self.source.text[anchor.range()][1..];
+            self.anchors.insert(name, Anchored { value: value.clone(), weight, height });
+        }
+        value
+    }
+
+    pub fn empty(&mut self) -> Yaml {
+        let empty = Yaml::Empty(Span::new(self.source, self.last.clone()));
+        let anchor = self.take_anchor_unless_a_keys();
+        self.weight += VALUE_WEIGHT;
+        self.remember(anchor, empty, VALUE_WEIGHT, 0)
+    }
+
+    /// Without a `parsed` value, it is the text as typed.
+    pub fn scalar(&mut self, parsed: Option<&str>) -> Result<Yaml, Diagnostic> {
+        let anchor = self.take(Kind::Anchor);
+        let token = self.take(Kind::Scalar).or_else(|| self.take(Kind::Masked));
+        let span = Span::new(self.source, self.last.clone());
+        let Some(token) = token else {
+            return Err(Diagnostic::new(Code::Yaml, "the YAML that follows cannot be read").at(&span));
+        };
+        let value: Arc<str> = match token.kind {
+            Kind::Masked if span.text().starts_with('*') => return self.alias(&span),
+            // Its error has been reported, so go on with the literal that was meant.
+            Kind::Masked if span.text().contains(" #") => {
+                span.text().split('#').map(str::trim_end).collect::<Vec<_>>().join("#").into()
+            }
+            Kind::Masked => span.text().into(),
+            _ => parsed.unwrap_or(span.text()).into(),
+        };
+        let weight = VALUE_WEIGHT + value.len();
+        self.weight += weight;
+        Ok(self.remember(anchor, Yaml::Scalar(Text { value, span }), weight, 0))
+    }
+
+    fn alias(&mut self, span: &Span) -> Result<Yaml, Diagnostic> {
+        let name = &span.text()[1..];
+        let Some(anchored) = self.anchors.get(name) else {
+            let error = Diagnostic::new(Code::Yaml, format!("`*{name}` is an alias, but no `&{name}` ends before it"));
+            let error = error.help("quote text that starts with *");
+            return Err(error.maybe_help(did_you_mean(name, self.anchors.keys())).at(span));
+        };
+        self.weight += anchored.weight;
+        self.aliased += anchored.weight;
+        self.deepest = self.deepest.max(self.depth + anchored.height);
+        if self.aliased > MAX_FILE_BYTES {
+            let message = format!("aliases expand to more than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(Diagnostic::new(Code::Limit, message).at(span).help("use a macro or a grid for what repeats"));
+        }
+        if self.deepest > MAX_NESTING {
+            return Err(traps::too_deep().at(span));
+        }
+        Ok(anchored.value.clone())
+    }
+
+    pub fn open_list(&mut self) -> Opened {
+        let anchor = self.take(Kind::Anchor);
+        self.open(anchor)
+    }
+
+    pub fn open_map(&mut self) -> Opened {
+        let anchor = self.take_anchor_unless_a_keys();
+        self.open(anchor)
+    }
+
+    fn open(&mut self, anchor: Option<Token>) -> Opened {
+        let start = self.tokens.first().map_or(self.last.end, |token| token.range().start);
+        let bracketed = self.take(Kind::Open).is_some();
+        let opened = Opened { anchor, start, bracketed, weight: self.weight, deepest: self.deepest };
+        self.weight += VALUE_WEIGHT;
+        self.depth += 1;
+        self.deepest = self.depth;
+        opened
+    }
+
+    fn close(&mut self, opened: Opened, make: impl FnOnce(Span) -> Yaml) -> Yaml {
+        if opened.bracketed {
+            self.take(Kind::Close);
+        }
+        self.depth -= 1;
+        let height = self.deepest - self.depth;
+        self.deepest = self.deepest.max(opened.deepest);
+        let value = make(Span::new(self.source, opened.start..self.last.end));
+        self.remember(opened.anchor, value, self.weight - opened.weight, height)
+    }
+
+    pub fn start_item(&mut self) {
+        self.take(Kind::Dash);
+    }
+
+    pub fn close_list(&mut self, opened: Opened, items: Vec<Yaml>) -> Yaml {
+        self.close(opened, |span| Yaml::List(items.into(), span))
+    }
+
+    pub fn key(key: Yaml) -> Result<Name, Diagnostic> {
+        match key {
+            Yaml::Scalar(text) => Ok(text.into()),
+            other => Err(Diagnostic::new(Code::Yaml, "a key must be text").at(other.span())),
+        }
+    }
+
+    pub fn close_map(&mut self, opened: Opened, written: Vec<(Name, Yaml)>) -> Yaml {
+        let is_merge = |key: &Name| key.span.text() == "<<";
+        let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();
+        seen.reserve(written.len());
+        for (place, (key, _)) in written.iter().enumerate().filter(|(_, (key, _))| !is_merge(key)) {
+            match seen.entry(Arc::clone(&key.key)) {
+                Entry::Vacant(vacant) => drop(vacant.insert(place)),
+                Entry::Occupied(first) => self.found.push(duplicate(&written[*first.get()].0, key)),
+            }
+        }
+        if seen.len() == written.len() {
+            return self.close(opened, |span| Yaml::Map(written.into(), span));
+        }
+        let (mut entries, mut taken) = (Vec::new(), FxHashSet::default());
+        for (place, (key, value)) in written.into_iter().enumerate() {
+            if is_merge(&key) {
+                let offered = self.merged(&value).into_iter();
+                entries
+                    .extend(offered.filter(|(key, _)| !seen.contains_key(&key.key) && taken.insert(key.key.clone())));
+            } else if seen[&key.key] == place {
+                entries.push((key, value));
+            }
+        }
+        self.close(opened, |span| Yaml::Map(entries.into(), span))
+    }
+
+    /// The entries that `<<: value` offers.
+    fn merged(&mut self, value: &Yaml) -> Vec<(Name, Yaml)> {
+        let maps = if let Yaml::List(maps, _) = value { maps } else { std::slice::from_ref(value) };
+        let mut entries = Vec::new();
+        for map in maps {
+            match map {
+                Yaml::Map(more, _) => entries.extend_from_slice(more),
+                _ => self.found.push(Diagnostic::new(Code::Yaml, "`<<` takes a map or a list of maps").at(map.span())),
+            }
+        }
+        entries
+    }
+}
+
+fn duplicate(first: &Name, second: &Name) -> Diagnostic {
+    let error = Diagnostic::new(Code::DuplicateKey, format!("the key `{second}` is written twice"));
+    let error = error.at(&second.span).also_at(&first.span, "first written here");
+    if first.text == second.text { error } else { error.note("keys and names ignore letter case") }
+}
