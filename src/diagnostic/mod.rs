@@ -1,6 +1,7 @@
 //! Coded errors and warnings with their places, and how they are shown.
 
 mod code;
+mod printable;
 mod render;
 mod source;
 mod suggest;
@@ -8,6 +9,7 @@ mod suggest;
 use std::fmt;
 
 pub use code::Code;
+pub use printable::printable;
 pub use source::{Source, Span};
 pub use suggest::did_you_mean;
 
@@ -83,7 +85,7 @@ impl From<Diagnostic> for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&render::render(self))
+        f.write_str(&self.render(false))
     }
 }
 

@@ -173,3 +173,50 @@ fn decode_bytes(raw: &[u8], text: &mut String, ended: bool) -> usize {
     }
     used
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives one byte a read, as a slow pipe may.
+    struct Trickle<'a>(&'a [u8]);
+
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.read(&mut buffer[..1])
+        }
+    }
+
+    #[track_caller]
+    fn assert_reads_as(bytes: &[u8], expected: &str) {
+        assert_eq!(source("test", bytes).unwrap().text, expected);
+        assert_eq!(io::read_to_string(TextReader::new(Trickle(bytes))).unwrap(), expected);
+    }
+
+    #[test]
+    fn every_unicode_form_and_line_end_gives_the_same_text() {
+        let clean = "a: Größe\n\nb: 泵 🙂\n";
+        for (mark, line_end) in
+            ["", "\u{feff}"].into_iter().flat_map(|mark| ["\n", "\r\n", "\r"].map(|end| (mark, end)))
+        {
+            let text = mark.to_owned() + &clean.replace('\n', line_end);
+            assert_reads_as(text.as_bytes(), clean);
+            assert_reads_as(&text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(), clean);
+            assert_reads_as(&text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>(), clean);
+        }
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf8_are_windows_1252() {
+        assert_reads_as(b"Gr\xf6\xdfe: 20 \xb0C \x80 caf\xe9", "Größe: 20 °C € café");
+        assert_reads_as(b"\xe9", "é");
+        assert_reads_as(b"", "");
+    }
+
+    #[test]
+    fn what_is_not_text_is_named() {
+        for (bytes, cause) in [(&b"PK\x03\x04"[..], "workbook"), (b"\xff\xfe\0\0a\0\0\0", "UTF-32")] {
+            assert!(source("test", bytes).err().unwrap().to_string().contains(cause));
+        }
+    }
+}

@@ -147,3 +147,46 @@ impl Loader {
         self.add(Some(origin), source.ok())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Writes the files, and opens the first.
+    fn open(files: &[(&str, &str)]) -> Result<Document> {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        Document::open(&folder.path().join(files[0].0))
+    }
+
+    #[test]
+    fn each_file_is_read_once_through_diamonds_and_cycles() {
+        let document = open(&[
+            ("rig.yaml", r"use: [my parts\tank-control.yaml, ./common.yaml, common.yaml]"),
+            ("my parts/tank-control.yaml", "use: [../common.yaml, ../rig.yaml]"),
+            ("common.yaml", "use: common.yaml"),
+        ])
+        .unwrap();
+        let own = document.project.units.iter().filter(|unit| !unit.in_library);
+        let units: Vec<_> = own.map(|unit| (&*unit.type_name, &unit.uses[..])).collect();
+        assert_eq!(units, [("RIG", &[1, 2][..]), ("TANK_CONTROL", &[2, 0]), ("COMMON", &[2])]);
+        assert_eq!(document.paths.len(), 3);
+    }
+
+    #[test]
+    fn a_missing_file_is_an_error_where_it_is_used() {
+        let errors = open(&[("rig.yaml", "use: [pumps.yml]"), ("pumps.yaml", "")]).err().unwrap().to_string();
+        assert!(errors.contains("rig.yaml:1:7") && errors.contains("did you mean pumps.yaml?"), "{errors}");
+    }
+
+    #[test]
+    fn a_misspelt_bundled_name_gets_a_suggestion() {
+        let name = bundled::diagrams().next().unwrap().name();
+        let errors = Document::open(format!("{name}x").as_ref()).err().unwrap().to_string();
+        assert!(errors.contains(&format!("did you mean {name}?")), "{errors}");
+    }
+}

@@ -51,7 +51,7 @@ impl Decoder<'_> {
         let error = match yaml {
             Yaml::Empty(key) => missing_value(key, wanted),
             Yaml::Scalar(text) => wrong(&format!("`{}`", text.value.trim())).maybe_help(colon_help(&text.value)),
-            Yaml::List(..) => wrong("a list"),
+            Yaml::List(items, _) => wrong(&format!("a list of {}", items.len())),
             Yaml::Map(..) => wrong("a map"),
         };
         self.report(error.at(yaml.span()));

@@ -220,3 +220,55 @@ impl Decoder<'_> {
         GridDecl { sizes, outside }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decode(text: &str) -> (Option<File>, Diagnostics) {
+        let mut found = Diagnostics::default();
+        (parse(&Source::new("rigs/test.yaml", text), &mut found), found)
+    }
+
+    #[test]
+    fn long_and_short_forms_decode_in_any_letter_case() {
+        let (file, found) = decode(
+            "CYCLE: T#1s\nParams: {n: {Value: 2, about: Rows}}\ninputs:\noutputs: ~\n\
+             blocks: {a: x, b: {type: INT, FROM: x}, c: {Type: TON, In: x, en: y, grid: [n, 3], outside: WRAP}}",
+        );
+        assert!(found.0.is_empty(), "{found}");
+        let File { diagram, cycle, .. } = file.unwrap();
+        assert_eq!((&*diagram.name.text, cycle.unwrap().0), ("test", 1_000_000_000));
+        assert_eq!(diagram.params[0].about.as_deref(), Some("Rows"));
+        let [BlockDecl::Wire(_), BlockDecl::Wire(typed), BlockDecl::Placed(timer)] = &diagram.blocks[..] else {
+            panic!()
+        };
+        assert!(typed.ty.is_some() && timer.enable.is_some());
+        assert_eq!((timer.pins.len(), timer.grid.sizes.len()), (1, 2));
+        assert!(matches!(timer.grid.outside, Some(OutsideDecl::Wrap(_))));
+    }
+
+    #[test]
+    fn every_mistake_of_form_is_reported_once() {
+        let (_, found) = decode(
+            "cycle: 10\nouputs: {}\nenums: {Phase: idle}\n\
+             inputs:\n  a: {tpye: BOOL}\n  b: {init: 1}\n  c: {type: INT, range: [1], about: high, or low}\n\
+             blocks:\n  d: {type: TON, IN: !running, PT: }\n  e: {type:TON}\n  f: {type: NOT, IN:a}\n\
+             \x20 g: {type: TON, PT: T #5s, IN: MAX(a, b), grid: [1, 2, 3]}\n  h: #5\n\
+             always: [a]\n",
+        );
+        insta::assert_snapshot!(found);
+    }
+
+    #[test]
+    fn a_newer_format_is_the_only_error() {
+        let (file, found) = decode("novelty: 1\nformat: 2");
+        assert!(file.is_none() && found.0.len() == 1 && found.to_string().contains("upgrade"), "{found}");
+        assert!(decode("format: 1").1.0.is_empty() && decode("format: 0").1.has_errors());
+    }
+
+    #[test]
+    fn an_empty_file_is_an_error() {
+        assert!(decode("# nothing\n").1.to_string().contains("the file is empty"));
+    }
+}

@@ -7,6 +7,8 @@
 mod build;
 mod read;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod traps;
 
 use std::sync::Arc;
