@@ -66,6 +66,14 @@ codes! {
 
     // Commands, tables and stored data.
     Usage "E201" "A command or option is used wrongly.";
+    TableHeader "E202" "A table has no header, or a column that is unknown or repeated.";
+    TableRow "E203" "A row of a table is malformed, or its scan is out of order.";
+    TableValue "E204" "A cell of a table is not a value of its column's type.";
+    AmbiguousNumber "E205" "A number in a table, such as `1,234`, can be read in two ways.";
+    DamagedRetain "E206" "A retain file is damaged, or from a newer release.";
+    RetainInUse "E207" "Another program is using a retain file, or has changed it.";
+    EmptyRow "W201" "An empty row is passed over in a table that has one row per scan.";
+    NotRestored "W202" "A retain file holds values that do not fit the diagram, or none at all.";
 
     // Tests.
     BadTest "E301" "A test is not well formed.";

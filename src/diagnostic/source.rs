@@ -9,11 +9,18 @@ pub struct Source {
     /// As messages show it: a path, or `--watch`.
     pub name: String,
     pub text: String,
+    /// The number of the first line of `text` in its file.
+    pub first_line: usize,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), text: text.into() })
+        Source::excerpt(name, 1, text)
+    }
+
+    /// Some lines of a file that is read as a stream.
+    pub fn excerpt(name: impl Into<String>, first_line: usize, text: impl Into<String>) -> Arc<Source> {
+        Arc::new(Source { name: name.into(), text: text.into(), first_line })
     }
 }
 
@@ -44,7 +51,8 @@ impl Span {
     pub fn line_column(&self) -> (usize, usize) {
         let before = &self.source.text[..self.start as usize];
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        (before.bytes().filter(|&byte| byte == b'\n').count() + 1, before[line_start..].chars().count() + 1)
+        let line = self.source.first_line + before.bytes().filter(|&byte| byte == b'\n').count();
+        (line, before[line_start..].chars().count() + 1)
     }
 }
 
