@@ -21,6 +21,9 @@ mod debugger;
 
 mod tui;
 
+#[cfg(test)]
+mod generated;
+
 /// What the benchmarks and fuzz targets reach for. Not a stable interface.
 #[cfg(feature = "internals")]
 #[doc(hidden)]

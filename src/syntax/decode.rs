@@ -5,8 +5,8 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::{Expr, Name, Setting, Text, Yaml};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span, did_you_mean};
+use super::{Expr, Name, Setting, Text, Yaml, read_yaml};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
 use crate::value::fold_case;
 use crate::value::literal::{parse_integer, parse_time};
 
@@ -144,6 +144,17 @@ impl Decoder<'_> {
         match yaml {
             Yaml::List(items, span) => Setting::List(Arc::clone(items), span.clone()),
             _ => Setting::Expr(self.expr(yaml)),
+        }
+    }
+
+    /// A setting that was typed outside any file: a YAML list if it starts with `[`, else an expression.
+    pub fn typed_setting(&mut self, text: Text) -> Setting {
+        if !text.value.trim_start().starts_with('[') {
+            return self.setting(&Yaml::Scalar(text));
+        }
+        match read_yaml(&Source::new(&text.span.source.name, &*text.value), self.found) {
+            Some(list) => self.setting(&list),
+            None => Setting::Expr(Self::invalid(&text.span)),
         }
     }
 
