@@ -61,6 +61,7 @@ codes! {
     RecursiveMacro "E118" "A macro is placed within itself.";
     CycleMismatch "E119" "A diagram is placed in one that has another `cycle`.";
     BadSetting "E120" "An option of a block, input or output has a value that it cannot take.";
+    NotASignal "E121" "Only a signal can be set or forced.";
     Unused "W101" "Nothing reads a block or an input.";
     NotOnNumber "W102" "`NOT a = b` inverts the bits of the number `a` before comparing.";
 

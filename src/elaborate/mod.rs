@@ -1,11 +1,41 @@
 //! Tree to netlist: names, params, types, macros and grids.
+//!
+//! The `catalogue` lists every macro, and `size` refuses what would expand too far. Then each
+//! `scope` is built in turn: its `params`, its signals and blocks (`declare`), their types (`infer`)
+//! and their wires (`connect`). Last come the limits, the order and the loops (`finish`).
+
+mod border;
+mod catalogue;
+mod connect;
+mod declare;
+mod expr;
+mod finish;
+mod infer;
+mod names;
+mod params;
+mod place;
+mod probe;
+mod scope;
+mod settings;
+mod size;
+mod unused;
+mod workspace;
+
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
+pub use probe::{ProbeOptions, constant, probe, target};
+
 use crate::diagnostic::{Diagnostics, Result};
-use crate::netlist::{AxisId, Netlist, Probe, Target};
-use crate::syntax::{Expr, File, Name, Setting};
-use crate::value::{Type, Value};
+use crate::netlist::Netlist;
+use crate::syntax::{File, Name, Setting};
+use crate::value::literal::MILLISECOND;
+use catalogue::Catalogue;
+use scope::Elaborator;
+
+const DEFAULT_CYCLE: i64 = 10 * MILLISECOND;
 
 /// A diagram's file with all that it needs.
 #[derive(Clone)]
@@ -33,35 +63,50 @@ pub struct Options {
     pub params: Vec<(Name, Setting)>,
 }
 
-#[derive(Default)]
-pub struct ProbeOptions<'a> {
-    /// The type to give it; `None` leaves it its own.
-    pub ty: Option<Type>,
-    /// Compiles it as a pin of a grid on this axis, with `row`, `col` and `index`. A whole grid of
-    /// that shape is then taken cell by cell.
-    pub grid: Option<AxisId>,
-    /// More names, by folded key, which hide the diagram's. Each probe is a single value or was
-    /// compiled for the same `grid`, and stands for its value in the cell at hand.
-    pub bindings: &'a [(&'a str, &'a Probe)],
-}
-
 /// The netlist with its warnings, or every error and warning.
-pub fn elaborate(_project: &Project, _options: &Options) -> Result<(Netlist, Diagnostics)> {
-    Err(Diagnostics::default())
+pub fn elaborate(project: &Project, options: &Options) -> Result<(Netlist, Diagnostics)> {
+    let mut found = Diagnostics::default();
+    let netlist = build(project, options, &mut found).map_err(|fatal| found.append(fatal));
+    // Sources keep the order in which they first came up, so the diagram's own file tends to lead.
+    let mut sources = Vec::new();
+    found.0.sort_by_cached_key(|diagnostic| {
+        let span = diagnostic.span.as_ref()?;
+        let known = sources.iter().position(|source| Arc::ptr_eq(source, &span.source));
+        let source = known.unwrap_or_else(|| {
+            sources.push(Arc::clone(&span.source));
+            sources.len() - 1
+        });
+        Some((source, span.range().start))
+    });
+    match netlist {
+        Ok(netlist) if !found.has_errors() => Ok((netlist, found)),
+        _ => Err(found),
+    }
 }
 
-/// Adds an expression to a netlist. Its paths may go into macros and name input pins.
-pub fn probe(_netlist: &mut Netlist, _expr: &Expr, _options: &ProbeOptions) -> Result<Probe> {
-    Err(Diagnostics::default())
-}
-
-/// The signal and cells that a path with constant indices names.
-pub fn target(_netlist: &Netlist, _path: &Expr) -> Result<Target> {
-    Err(Diagnostics::default())
-}
-
-/// A constant for `cells` cells: one value for them all, or a list (of lists) that long. It may
-/// use the diagram's params, and an enum's value may go without its type.
-pub fn constant(_netlist: &Netlist, _setting: &Setting, _ty: Type, _cells: usize) -> Result<Vec<Value>> {
-    Err(Diagnostics::default())
+fn build(project: &Project, options: &Options, found: &mut Diagnostics) -> Result<Netlist> {
+    let file = &project.units[0].file;
+    let catalogue = Catalogue::new(project, found);
+    let top = catalogue.top(options.block.as_ref())?;
+    let sizes = size::measure(&catalogue)?;
+    let mut elaborator = Elaborator::new(&catalogue, file.cycle.as_ref().map_or(DEFAULT_CYCLE, |(cycle, _)| *cycle));
+    let netlist = elaborator.diagram(top, &options.params, found);
+    if options.block.is_some() {
+        return Ok(netlist);
+    }
+    // Macros that are never placed are checked too. The larger go first, as they place the smaller.
+    let mut unplaced: Vec<usize> = catalogue.own_macros().collect();
+    unplaced.sort_by_key(|&number| std::cmp::Reverse(sizes[number]));
+    let mut total = sizes[top];
+    for number in unplaced {
+        if !elaborator.has_built(number) && !elaborator.workspace.halted {
+            total += sizes[number];
+            size::check(total, &catalogue.entries[number].definition.decl.name.span)?;
+            elaborator.diagram(number, &[], found);
+        }
+    }
+    if !found.has_errors() {
+        unused::warn(file, &catalogue, found);
+    }
+    Ok(netlist)
 }

@@ -3,6 +3,7 @@
 //! A grid is one node per operation, never one per cell. The netlist is not optimised: each named
 //! signal keeps a [`NodeKind::Wire`] of its own, and engines compile a copy.
 
+mod build;
 mod chain;
 mod evaluate;
 mod gate;

@@ -26,6 +26,8 @@ pub struct Definition {
     pub decl: Arc<Macro>,
     /// Places in [`Scope::members`], by folded name.
     pub names: FxHashMap<Arc<str>, usize>,
+    /// Places among the outputs, by folded name. An output may show a block under the same name.
+    pub outputs: FxHashMap<Arc<str>, usize>,
     pub vocabulary: Arc<Vocabulary>,
     pub in_library: bool,
 }

@@ -51,6 +51,11 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.0.len())
     }
 
+    /// Drops `first` and all that came after it.
+    pub fn truncate(&mut self, first: I) {
+        self.0.truncate(first.index());
+    }
+
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
         (0..self.0.len()).map(I::new)
     }

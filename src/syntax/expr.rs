@@ -93,6 +93,14 @@ impl Expr {
         }
     }
 
+    /// The names that its paths start from.
+    pub fn names(&self) -> impl Iterator<Item = &Word> {
+        self.terms.iter().filter_map(|term| match &term.kind {
+            TermKind::Path(name, _) => Some(name),
+            _ => None,
+        })
+    }
+
     pub fn source(&self, range: &Range<u32>) -> &str {
         &self.text.value[range.start as usize..range.end as usize]
     }

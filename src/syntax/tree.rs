@@ -126,3 +126,40 @@ pub struct RuleDecl {
     pub label: Name,
     pub condition: Arc<Expr>,
 }
+
+impl Macro {
+    /// The names of its params, inputs, blocks and outputs, in that order.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        let count = self.params.len() + self.inputs.len() + self.blocks.len() + self.outputs.len();
+        (0..count).map(|place| self.name_at(place))
+    }
+
+    /// The name at a place in [`Macro::names`].
+    pub fn name_at(&self, place: usize) -> &Name {
+        let Some(place) = place.checked_sub(self.params.len()) else { return &self.params[place].name };
+        let Some(place) = place.checked_sub(self.inputs.len()) else { return &self.inputs[place].name };
+        let Some(place) = place.checked_sub(self.blocks.len()) else { return self.blocks[place].name() };
+        &self.outputs[place].name
+    }
+}
+
+impl BlockDecl {
+    pub fn name(&self) -> &Name {
+        match self {
+            BlockDecl::Wire(wire) => &wire.name,
+            BlockDecl::Placed(placed) => &placed.name,
+        }
+    }
+
+    /// What drives it: a wire's expression, or a block's pins and `EN`.
+    pub fn expressions(&self) -> impl Iterator<Item = &Arc<Expr>> {
+        let (single, pins) = match self {
+            BlockDecl::Wire(wire) => (Some(&wire.from), &[][..]),
+            BlockDecl::Placed(placed) => (placed.enable.as_ref(), &placed.pins[..]),
+        };
+        single.into_iter().chain(pins.iter().filter_map(|(_, setting)| match setting {
+            Setting::Expr(expr) => Some(expr),
+            Setting::List(..) => None,
+        }))
+    }
+}

@@ -1,0 +1,187 @@
+//! Wires up a scope whose signals have their types.
+
+use std::sync::Arc;
+
+use super::expr::{Checked, Facts, Kind, Mode, Primitives, call, divides_by_zero, emit, signature};
+use super::infer::{Item, Source};
+use super::scope::{Elaborator, Frame};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::netlist::{BlockId, BlockKind, DelayId, Member, NodeId, Role, Rule, ScopeId, SignalId};
+use crate::syntax::{RuleDecl, Setting};
+use crate::value::{Function, Op, Shape, Type};
+
+impl Elaborator<'_> {
+    pub fn connect_item(&mut self, frame: Frame, item: &Item, checked: &[Checked]) {
+        match item.source {
+            Source::Wire { .. } if self.is_untyped(item.signal) => {}
+            Source::Wire { ref decl, .. } => {
+                self.check_border(frame, &decl.grid, item.signal);
+                self.drive(item.signal, &checked[0]);
+            }
+            Source::Block { block, retain } => match self.netlist.blocks[block].kind {
+                BlockKind::Function(function) => {
+                    self.connect_function(Frame { retain, ..frame }, item, block, function, checked)
+                }
+                BlockKind::Delay(delay) if !self.is_untyped(item.signal) => {
+                    self.connect_delay(item, block, delay, checked)
+                }
+                _ => {}
+            },
+        }
+    }
+
+    /// Adds an input pin to a function or a delay, and drives it.
+    fn connect_pin(
+        &mut self,
+        block: BlockId,
+        (name, ty): (&str, Type),
+        item: &Item,
+        checked: &[Checked],
+        whole: bool,
+    ) -> NodeId {
+        let place = self.netlist.blocks[block].inputs.len();
+        let axis = checked[place].root().whole.filter(|_| whole).map(|shape| self.netlist.spaces.new_axis(shape));
+        let pin = self.add_pin(name, block, Role::Input, ty, axis);
+        self.netlist.signals[pin].expr = Some(Arc::clone(&item.expressions[place]));
+        self.netlist.blocks[block].inputs.push(pin);
+        self.drive(pin, &checked[place]);
+        self.node(pin)
+    }
+
+    fn connect_function(&mut self, frame: Frame, item: &Item, block: BlockId, function: Function, checked: &[Checked]) {
+        let facts: Vec<&Facts> = checked.iter().map(Checked::root).collect();
+        let kinds: Vec<Kind> = facts.iter().map(|facts| facts.kind).collect();
+        if kinds.contains(&Kind::Unknown) {
+            return;
+        }
+        let reduces = matches!(function, Function::Reduce(_));
+        let mut signature = signature(function, &kinds);
+        if let Some(error) = divides_by_zero(function, &facts) {
+            signature = Err((1, error));
+        } else if reduces && facts[0].whole.is_none() {
+            signature = Err((
+                0,
+                Diagnostic::new(Code::GridShape, format!("{function} takes a whole grid, and this is one value")),
+            ));
+        }
+        let signature = signature.map_err(|(place, error)| error.at(&checked[place].expr.text.span));
+        let Some(signature) = self.workspace.settle(frame.scope, signature).filter(|_| !self.is_untyped(item.signal))
+        else {
+            return;
+        };
+        let pins = signature.operands.iter().enumerate();
+        let pins = pins.map(|(place, kind)| {
+            self.connect_pin(block, (&function.pin_name(place), kind.alone()), item, checked, reduces)
+        });
+        let pins: Vec<NodeId> = pins.collect();
+        let result = call(&mut self.netlist, function, &pins, signature.result.alone());
+        let result = self.netlist.cast(result, self.type_of(item.signal));
+        self.connect_output(frame, block, item.signal, result);
+    }
+
+    fn connect_delay(&mut self, item: &Item, block: BlockId, id: DelayId, checked: &[Checked]) {
+        let ty = self.type_of(item.signal);
+        let input = self.connect_pin(block, ("IN", ty), item, checked, false);
+        let init = (checked.len() > 1).then(|| self.connect_pin(block, ("INIT", ty), item, checked, false));
+        let delay = &mut self.netlist.delays[id];
+        (delay.input, delay.init) = (input, init);
+        let (node, scans) = (delay.node, delay.scans as usize);
+        self.netlist.nodes[node].ty = ty;
+        self.connect(item.signal, node);
+        self.count_bytes(node, scans, &self.netlist.blocks[block].decl.name.span.clone());
+    }
+
+    /// Makes each item read the single values that it names, so that a loop among them shows.
+    pub fn connect_untyped(&mut self, frame: Frame, items: &[&Item]) {
+        for item in items {
+            let scope = &self.netlist.scopes[frame.scope];
+            let named = item.expressions.iter().flat_map(|expr| expr.names()).filter_map(|name| {
+                match scope.member(&name.key)? {
+                    Member::Signal(signal) => Some(*signal),
+                    Member::Block(block) => self.netlist.blocks[*block].outputs.first().copied(),
+                    _ => None,
+                }
+            });
+            let plain = |signal: &SignalId| {
+                self.netlist.signals[*signal].axis.is_none()
+                    && self.netlist.nodes[self.node(*signal)].space == scope.space
+            };
+            if let Some(source) = named.filter(plain).find(|&signal| self.is_untyped(signal)) {
+                self.connect(item.signal, self.node(source));
+            }
+        }
+    }
+
+    /// Everything that gives nothing a type: macros' pins, `EN`, and `always`.
+    pub fn connect_rest(&mut self, frame: Frame) {
+        let scope = &self.netlist.scopes[frame.scope];
+        let decl = Arc::clone(&scope.definition.decl);
+        for (member, written) in scope.body().to_vec().into_iter().zip(&decl.blocks) {
+            match member {
+                _ if self.workspace.halted => return,
+                Member::Block(block) => self.connect_block(frame, block),
+                // Its pins may have errors of their own. Any grid will do to let them say `row`.
+                Member::Missing => {
+                    let grid = self.netlist.spaces.new_axis(Shape::line(1));
+                    written
+                        .expressions()
+                        .filter(|expr| expr.bare_name().is_none())
+                        .for_each(|expr| drop(self.check(frame.site(Some(grid), Mode::Wiring), expr)));
+                }
+                _ => {}
+            }
+        }
+        decl.always.iter().for_each(|rule| self.add_rule(frame, rule));
+    }
+
+    fn connect_block(&mut self, frame: Frame, id: BlockId) {
+        let block = &self.netlist.blocks[id];
+        let (decl, kind, site) = (Arc::clone(&block.decl), block.kind, frame.site(block.axis, Mode::Wiring));
+        if let Some(([enable, _], expr)) = block.enable.zip(decl.enable.as_ref()) {
+            self.drive_with(enable, site, expr);
+        }
+        self.check_block_border(frame, id);
+        if let BlockKind::Macro(inside) = kind {
+            self.connect_macro_pins(frame, id, inside);
+        }
+    }
+
+    fn connect_macro_pins(&mut self, frame: Frame, block: BlockId, inside: ScopeId) {
+        let (decl, grid) = (Arc::clone(&self.netlist.blocks[block].decl), self.netlist.blocks[block].axis);
+        let definition = Arc::clone(&self.netlist.scopes[inside].definition);
+        let (params, inputs) = (definition.decl.params.len(), definition.decl.inputs.len());
+        for (pin, setting) in &decl.pins {
+            let Some(&place) = definition.names.get(&pin.key).filter(|&&place| place < params + inputs) else {
+                let known: Vec<&str> = definition.decl.names().take(params + inputs).map(|name| &*name.text).collect();
+                self.unknown_pin(frame, &decl, pin, &known);
+                continue;
+            };
+            let Member::Signal(input) = self.netlist.scopes[inside].members[place] else { continue };
+            match setting {
+                Setting::Expr(expr) => self.drive_with(input, frame.site(grid, Mode::Wiring), expr),
+                Setting::List(_, span) => {
+                    let constant = self.constants(frame).setting(setting);
+                    if let Some(node) = constant.and_then(|constant| self.constant_for(frame, input, &constant, span)) {
+                        self.connect(input, node);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_rule(&mut self, frame: Frame, decl: &RuleDecl) {
+        let checked = self.check(frame.site(None, Mode::Wiring), &decl.condition);
+        let open = checked.root().whole.map(|shape| self.netlist.spaces.new_axis(shape));
+        let Some(holds) = emit(&mut self.netlist, &mut self.workspace, &checked, Type::Bool, open) else { return };
+        let fails = self.netlist.unary(Op::Not, holds, Type::Bool);
+        let judged = frame.enable.map_or(fails, |enable| self.netlist.binary(Op::And, enable, fails, Type::Bool));
+        let space = self.netlist.spaces.with(self.netlist.scopes[frame.scope].space, open);
+        let broken = self.netlist.add_wire(judged, space);
+        self.netlist.rules.push(Rule {
+            label: decl.label.clone(),
+            scope: frame.scope,
+            expr: Arc::clone(&decl.condition),
+            broken,
+        });
+    }
+}

@@ -1,0 +1,149 @@
+//! The one expression compiler, for pins, params and probes alike.
+//!
+//! 1. `check` gives each term its type and shape, and works out the constants (`resolve`,
+//!    `signature`, `fold`).
+//! 2. `plan` hands types down to the numbers that have none (`bounds`).
+//! 3. `emit` adds the nodes (`lower`).
+
+mod bounds;
+mod check;
+mod emit;
+mod exact;
+mod fold;
+mod kind;
+mod lookup;
+mod lower;
+mod plan;
+mod resolve;
+mod signature;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use check::check;
+pub use emit::{call, constant_node, emit};
+pub use fold::{divides_by_zero, does_not_fit};
+pub use kind::Kind;
+pub use lookup::{find_function, find_type, unknown_type};
+pub use lower::Primitives;
+pub use signature::signature;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::netlist::{AxisId, Coordinate, NodeId, Outside, Probe, ScopeId, SignalId};
+use crate::syntax::{Expr, TermId};
+use crate::value::{Constant, Function, Shape};
+
+/// Where an expression stands, which decides what it may read.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub scope: ScopeId,
+    /// The grid whose cell gives `row`, `col` and `index`.
+    pub grid: Option<AxisId>,
+    pub mode: Mode,
+    pub bindings: &'a [(&'a str, &'a Probe)],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Wiring,
+    /// Looking for the types on a loop: what is unknown adapts, and nothing is reported.
+    Trial,
+    /// Only params may be read.
+    Constant,
+    /// Paths may go into macros and name input pins.
+    Probe,
+}
+
+impl Site<'_> {
+    pub fn new(scope: ScopeId, grid: Option<AxisId>, mode: Mode) -> Site<'static> {
+        Site { scope, grid, mode, bindings: &[] }
+    }
+}
+
+/// An expression with what is known of each term.
+pub struct Checked<'a> {
+    pub expr: &'a Expr,
+    pub site: Site<'a>,
+    facts: Vec<Facts>,
+    /// For a probe: the names in its text, as they were declared.
+    pub spellings: Vec<(Range<u32>, Arc<str>)>,
+}
+
+pub struct Facts {
+    pub kind: Kind,
+    /// Set if the term is a whole grid.
+    pub whole: Option<Shape>,
+    pub constancy: Constancy,
+    pub meaning: Meaning,
+    /// The earliest of the terms that it is made of.
+    first: TermId,
+}
+
+#[derive(Clone)]
+pub enum Constancy {
+    Known(Constant),
+    /// A constant with `row`, `col` or `index` in it.
+    PerCell,
+    Varies,
+}
+
+pub enum Meaning {
+    Literal,
+    Bit(u32),
+    /// With the kind that each operand must take.
+    Call(Function, Vec<Kind>),
+    Access(Access),
+}
+
+/// A resolved path.
+pub struct Access {
+    pub base: Base,
+    /// The grids on the way to it, outermost first.
+    pub levels: Vec<Level>,
+}
+
+pub enum Base {
+    Constant(Constant),
+    Position(Coordinate),
+    Now,
+    Seed,
+    Signal(SignalId),
+    /// A probe that was bound to a name.
+    Node(NodeId),
+}
+
+pub struct Level {
+    /// `None` for a list, which gets an axis only when it is read.
+    pub axis: Option<AxisId>,
+    pub shape: Shape,
+    /// Empty for the whole grid.
+    pub indices: Vec<TermId>,
+    pub outside: Outside,
+}
+
+impl Checked<'_> {
+    pub fn root(&self) -> &Facts {
+        &self.facts[self.expr.root()]
+    }
+
+    pub fn term(&self, term: TermId) -> &Facts {
+        &self.facts[term]
+    }
+
+    pub fn error(&self, term: TermId, code: Code, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(code, message).at(&self.expr.span(&self.expr.terms[term].range))
+    }
+
+    fn operands(&self, term: TermId) -> impl Iterator<Item = TermId> {
+        self.expr.terms[term].kind.operands()
+    }
+}
+
+impl Facts {
+    pub fn constant(&self) -> Option<&Constant> {
+        match &self.constancy {
+            Constancy::Known(constant) => Some(constant),
+            _ => None,
+        }
+    }
+}

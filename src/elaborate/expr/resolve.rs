@@ -1,0 +1,292 @@
+//! Follows a path such as `cell[row, col].value` to what it names.
+
+use std::sync::Arc;
+
+use super::check::Outcome;
+use super::{Access, Base, Checked, Kind, Level, Mode, does_not_fit};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::elaborate::workspace::Workspace;
+use crate::netlist::{AxisId, BlockId, BlockKind, Border, Coordinate, Member, Netlist, Outside, Scope, SignalId};
+use crate::syntax::{Step, TermId, Word};
+use crate::value::{Constant, Scalar, Shape, Type, Value, fold_case};
+
+pub struct Resolver<'r, 'a> {
+    netlist: &'r Netlist,
+    workspace: &'r mut Workspace,
+    checked: &'r mut Checked<'a>,
+    levels: Vec<Level>,
+    /// Each level's `outside`, and for a block's, the output that is read through it.
+    borders: Vec<(Option<&'r Border>, Option<SignalId>)>,
+}
+
+enum Place {
+    Block(BlockId),
+    End(Base),
+}
+
+impl<'r, 'a> Resolver<'r, 'a> {
+    pub fn new(netlist: &'r Netlist, workspace: &'r mut Workspace, checked: &'r mut Checked<'a>) -> Self {
+        Resolver { netlist, workspace, checked, levels: Vec::new(), borders: Vec::new() }
+    }
+
+    pub fn path(mut self, name: &Word, steps: &[Step]) -> Outcome<(Access, Kind)> {
+        let mut place = self.start(name)?;
+        let mut last = name;
+        for (number, step) in steps.iter().enumerate() {
+            place = match (step, place) {
+                (Step::Index(indices), place) => self.index(place, last, indices)?,
+                (Step::Field(field), Place::Block(block)) => {
+                    last = field;
+                    self.field(block, field, steps[number + 1..].iter().any(|step| matches!(step, Step::Field(_))))?
+                }
+                (Step::Field(field), Place::End(_)) => {
+                    let message =
+                        format!("`{}` is not a block, so it has no `{}`", self.written(last), self.written(field));
+                    return Err(Some(self.error(field, Code::UnknownPin, message)));
+                }
+            };
+        }
+        let base = match place {
+            Place::Block(block) => self.only_output(block, last)?,
+            Place::End(base) => base,
+        };
+        let kind = self.kind(&base);
+        if let Kind::Typed(ty) = kind {
+            self.fit_borders(ty)?;
+        }
+        Ok((Access { base, levels: self.levels }, kind))
+    }
+
+    fn written(&self, word: &Word) -> &'a str {
+        self.checked.expr.source(&word.range)
+    }
+
+    fn error(&self, word: &Word, code: Code, message: String) -> Diagnostic {
+        Diagnostic::new(code, message).at(&self.checked.expr.span(&word.range))
+    }
+
+    fn spell(&mut self, word: &Word, declared: &Arc<str>) {
+        if self.checked.site.mode == Mode::Probe {
+            self.checked.spellings.push((word.range.clone(), Arc::clone(declared)));
+        }
+    }
+
+    fn start(&mut self, name: &Word) -> Outcome<Place> {
+        let site = self.checked.site;
+        let scope = &self.netlist.scopes[site.scope];
+        let coordinate = match &*name.key {
+            "row" => Some(Coordinate::Row),
+            "col" => Some(Coordinate::Col),
+            "index" => Some(Coordinate::Index),
+            _ => None,
+        };
+        if let Some(coordinate) = coordinate.filter(|_| site.grid.is_some()) {
+            return Ok(Place::End(Base::Position(coordinate)));
+        }
+        if let Some((_, probe)) = site.bindings.iter().find(|(key, _)| *key == &*name.key) {
+            return Ok(Place::End(Base::Node(probe.node)));
+        }
+        let declared = scope.definition.names.get(&*name.key).copied();
+        let varies =
+            declared.map_or(matches!(&*name.key, "now" | "seed"), |place| place >= scope.definition.decl.params.len());
+        if varies && site.mode == Mode::Constant {
+            let error = self.error(name, Code::NotConstant, format!("`{}` is not a constant", self.written(name)));
+            return Err(Some(error.help("only literals, params and CYCLE can stand here")));
+        }
+        match (declared, &*name.key) {
+            (Some(place), _) => self.member(scope, place, name),
+            (None, "cycle") => Ok(self.constant(Constant::One(Scalar::Typed(Value::time(self.netlist.cycle))))),
+            (None, "now") => Ok(Place::End(Base::Now)),
+            (None, "seed") => Ok(Place::End(Base::Seed)),
+            (None, _) if site.mode == Mode::Trial => Err(None),
+            (None, _) => Err(Some(self.unknown_name(scope, name, coordinate.is_some()))),
+        }
+    }
+
+    fn unknown_name(&mut self, scope: &Scope, name: &Word, is_coordinate: bool) -> Diagnostic {
+        let written = self.written(name);
+        let error = self.error(name, Code::UnknownName, format!("there is nothing called `{written}` here"));
+        let enums = scope.definition.vocabulary.enums.values().filter(|declared| declared.position(written).is_some());
+        if is_coordinate {
+            error.help("row, col and index belong to the pins of a block that has a `grid`")
+        } else if let Some(owner) = enums.map(|declared| declared.name()).min() {
+            error.help(format!("did you mean {owner}#{written}?"))
+        } else if scope.block.is_some() && self.netlist.root().member(&name.key).is_some() {
+            error.help("a macro sees its own names only: pass it in as an input or a param")
+        } else {
+            let names = scope.definition.decl.names().map(|name| &*name.text).chain(["CYCLE", "NOW", "SEED"]);
+            error.maybe_help(self.workspace.suggest(written, names, scope.members.len()))
+        }
+    }
+
+    fn member(&mut self, scope: &Scope, place: usize, name: &Word) -> Outcome<Place> {
+        self.spell(name, &scope.definition.decl.name_at(place).text);
+        match &scope.members[place] {
+            Member::Missing => Err(None),
+            Member::Type(ty) => {
+                let message = format!("`{}` is the type {ty}, not a value", self.written(name));
+                Err(Some(self.error(name, Code::TypeMismatch, message)))
+            }
+            Member::Param(constant) => Ok(self.constant(constant.clone())),
+            &Member::Signal(signal) => Ok(Place::End(self.signal(signal))),
+            &Member::Block(id) => {
+                let block = &self.netlist.blocks[id];
+                self.enter(block.axis.map(|axis| self.netlist.spaces.shape(axis)), block.axis, block.border.as_deref());
+                Ok(Place::Block(id))
+            }
+        }
+    }
+
+    fn enter(&mut self, shape: Option<Shape>, axis: Option<AxisId>, border: Option<&'r Border>) {
+        if let Some(shape) = shape {
+            self.levels.push(Level { axis, shape, indices: Vec::new(), outside: Outside::Value(0) });
+            self.borders.push((border, None));
+        }
+    }
+
+    fn constant(&mut self, constant: Constant) -> Place {
+        // A param is the same in every cell of the grids on the way to it.
+        self.levels.clear();
+        self.borders.clear();
+        self.enter(constant.shape(), None, None);
+        Place::End(Base::Constant(constant))
+    }
+
+    fn signal(&mut self, id: SignalId) -> Base {
+        let signal = &self.netlist.signals[id];
+        let guessed = || self.workspace.guesses.get(&id)?.shape;
+        let shape = signal.axis.map(|axis| self.netlist.spaces.shape(axis)).or_else(guessed);
+        self.enter(shape, signal.axis, signal.border.as_deref());
+        Base::Signal(id)
+    }
+
+    fn output(&mut self, block: BlockId, output: SignalId) -> Base {
+        if let Some((_, read)) = self.borders.last_mut().filter(|_| self.netlist.blocks[block].axis.is_some()) {
+            *read = Some(output);
+        }
+        self.signal(output)
+    }
+
+    fn only_output(&mut self, block: BlockId, name: &Word) -> Outcome<Base> {
+        let (written, outputs) = (self.written(name), &self.netlist.blocks[block].outputs);
+        let error = match outputs[..] {
+            [output] => return Ok(self.output(block, output)),
+            [] => self.error(name, Code::AmbiguousOutput, format!("`{written}` has no outputs")),
+            [first, ..] => self
+                .error(name, Code::AmbiguousOutput, format!("`{written}` has several outputs: {}", self.list(outputs)))
+                .help(format!("name one, as in {written}.{}", self.netlist.signals[first].name)),
+        };
+        Err(Some(error))
+    }
+
+    fn list(&self, signals: &[SignalId]) -> String {
+        let names: Vec<&str> = signals.iter().take(12).map(|&signal| &*self.netlist.signals[signal].name).collect();
+        names.join(", ") + if signals.len() > names.len() { ", ..." } else { "" }
+    }
+
+    fn index(&mut self, mut place: Place, name: &Word, indices: &[TermId]) -> Outcome<Place> {
+        let open = |levels: &[Level]| levels.last().is_some_and(|level| level.indices.is_empty());
+        if let (&Place::Block(block), false) = (&place, open(&self.levels)) {
+            place = Place::End(self.only_output(block, name)?);
+        }
+        let indexed = !self.levels.is_empty();
+        let unknown = matches!(&place, Place::End(base) if self.kind(base) == Kind::Unknown);
+        match self.levels.last_mut() {
+            Some(level) if level.indices.is_empty() => level.indices = indices.to_vec(),
+            _ if unknown => return Err(None),
+            _ => {
+                let error = self.error(
+                    name,
+                    Code::GridShape,
+                    format!("`{}` has no grid to take this index", self.written(name)),
+                );
+                return Err(Some(
+                    error.maybe_help(indexed.then(|| "a row and a column share one pair of brackets: g[r, c]".into())),
+                ));
+            }
+        }
+        Ok(place)
+    }
+
+    fn field(&mut self, id: BlockId, field: &Word, goes_on: bool) -> Outcome<Place> {
+        let (netlist, probing) = (self.netlist, self.checked.site.mode == Mode::Probe);
+        let block = &netlist.blocks[id];
+        let inside = if let BlockKind::Macro(scope) = block.kind { Some(&netlist.scopes[scope]) } else { None };
+        let named = |signal: &SignalId| netlist.signals[*signal].name.eq_ignore_ascii_case(&field.key);
+        let output = match inside {
+            Some(inside) => inside.definition.outputs.get(&*field.key).map(|&place| block.outputs[place]),
+            None => block.outputs.iter().copied().find(named),
+        };
+        let inner = inside.and_then(|inside| Some((inside, *inside.definition.names.get(&*field.key)?)));
+        let visible = probing || &*field.key == "eno";
+        let pin = || block.enable.iter().flatten().chain(&block.inputs).copied().find(named).filter(|_| visible);
+        if let Some((inside, place)) = inner.filter(|_| probing && (goes_on || output.is_none())) {
+            return self.member(inside, place, field);
+        }
+        if let Some(signal) = output.or_else(pin) {
+            self.spell(field, &netlist.signals[signal].name);
+            return Ok(Place::End(self.output(id, signal)));
+        }
+        if visible && matches!(&*field.key, "en" | "eno") {
+            return Ok(Place::End(Base::Constant(Constant::One(Scalar::Typed(Value::boolean(true))))));
+        }
+        let written = self.written(field);
+        let what = if probing { "signal" } else { "output" };
+        let mut error =
+            self.error(field, Code::UnknownPin, format!("{} has no {what} `{written}`", netlist.type_name(id)));
+        if inner.is_some() || block.decl.pins.iter().any(|(pin, _)| *pin.key == *field.key) {
+            error = error.note("a wire can read only the outputs of a block");
+        }
+        let pins = block.outputs.iter().chain(block.inputs.iter().filter(|_| probing));
+        let members = inside.filter(|_| probing).into_iter().flat_map(|inside| inside.definition.decl.names());
+        let names = pins.map(|&signal| &*netlist.signals[signal].name).chain(members.map(|name| &*name.text));
+        let near = self.workspace.suggest(written, names, inside.map_or(1, |inside| inside.members.len()));
+        Err(Some(error.help(format!("its outputs are: {}", self.list(&block.outputs))).maybe_help(near)))
+    }
+
+    fn kind(&self, base: &Base) -> Kind {
+        let of_node = |node| Kind::Typed(self.netlist.nodes[node].ty);
+        match *base {
+            Base::Constant(ref constant) => Kind::of(constant.cell(0)),
+            Base::Position(_) => Kind::Integer,
+            Base::Now => Kind::TIME,
+            Base::Seed => Kind::Typed(Type::Ulint),
+            Base::Node(node) => of_node(node),
+            Base::Signal(signal) => match self.workspace.guesses.get(&signal) {
+                Some(guess) => guess.kind,
+                None => of_node(self.netlist.signals[signal].node),
+            },
+        }
+    }
+
+    fn fit_borders(&mut self, ty: Type) -> Outcome<()> {
+        for (level, &(border, output)) in self.levels.iter_mut().zip(&self.borders) {
+            let (scalar, span) = match border {
+                None => continue,
+                Some(Border::Wrap) => {
+                    level.outside = Outside::Wrap;
+                    continue;
+                }
+                Some(Border::Value(scalar, span)) => (scalar, span),
+                Some(Border::PerOutput(values)) => {
+                    let key = output.map(|output| fold_case(&self.netlist.signals[output].name));
+                    let Some((_, scalar, span)) = values.iter().find(|(name, ..)| Some(&*name.key) == key.as_deref())
+                    else {
+                        continue;
+                    };
+                    (scalar, span)
+                }
+            };
+            let may_stray = level.indices.iter().any(|&index| self.checked.facts[index].constant().is_none());
+            match scalar.fit(ty) {
+                Some(value) => level.outside = Outside::Value(value.bits()),
+                None if may_stray && self.checked.site.mode == Mode::Wiring => {
+                    let help = "a grid with several outputs can have a value for each: outside: {value: -1}";
+                    return Err(Some(does_not_fit(*scalar, ty).at(span).maybe_help(output.map(|_| help.into()))));
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}

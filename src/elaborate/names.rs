@@ -1,0 +1,89 @@
+//! Checks declared names: each can be written in an expression, and none is taken twice.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::syntax::lexer::{is_keyword, is_word};
+use crate::syntax::{EnumDecl, Macro, Name};
+use crate::value::Type;
+
+/// The keys that a placed block has besides its pins. `with` is kept for options to come.
+const BLOCK_KEYS: [&str; 9] = ["type", "from", "grid", "outside", "about", "retain", "en", "eno", "with"];
+
+type Places = FxHashMap<Arc<str>, usize>;
+
+/// The place of each name among a macro's members, and among its outputs.
+pub fn index(decl: &Macro, found: &mut Diagnostics) -> (Places, Places) {
+    let first_output = decl.params.len() + decl.inputs.len() + decl.blocks.len();
+    let mut members = Places::with_capacity_and_hasher(first_output + decl.outputs.len(), Default::default());
+    for (place, name) in decl.names().enumerate() {
+        if is_keyword(&name.text) {
+            found.push(reserved(name, "is a word of the expression language"));
+        } else {
+            found.0.extend(malformed(name));
+        }
+        let output = place.checked_sub(first_output).map(|place| &decl.outputs[place]);
+        let shows_itself =
+            output.and_then(|output| output.from.bare_name()).is_some_and(|shown| *shown.key == *name.key);
+        match members.entry(Arc::clone(&name.key)) {
+            Entry::Vacant(free) => drop(free.insert(place)),
+            Entry::Occupied(_) if shows_itself => {}
+            Entry::Occupied(taken) => {
+                let help = output.map(|_| format!("rename one of them; only `{name}: {name}` may repeat a name"));
+                found.push(twice(name, decl.name_at(*taken.get())).maybe_help(help));
+            }
+        }
+    }
+    (members, decl.outputs.iter().zip(0..).map(|(output, place)| (Arc::clone(&output.name.key), place)).collect())
+}
+
+/// These matter only to something that is placed as a block.
+pub fn pins_named_like_keys(decl: &Macro) -> impl Iterator<Item = Diagnostic> {
+    let pins = decl.names().take(decl.params.len() + decl.inputs.len()).filter(|name| BLOCK_KEYS.contains(&&*name.key));
+    let outputs = decl.outputs.iter().map(|output| &output.name).filter(|name| &*name.key == "eno");
+    pins.chain(outputs).map(|name| reserved(name, "has a meaning of its own on every block"))
+}
+
+/// Whether the enum can be used at all.
+pub fn check_enum(decl: &EnumDecl, found: &mut Diagnostics) -> bool {
+    found.0.extend(malformed(&decl.name));
+    if Type::named(&decl.name.key).is_some() {
+        found.push(reserved(&decl.name, "is an elementary type"));
+    }
+    let mut seen = FxHashSet::default();
+    for value in &decl.values {
+        found.0.extend(malformed(value));
+        if matches!(&*value.key, "true" | "false") {
+            found.push(reserved(value, "is a BOOL"));
+        } else if !seen.insert(&value.key) {
+            found
+                .push(Diagnostic::new(Code::DuplicateName, format!("`{value}` is in this enum twice")).at(&value.span));
+        }
+    }
+    if decl.values.is_empty() {
+        found.push(Diagnostic::new(Code::BadSetting, "an enum needs at least one value").at(&decl.name.span));
+    }
+    !decl.values.is_empty()
+}
+
+fn malformed(name: &Name) -> Option<Diagnostic> {
+    (!is_word(&name.text)).then(|| {
+        Diagnostic::new(Code::ReservedName, format!("`{name}` cannot be written in an expression"))
+            .at(&name.span)
+            .help("a name is letters, digits and _, and does not start with a digit")
+    })
+}
+
+fn reserved(name: &Name, reason: &str) -> Diagnostic {
+    Diagnostic::new(Code::ReservedName, format!("`{name}` {reason}")).at(&name.span).help("choose another name")
+}
+
+fn twice(name: &Name, earlier: &Name) -> Diagnostic {
+    Diagnostic::new(Code::DuplicateName, format!("`{name}` is declared twice"))
+        .at(&name.span)
+        .note(format!("params, inputs, blocks and outputs share their names, and `{earlier}` is among them already"))
+        .help("rename one of them")
+}

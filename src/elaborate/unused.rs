@@ -1,0 +1,65 @@
+//! Warns of blocks and inputs that nothing reads.
+
+use rustc_hash::FxHashSet;
+
+use super::catalogue::Catalogue;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::netlist::Definition;
+use crate::syntax::{BlockDecl, File, Yaml};
+use crate::value::fold_case;
+
+/// For the project's own file, whose diagram and macros lead the catalogue.
+pub fn warn(file: &File, catalogue: &Catalogue, found: &mut Diagnostics) {
+    let shown = words_in([&file.panel, &file.tests].into_iter().flatten().collect());
+    for entry in &catalogue.entries[..=file.macros.len()] {
+        let decl = &entry.definition.decl;
+        let read = read_members(&entry.definition);
+        let inputs = decl.inputs.iter().map(|input| (&input.name, "input", false));
+        let blocks =
+            decl.blocks.iter().map(|block| (block.name(), "block", only_judges(block, &entry.definition, catalogue)));
+        for ((name, what, needed), read) in inputs.chain(blocks).zip(&read[decl.params.len()..]) {
+            if !read && !needed && !shown.contains(&*name.key) {
+                let warning = Diagnostic::new(Code::Unused, format!("nothing reads the {what} `{name}`"));
+                found.push(warning.at(&name.span).help("wire it to something, or remove it"));
+            }
+        }
+    }
+}
+
+/// For each member, whether another one or a rule names it.
+fn read_members(definition: &Definition) -> Vec<bool> {
+    let decl = &definition.decl;
+    let blocks = decl.blocks.iter().flat_map(|block| block.expressions().map(|expr| (Some(&*block.name().key), expr)));
+    let others = decl.outputs.iter().map(|output| &output.from).chain(decl.always.iter().map(|rule| &rule.condition));
+    let mut read = vec![false; decl.names().count()];
+    for (reader, expr) in blocks.chain(others.map(|expr| (None, expr))) {
+        for name in expr.names().filter(|name| Some(&*name.key) != reader) {
+            if let Some(&place) = definition.names.get(&*name.key) {
+                read[place] = true;
+            }
+        }
+    }
+    read
+}
+
+/// Whether a block is there for its `always` rules, so that it does its job unread.
+fn only_judges(block: &BlockDecl, definition: &Definition, catalogue: &Catalogue) -> bool {
+    let BlockDecl::Placed(placed) = block else { return false };
+    let Ok(Some(number)) = catalogue.find(&definition.vocabulary, &placed.block_type) else { return false };
+    let inner = &catalogue.entries[number].definition.decl;
+    inner.outputs.is_empty() || !inner.always.is_empty()
+}
+
+/// The folded words of a panel or tests, any of which may name a signal.
+fn words_in(mut waiting: Vec<&Yaml>) -> FxHashSet<String> {
+    let mut words = FxHashSet::default();
+    while let Some(yaml) = waiting.pop() {
+        match yaml {
+            Yaml::Scalar(text) => words.extend(text.value.split(|c| !unicode_ident::is_xid_continue(c)).map(fold_case)),
+            Yaml::List(items, _) => waiting.extend(items.iter()),
+            Yaml::Map(entries, _) => waiting.extend(entries.iter().map(|(_, value)| value)),
+            Yaml::Empty(_) => {}
+        }
+    }
+    words
+}
