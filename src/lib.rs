@@ -17,9 +17,16 @@ mod engine;
 
 mod runtime;
 
+mod trace;
+
 mod debugger;
 
 mod tui;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::run_command_line;
 
 #[cfg(test)]
 mod generated;

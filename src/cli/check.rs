@@ -1,0 +1,46 @@
+//! `scanloop check`: every error and warning, without a scan.
+
+use std::path::{Path, PathBuf};
+
+use super::diagram::BuildArgs;
+use super::{Status, console};
+use crate::diagnostic::{Diagnostics, Result, printable};
+use crate::engine::EngineKind;
+
+/// Report every error and warning in diagrams
+#[derive(clap::Args)]
+pub struct Args {
+    /// YAML or PLCopen XML files, or names of bundled diagrams
+    #[arg(required = true, value_name = "DIAGRAM")]
+    diagrams: Vec<PathBuf>,
+    #[command(flatten)]
+    build: BuildArgs,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let mut status = Status::Success;
+    for diagram in &args.diagrams {
+        let found = examine(diagram, &args.build);
+        console::diagnose(&found);
+        if found.has_errors() {
+            status = Status::BadInput;
+        }
+        console::print(format_args!("{}: {}\n", printable(&diagram.to_string_lossy()), verdict(&found)))?;
+    }
+    Ok(status)
+}
+
+fn examine(diagram: &Path, build: &BuildArgs) -> Diagnostics {
+    match build.load(diagram, 0, EngineKind::Reference) {
+        Ok(loaded) => loaded.warnings,
+        Err(errors) => errors,
+    }
+}
+
+fn verdict(found: &Diagnostics) -> String {
+    let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let warnings = found.0.iter().filter(|diagnostic| diagnostic.code.is_warning()).count();
+    let errors = found.0.len() - warnings;
+    let head = if errors == 0 { "ok".into() } else { count(errors, "error") };
+    if warnings == 0 { head } else { format!("{head}, {}", count(warnings, "warning")) }
+}

@@ -1,0 +1,67 @@
+//! The command line: a file per command, each with its `Args` and a `run`.
+
+mod check;
+mod console;
+mod diagram;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::Result;
+
+/// Run, watch and test PLC-style block diagrams, scan by scan
+#[derive(Parser)]
+#[command(name = "scanloop", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+DIAGRAM is a path, or the name of a bundled diagram; `scanloop list` shows those.
+Exit status: 0, all is well; 1, the diagram ran and failed a check; 2, bad input or usage.";
+
+/// Declares the commands, in the order of the help. The help of each is the comment on its `Args`.
+macro_rules! commands {
+    ($($name:ident $module:ident,)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($name($module::Args),)*
+        }
+
+        impl Command {
+            fn run(self) -> Result<Status> {
+                match self {
+                    $(Command::$name(args) => $module::run(args),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Check check,
+    Run run,
+}
+
+/// How a command ended. An `Err` in its place is reported, and counts as `BadInput`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    /// The diagram ran and failed a check.
+    Failed = 1,
+    BadInput = 2,
+    /// By Ctrl-C or a request to terminate.
+    Interrupted = 130,
+}
+
+/// The whole of the `scanloop` program.
+pub fn run_command_line() -> ExitCode {
+    let status = Cli::parse().command.run().unwrap_or_else(|errors| {
+        console::diagnose(&errors);
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,69 @@
+//! Turns Ctrl-C into a request to stop after a whole scan.
+
+use std::io::{self, Cursor, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::cli::Status;
+
+const POLL: Duration = Duration::from_millis(50);
+const BLOCK_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// From now on a signal only raises the flag. A second Ctrl-C ends the program at once.
+    pub fn listen(&self) {
+        // Should any of these fail, the signal keeps its usual effect.
+        let _ = flag::register_conditional_shutdown(SIGINT, Status::Interrupted as i32, Arc::clone(&self.0));
+        for signal in [SIGINT, SIGTERM] {
+            let _ = flag::register(signal, Arc::clone(&self.0));
+        }
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// A reader that fails, and does not go on waiting for a silent pipe, once the flag is raised.
+    pub fn guard(&self, mut reader: impl Read + Send + 'static) -> Guarded {
+        let (sender, blocks) = mpsc::sync_channel(1);
+        std::thread::spawn(move || {
+            let mut block = vec![0; BLOCK_BYTES];
+            loop {
+                let read = reader.read(&mut block).map(|length| block[..length].to_vec());
+                if read.as_ref().is_ok_and(Vec::is_empty) || sender.send(read).is_err() {
+                    return;
+                }
+            }
+        });
+        Guarded { interrupt: self.clone(), blocks, block: Cursor::default() }
+    }
+}
+
+pub struct Guarded {
+    interrupt: Interrupt,
+    blocks: Receiver<io::Result<Vec<u8>>>,
+    block: Cursor<Vec<u8>>,
+}
+
+impl Read for Guarded {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.block.position() == self.block.get_ref().len() as u64 {
+            match self.blocks.recv_timeout(POLL) {
+                Ok(block) => self.block = Cursor::new(block?),
+                // Ctrl-C also ends the program that writes the pipe, perhaps in the middle of a row.
+                Err(_) if self.interrupt.is_raised() => return Err(io::Error::other("interrupted")),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(0),
+            }
+        }
+        self.block.read(buffer)
+    }
+}

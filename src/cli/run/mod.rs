@@ -1,0 +1,195 @@
+//! `scanloop run`: scans without a screen, and prints the trace.
+
+mod interrupt;
+mod progress;
+mod scanning;
+
+use std::num::IntErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::diagram::{DiagramArgs, Loaded};
+use super::{Status, console};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, printable};
+use crate::elaborate::ProbeOptions;
+use crate::netlist::{NodeId, Probe};
+use crate::runtime::Runtime;
+use crate::syntax::{Expr, Text};
+use crate::trace::{Format, InputTable, OutputColumns, OutputFile, RetainFile, TraceWriter, same_file};
+use crate::value::{Type, literal};
+use interrupt::Interrupt;
+use scanning::{End, Length, Printing, Scanner};
+
+const DEFAULT_UNTIL_LIMIT: u64 = 1_000_000;
+const DEFAULT_SCANS: u64 = 20;
+/// How long to wait for another run to finish with the retain file.
+const RETAIN_PATIENCE: Duration = Duration::from_secs(10);
+
+/// Scan a diagram as fast as possible, and print the trace
+#[derive(clap::Args)]
+pub struct Args {
+    /// Run this many scans [default: up to the last row of --inputs, else 20]
+    #[arg(long, value_name = "N", value_parser = parse_scans)]
+    scans: Option<u64>,
+    /// Run for this much simulated time, such as 90s or 1h30m
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration, conflicts_with = "scans")]
+    duration: Option<u64>,
+    /// Stop after the first scan in which this holds; --scans or --for is then the limit [default limit: 1000000 scans]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    until: Option<String>,
+    /// Take input values by scan from this table; `-` is standard input
+    #[arg(long, value_name = "FILE.csv")]
+    inputs: Option<PathBuf>,
+    /// Print this signal or expression (repeatable) [default: the outputs]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    watch: Vec<String>,
+    /// The form of the trace
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Table)]
+    format: Format,
+    /// Print only the scans in which a watched value changed
+    #[arg(long)]
+    changes: bool,
+    /// Print only the last scan
+    #[arg(long, conflicts_with = "changes")]
+    last: bool,
+    /// Load retained values from this file if it is there, and save them at the end
+    #[arg(long, value_name = "FILE")]
+    retain: Option<PathBuf>,
+    /// Write the trace to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    diagram: DiagramArgs,
+}
+
+fn parse_scans(text: &str) -> std::result::Result<u64, &'static str> {
+    text.replace('_', "").parse().map_err(|error: std::num::ParseIntError| match error.kind() {
+        IntErrorKind::PosOverflow => "it is too large",
+        _ => "it takes a whole number of scans; for a time, use --for",
+    })
+}
+
+fn parse_duration(text: &str) -> std::result::Result<u64, &'static str> {
+    if text.parse::<f64>().is_ok() {
+        return Err("it needs a unit, as in 5s or 250ms; for a number of scans, use --scans");
+    }
+    u64::try_from(literal::parse_time(text)?).map_err(|_| "it is negative")
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let Loaded { document, mut runtime, mut warnings, .. } = args.diagram.load()?;
+    args.refuse_overwriting(&document.paths)?;
+    warnings.0.retain(|warning| warning.code != Code::Unused);
+    console::diagnose(&warnings);
+    let probes = args.probes(&mut runtime)?;
+    let until = args.until.as_deref().map(|text| condition(&mut runtime, text)).transpose()?;
+    let mut retain = args.retain.as_deref().map(|path| restore(path, &mut runtime)).transpose()?;
+    let interrupt = Interrupt::default();
+    let table = args.inputs.as_deref().map(|path| open_table(path, &runtime, &interrupt)).transpose()?;
+    let output = args.output.as_deref().map_or_else(|| Ok(OutputFile::stdout()), OutputFile::create)?;
+
+    interrupt.listen();
+    let (length, printing) = (args.length(runtime.netlist().cycle), args.printing());
+    let writer = TraceWriter::new(output, args.format, runtime.netlist(), probes);
+    let end = Scanner { runtime: &mut runtime, table, until, length, printing, interrupt }.run(writer)?;
+    if let Some(retain) = &mut retain {
+        retain.save(&runtime)?;
+    }
+    Ok(args.conclude(end, &runtime))
+}
+
+impl Args {
+    /// The trace must not take the place of a file that the run reads.
+    fn refuse_overwriting(&self, diagram_files: &[PathBuf]) -> Result<()> {
+        let Some(output) = &self.output else { return Ok(()) };
+        match diagram_files.iter().chain(&self.inputs).chain(&self.retain).find(|read| same_file(read, output)) {
+            Some(read) => {
+                let message = format!("`-o` would overwrite {}, which this run reads", read.display());
+                Err(Diagnostic::new(Code::Usage, message).help("write the trace to another file").into())
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn probes(&self, runtime: &mut Runtime) -> Result<Vec<Probe>> {
+        if self.watch.is_empty() {
+            return Ok(runtime.netlist().outputs());
+        }
+        let (mut probes, mut errors) = (Vec::<Probe>::new(), Diagnostics::default());
+        for text in &self.watch {
+            match compile(runtime, Text::standalone("--watch", text), None) {
+                Ok(probe) if probes.iter().any(|earlier| earlier.label == probe.label) => {}
+                Ok(probe) => probes.push(probe),
+                Err(found) => errors.append(found),
+            }
+        }
+        if errors.has_errors() { Err(errors) } else { Ok(probes) }
+    }
+
+    fn length(&self, cycle: i64) -> Length {
+        let stated = self.scans.or(self.duration.map(|time| time.div_ceil(cycle.unsigned_abs())));
+        match stated {
+            Some(scans) => Length::Scans(scans),
+            None if self.until.is_some() => Length::Scans(DEFAULT_UNTIL_LIMIT),
+            None => Length::ToLastRow { or_else: DEFAULT_SCANS },
+        }
+    }
+
+    fn printing(&self) -> Printing {
+        match (self.changes, self.last) {
+            (true, _) => Printing::Changes,
+            (_, true) => Printing::Last,
+            _ => Printing::All,
+        }
+    }
+
+    fn conclude(&self, end: End, runtime: &Runtime) -> Status {
+        let scan = runtime.scan_number();
+        let violations = runtime.violations();
+        for violation in &violations {
+            console::report(printable(&violation.to_string()));
+        }
+        match (end, &self.until) {
+            _ if !violations.is_empty() => Status::Failed,
+            (End::Interrupted, _) => {
+                console::report(format_args!("interrupted after scan {scan}"));
+                Status::Interrupted
+            }
+            (End::Length, Some(until)) => {
+                console::report(format_args!("--until `{}` did not hold within {scan} scans", printable(until)));
+                Status::Failed
+            }
+            _ => Status::Success,
+        }
+    }
+}
+
+fn compile(runtime: &mut Runtime, text: Text, ty: Option<Type>) -> Result<Probe> {
+    runtime.probe(&Expr::parse(text)?, &ProbeOptions { ty, ..ProbeOptions::default() })
+}
+
+fn condition(runtime: &mut Runtime, text: &str) -> Result<NodeId> {
+    let text = Text::standalone("--until", text);
+    let probe = compile(runtime, text.clone(), Some(Type::Bool))?;
+    if probe.shape.is_some() {
+        let error = Diagnostic::new(Code::GridShape, "`--until` takes one BOOL, and this is a grid of them");
+        return Err(error.at(&text.span).help("put it in ALL( ) or ANY( )").into());
+    }
+    Ok(probe.node)
+}
+
+fn restore(path: &Path, runtime: &mut Runtime) -> Result<RetainFile> {
+    let mut file = RetainFile::open(path, RETAIN_PATIENCE)?;
+    file.require_ownership()?;
+    console::diagnose(&file.restore(runtime)?);
+    Ok(file)
+}
+
+fn open_table(path: &Path, runtime: &Runtime, interrupt: &Interrupt) -> Result<InputTable> {
+    let (netlist, outputs) = (runtime.netlist(), OutputColumns::PassOver);
+    if path == Path::new("-") {
+        InputTable::from_reader("standard input", interrupt.guard(std::io::stdin()), netlist, outputs)
+    } else {
+        InputTable::open(path, netlist, outputs)
+    }
+}

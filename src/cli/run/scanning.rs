@@ -1,0 +1,143 @@
+//! The loop of `run`: feeds the inputs, scans, and writes what is to be printed.
+
+use std::io;
+
+use super::interrupt::Interrupt;
+use super::progress::Progress;
+use crate::cli::console;
+use crate::diagnostic::{Diagnostics, Result};
+use crate::netlist::NodeId;
+use crate::runtime::Runtime;
+use crate::trace::{InputTable, OutputFile, TraceWriter};
+
+#[derive(Clone, Copy)]
+pub enum Length {
+    Scans(u64),
+    /// `or_else` is for when there is no row.
+    ToLastRow {
+        or_else: u64,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Printing {
+    All,
+    Changes,
+    Last,
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum End {
+    Length,
+    /// `--until` held, or an `always` did not.
+    Condition,
+    Interrupted,
+    ClosedPipe,
+}
+
+enum Fault {
+    Table(Diagnostics),
+    Output(io::Error),
+}
+
+type Writer = TraceWriter<OutputFile>;
+
+pub struct Scanner<'a> {
+    pub runtime: &'a mut Runtime,
+    pub table: Option<InputTable>,
+    pub until: Option<NodeId>,
+    pub length: Length,
+    pub printing: Printing,
+    pub interrupt: Interrupt,
+}
+
+impl Scanner<'_> {
+    /// Runs to the end, and completes the trace.
+    pub fn run(mut self, mut writer: Writer) -> Result<End> {
+        if self.printing != Printing::Last {
+            writer.observe(self.runtime);
+        }
+        let outcome = match self.scan_all(&mut writer) {
+            Err(Fault::Table(_)) if self.interrupt.is_raised() => Ok(End::Interrupted),
+            outcome => outcome,
+        };
+        let outcome = outcome.and_then(|end| self.complete(&mut writer).map(|()| end).map_err(Fault::Output));
+        if let Some(table) = &mut self.table {
+            console::diagnose(&table.take_warnings());
+        }
+        match outcome {
+            Ok(end) => writer.into_inner().commit().map(|()| end),
+            Err(Fault::Output(error)) => writer.into_inner().fail(&error).map(|()| End::ClosedPipe),
+            Err(Fault::Table(errors)) => {
+                // The scans before the bad row still go to a stream. The table's error is the one to tell.
+                let _ = writer.flush();
+                Err(errors)
+            }
+        }
+    }
+
+    fn scan_all(&mut self, writer: &mut Writer) -> std::result::Result<End, Fault> {
+        let total = match self.length {
+            Length::Scans(scans) => Some(scans),
+            Length::ToLastRow { .. } => None,
+        };
+        let mut progress = Progress::new(total, self.printing == Printing::Last || !writer.get_ref().is_terminal());
+        loop {
+            let batch_end = self.runtime.scan_number().saturating_add(progress.batch());
+            while self.runtime.scan_number() < batch_end {
+                if let Some(end) = self.stretch(batch_end, writer)? {
+                    return Ok(end);
+                }
+            }
+            if self.interrupt.is_raised() {
+                return Ok(End::Interrupted);
+            }
+            if progress.reached(self.runtime.scan_number()) && self.printing != Printing::Last {
+                writer.flush().map_err(Fault::Output)?;
+            }
+        }
+    }
+
+    /// Runs as far as it can, up to scan `limit`, before there is a row to feed or a scan to print.
+    fn stretch(&mut self, limit: u64, writer: &mut Writer) -> std::result::Result<Option<End>, Fault> {
+        let done = self.runtime.scan_number();
+        if matches!(self.length, Length::Scans(scans) if done >= scans) {
+            return Ok(Some(End::Length));
+        }
+        if self.printing != Printing::Last && self.table.as_ref().is_some_and(InputTable::may_wait) {
+            writer.flush().map_err(Fault::Output)?;
+        }
+        let next_row = self.table.as_mut().map_or(Ok(None), InputTable::next_scan).map_err(Fault::Table)?;
+        let last = match (self.length, next_row) {
+            (Length::Scans(scans), _) | (_, Some(scans)) => scans,
+            (Length::ToLastRow { or_else }, None) if done == 0 => {
+                self.length = Length::Scans(or_else);
+                or_else
+            }
+            _ => return Ok(Some(End::Length)),
+        };
+        let scans = match (&mut self.table, next_row) {
+            (Some(table), Some(row)) if row == done + 1 => {
+                table.feed(self.runtime).map(|()| 1).map_err(Fault::Table)?
+            }
+            _ if self.printing != Printing::Last => 1,
+            _ => last.min(limit).min(next_row.map_or(u64::MAX, |row| row - 1)) - done,
+        };
+        let stopped = self.runtime.run(scans, self.until);
+        let written = match self.printing {
+            Printing::Last => Ok(()),
+            Printing::Changes if !stopped || self.runtime.violations().is_empty() => writer.record_change(self.runtime),
+            Printing::Changes | Printing::All => writer.record(self.runtime),
+        };
+        written.map_err(Fault::Output)?;
+        Ok(stopped.then_some(End::Condition))
+    }
+
+    fn complete(&self, writer: &mut Writer) -> io::Result<()> {
+        if self.printing == Printing::Last && self.runtime.scan_number() > 0 {
+            writer.record(self.runtime)?;
+        }
+        writer.finish()
+    }
+}

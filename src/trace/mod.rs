@@ -1,0 +1,12 @@
+//! What goes into and comes out of a run: input tables, traces, and the retain file.
+
+mod escape;
+mod format;
+mod output;
+mod retain;
+mod table;
+
+pub use format::{Format, TraceWriter, draw_board, write_inputs};
+pub use output::{OutputFile, same_file, write_file};
+pub use retain::{RetainFile, default_retain_path};
+pub use table::{Expected, InputTable, OutputColumns, Row, parse_bool};

@@ -1,0 +1,95 @@
+//! Splits a line into cells, keeping the place of each for messages.
+
+use std::ops::Range;
+
+/// What a spreadsheet writes for a formula that failed. These start with `#`, and are no comments.
+const SPREADSHEET_ERRORS: [&str; 12] = [
+    "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!", "#NV", "#WERT!", "#ZAHL!",
+];
+
+/// Bytes of a line, without the quotes and spaces round them.
+pub type Cell = Range<usize>;
+
+/// Where a quote opens that the line does not close.
+pub struct OpenQuote(pub usize);
+
+pub fn is_comment(line: &str) -> bool {
+    let text = line.trim_start().trim_start_matches('"');
+    let is_error = |error: &&str| {
+        text.strip_prefix(error).is_some_and(|rest| rest.is_empty() || rest.starts_with([',', ';', '\t', '"']))
+    };
+    text.starts_with('#') && !SPREADSHEET_ERRORS.iter().any(is_error)
+}
+
+/// Fills `cells`, leaving out empty ones at the end and a `# comment`. No delimiter within square
+/// brackets counts, so that `layout[0, 1]` needs no quotes.
+pub fn split(line: &str, delimiter: u8, cells: &mut Vec<Cell>) -> Result<(), OpenQuote> {
+    cells.clear();
+    let bytes = line.as_bytes();
+    let (mut start, mut quote, mut bracket, mut end) = (0, None, false, bytes.len());
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'"' => quote = quote.xor(Some(at)),
+            _ if quote.is_some() => {}
+            b'[' | b']' => bracket = byte == b'[',
+            b'#' if starts_comment(bytes, at, delimiter) => {
+                end = at;
+                break;
+            }
+            _ if byte == delimiter && !bracket => {
+                cells.push(trim(line, start..at));
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    cells.push(trim(line, start..end));
+    while cells.pop_if(|cell| cell.start == cell.end).is_some() {}
+    quote.map_or(Ok(()), |at| Err(OpenQuote(at)))
+}
+
+/// A `#` that stands alone, unlike that of `16#FF` or `#N/A`.
+fn starts_comment(bytes: &[u8], at: usize, delimiter: u8) -> bool {
+    let after_gap = at > 0 && (bytes[at - 1] == b' ' || bytes[at - 1] == delimiter);
+    after_gap && bytes.get(at + 1) == Some(&b' ')
+}
+
+fn trim(line: &str, cell: Cell) -> Cell {
+    if line.as_bytes()[cell.clone()].iter().all(|byte| matches!(byte, b'+'..=b'<' | b'A'..=b'z')) {
+        return cell;
+    }
+    // Besides spaces: the zero-width kind, and the mark with which DOS ended a file.
+    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\x1a');
+    let text = line[cell].trim_matches(is_blank);
+    // Spreadsheets keep text as it is when it is written `="007"` or `'007`.
+    let quoted = text.strip_prefix("=\"").or(text.strip_prefix('"')).and_then(|rest| rest.strip_suffix('"'));
+    let text = quoted.unwrap_or(text);
+    let text = text.strip_prefix('\'').map_or(text, |rest| rest.strip_suffix('\'').unwrap_or(rest));
+    let text = text.trim_matches(is_blank);
+    let start = text.as_ptr().addr() - line.as_ptr().addr();
+    start..start + text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(line: &str, delimiter: u8) -> Vec<&str> {
+        let mut cells = Vec::new();
+        assert!(split(line, delimiter, &mut cells).is_ok());
+        cells.into_iter().map(|cell| &line[cell]).collect()
+    }
+
+    #[test]
+    fn quotes_and_spaces_are_taken_off() {
+        assert_eq!(texts(" 1 , \"2,5\" ,,'7,=\"08\",\u{a0}x, ,", b','), ["1", "2,5", "", "7", "08", "x"]);
+        assert_eq!(texts("a\t\t b[0, 1]", b'\t'), ["a", "", "b[0, 1]"]);
+        assert!(matches!(split("1,\"2", b',', &mut Vec::new()), Err(OpenQuote(2))));
+    }
+
+    #[test]
+    fn a_hash_is_a_comment_only_where_it_cannot_be_a_value() {
+        assert_eq!(texts("16#FF,T#5s,#N/A # it's \"late", b','), ["16#FF", "T#5s", "#N/A"]);
+        assert_eq!(["# a", " #a", "\"# a, b\",,", "#N/A,1", "1,#"].map(is_comment), [true, true, true, false, false]);
+    }
+}

@@ -1,0 +1,174 @@
+//! Input tables, read as a stream.
+//!
+//! Bytes become `lines`, and lines `cells`. The `header` gives the delimiter and the `columns`; below
+//! it are `rows`, each cell a `value`. This file gathers the rows of each scan.
+
+mod cells;
+mod columns;
+mod decimal;
+mod header;
+mod lines;
+mod number;
+mod rows;
+mod value;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub use value::parse_bool;
+
+use crate::diagnostic::{Code, Diagnostics, Result};
+use crate::load::text::unreadable;
+use crate::netlist::{InputId, Netlist, NodeId};
+use crate::runtime::Runtime;
+use crate::value::Value;
+use columns::Role;
+use lines::Lines;
+use rows::RowReader;
+
+/// A file up to this size is read through when it is opened, so that its errors come before any scan.
+const CHECKED_FIRST_BYTES: u64 = 1 << 20;
+
+/// What to do with the columns that are named after outputs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OutputColumns {
+    PassOver,
+    /// Read them into [`Row::expected`].
+    Expect,
+}
+
+/// What a table says of one scan. Empty cells are left out.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    pub scan: u64,
+    pub line: usize,
+    /// Each with its cell.
+    pub inputs: Vec<(InputId, usize, Value)>,
+    pub expected: Vec<Expected>,
+}
+
+/// The value that a cell of an output's node should have.
+#[derive(Clone, Copy, Debug)]
+pub struct Expected {
+    /// For [`InputTable::column_name`].
+    pub column: usize,
+    pub node: NodeId,
+    pub cell: usize,
+    pub value: Value,
+}
+
+pub struct InputTable {
+    reader: RowReader,
+    /// The row that was handed out last.
+    row: Row,
+    /// The row after it, if `has_next`.
+    next: Row,
+    has_next: bool,
+    /// It has no column that says when, so each row is a scan.
+    counted: bool,
+    is_file: bool,
+}
+
+impl InputTable {
+    pub fn open(path: &Path, netlist: &Netlist, outputs: OutputColumns) -> Result<InputTable> {
+        let name = path.display().to_string();
+        let open = || -> Result<InputTable> {
+            let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+            InputTable::from_reader(&name, file, netlist, outputs)
+        };
+        let size = path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
+        if size.is_some_and(|size| size <= CHECKED_FIRST_BYTES) && !path.starts_with("/dev") {
+            let mut trial = open()?;
+            while trial.next_row()?.is_some() {}
+        }
+        Ok(InputTable { is_file: size.is_some(), ..open()? })
+    }
+
+    /// Messages call the table `name`.
+    pub fn from_reader(
+        name: &str,
+        reader: impl Read + Send + 'static,
+        netlist: &Netlist,
+        outputs: OutputColumns,
+    ) -> Result<InputTable> {
+        let reader = RowReader::new(Lines::new(name, Box::new(reader)), netlist, outputs)?;
+        let counted = !reader.has_column(Role::Scan) && !reader.has_column(Role::Time);
+        Ok(InputTable { reader, row: Row::default(), next: Row::default(), has_next: false, counted, is_file: false })
+    }
+
+    /// As the header has it.
+    pub fn column_name(&self, column: usize) -> &str {
+        &self.reader.columns[column].name
+    }
+
+    /// The scan of the row that [`InputTable::next_row`] would give.
+    pub fn next_scan(&mut self) -> Result<Option<u64>> {
+        self.has_next = self.has_next || self.reader.read(&mut self.next)?;
+        Ok(self.has_next.then_some(self.next.scan))
+    }
+
+    /// Each is for a later scan than the last: lines that fall in one scan come as one row.
+    pub fn next_row(&mut self) -> Result<Option<&Row>> {
+        let Some(scan) = self.next_scan()? else { return Ok(None) };
+        std::mem::swap(&mut self.row, &mut self.next);
+        self.has_next = false;
+        while !self.counted && self.next_scan()? == Some(scan) {
+            self.merge()?;
+        }
+        Ok(Some(&self.row))
+    }
+
+    /// Sets the inputs of the runtime's next scan, if it has a row. Earlier rows are set as well.
+    pub fn feed(&mut self, runtime: &mut Runtime) -> Result<()> {
+        let coming = runtime.scan_number() + 1;
+        while self.row.scan < coming && self.next_scan()?.is_some_and(|scan| scan <= coming) {
+            for &(input, cell, value) in self.next_row()?.iter().flat_map(|row| &row.inputs) {
+                runtime.set_input(input, cell, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether reading on may have to wait for another program to write.
+    pub fn may_wait(&self) -> bool {
+        !self.is_file && self.reader.lines.is_drained()
+    }
+
+    /// Those of the rows read so far.
+    pub fn take_warnings(&mut self) -> Diagnostics {
+        std::mem::take(&mut self.reader.warnings)
+    }
+
+    /// Adds the next line to the row. A log may have several times within one scan, and the latest
+    /// counts; but a scan's number, given twice, must not come with two values.
+    fn merge(&mut self) -> Result<()> {
+        let numbered = self.reader.has_column(Role::Scan);
+        for &(input, cell, value) in &self.next.inputs {
+            match self.row.inputs.iter_mut().find(|earlier| (earlier.0, earlier.1) == (input, cell)) {
+                Some(earlier) if numbered && earlier.2 != value => return Err(self.conflict(Role::Input(input, cell))),
+                Some(earlier) => earlier.2 = value,
+                None => self.row.inputs.push((input, cell, value)),
+            }
+        }
+        for &expected in &self.next.expected {
+            match self.row.expected.iter_mut().find(|earlier| earlier.column == expected.column) {
+                Some(earlier) if numbered && earlier.value != expected.value => {
+                    return Err(self.conflict(Role::Output(expected.node, expected.cell)));
+                }
+                Some(earlier) => *earlier = expected,
+                None => self.row.expected.push(expected),
+            }
+        }
+        self.row.line = self.next.line;
+        self.has_next = false;
+        Ok(())
+    }
+
+    fn conflict(&self, role: Role) -> Diagnostics {
+        let place = self.reader.columns.iter().position(|column| column.role == role).unwrap_or(0);
+        let (scan, name) = (self.row.scan, self.column_name(place));
+        let message = format!("scan {scan} is repeated, with another value for `{name}`");
+        self.reader.error(Code::TableRow, place, message).into()
+    }
+}
