@@ -1,4 +1,17 @@
-//! A PLC-style function-block runtime.
+//! A PLC-style function-block runtime: block diagrams in YAML, run scan by scan on simulated time.
+//!
+//! Most people use the `scanloop` program. This library drives a [`Diagram`] from Rust, above all in tests:
+//!
+//! ```
+//! let mut motor = scanloop::Diagram::load("diagrams/motor-starter.yaml")?;
+//! motor.set("start", true)?;
+//! motor.run(200)?;
+//! assert!(motor.get::<bool>("running")?);
+//! assert!(motor.trace().contains("scan 2: running = TRUE"));
+//! # Ok::<(), scanloop::Error>(())
+//! ```
+//!
+//! [`Diagram::trace`] goes straight into `insta::assert_snapshot!`.
 
 // Each module uses only those above it.
 mod value;
@@ -19,12 +32,17 @@ mod runtime;
 
 mod trace;
 
+mod testing;
+
 mod debugger;
 
 mod tui;
 
 mod cli;
 
+mod api;
+
+pub use api::{Diagram, Error, FromValue, Options, ToValue};
 #[doc(hidden)]
 pub use cli::run_command_line;
 

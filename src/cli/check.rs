@@ -6,6 +6,7 @@ use super::diagram::BuildArgs;
 use super::{Status, console};
 use crate::diagnostic::{Diagnostics, Result, printable};
 use crate::engine::EngineKind;
+use crate::testing;
 
 /// Report every error and warning in diagrams
 #[derive(clap::Args)]
@@ -32,7 +33,10 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn examine(diagram: &Path, build: &BuildArgs) -> Diagnostics {
     match build.load(diagram, 0, EngineKind::Reference) {
-        Ok(loaded) => loaded.warnings,
+        Ok(mut loaded) => {
+            loaded.warnings.append(testing::check(&loaded.document));
+            loaded.warnings
+        }
         Err(errors) => errors,
     }
 }

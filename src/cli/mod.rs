@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod diagram;
 mod run;
+mod test;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,7 @@ macro_rules! commands {
 commands! {
     Check check,
     Run run,
+    Test test,
 }
 
 /// How a command ended. An `Err` in its place is reported, and counts as `BadInput`.

@@ -78,6 +78,8 @@ codes! {
 
     // Tests.
     BadTest "E301" "A test is not well formed.";
+    NoTests "E302" "`scanloop test` found no test to run.";
+    StaleSnapshot "W301" "A snapshot belongs to no test.";
 
     // Panels.
     BadPanel "E401" "A panel is not well formed.";

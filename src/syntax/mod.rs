@@ -5,6 +5,7 @@ mod expr;
 pub mod file;
 pub mod lexer;
 mod parser;
+pub mod tests;
 mod text;
 mod tree;
 mod yaml;

@@ -1,0 +1,150 @@
+//! The `tests:` section of a diagram file.
+
+pub mod step;
+
+use std::sync::Arc;
+
+pub use step::{Assignment, Expectation, StepDecl, StepScans};
+
+use super::{Decoder, Expr, Name, Setting, Text, Yaml};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span};
+
+pub const TEST_KEYS: &[&str] =
+    &["about", "block", "params", "seed", "fails", "steps", "vectors", "tolerance", "snapshot", "explore"];
+pub const EXPLORE_KEYS: &[&str] = &["runs", "scans", "inputs", "out_of_range"];
+
+#[derive(Debug)]
+pub struct TestDecl {
+    pub name: Name,
+    pub block: Option<Name>,
+    pub params: Vec<(Name, Setting)>,
+    pub seed: u64,
+    /// The label of an `always` that the test is meant to break.
+    pub fails: Option<Name>,
+    /// How far a real may be from what is expected.
+    pub tolerance: f64,
+    pub steps: Vec<StepDecl>,
+    /// A table's path or, if it has several lines, the table itself.
+    pub vectors: Option<Text>,
+    pub snapshot: Option<SnapshotDecl>,
+    pub explore: Option<ExploreDecl>,
+}
+
+#[derive(Debug)]
+pub struct SnapshotDecl {
+    /// Empty for the outputs.
+    pub watched: Vec<Arc<Expr>>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct ExploreDecl {
+    pub runs: u64,
+    /// The length of each run, in scans or as a time.
+    pub scans: Option<Arc<Expr>>,
+    /// Empty for all of them.
+    pub inputs: Vec<Arc<Expr>>,
+    /// Whether values outside an input's `range` are tried. Unstated, they are for pulses alone.
+    pub out_of_range: Option<bool>,
+    pub span: Span,
+}
+
+pub fn bad_test(span: &Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::BadTest, message).at(span).help(help)
+}
+
+/// Each test's name and body. They are decoded one by one, so that a fault in one stops no other.
+pub fn entries(section: &Yaml) -> Result<&[(Name, Yaml)], Diagnostics> {
+    strictly(|decoder| decoder.entries(section, "`tests`"))
+}
+
+impl TestDecl {
+    pub fn decode(name: &Name, body: &Yaml) -> Result<TestDecl, Diagnostics> {
+        let test = strictly(|decoder| test(decoder, name, body))?;
+        let error = match (&test.snapshot, &test.explore) {
+            _ if !test.steps.is_empty() || test.vectors.is_some() => return Ok(test),
+            (None, None) => bad_test(&name.span, "this test does nothing", "give it `steps`, `vectors` or `explore`"),
+            (Some(snapshot), Some(_)) => {
+                bad_test(&snapshot.span, "a snapshot does not record `explore`", "give the test `steps` or `vectors`")
+            }
+            _ => return Ok(test),
+        };
+        Err(error.into())
+    }
+}
+
+fn strictly<T>(decode: impl FnOnce(&mut Decoder) -> T) -> Result<T, Diagnostics> {
+    let mut found = Diagnostics::default();
+    let decoded = decode(&mut Decoder { found: &mut found });
+    if found.has_errors() { Err(found) } else { Ok(decoded) }
+}
+
+fn test(decoder: &mut Decoder, name: &Name, body: &Yaml) -> TestDecl {
+    let fields = decoder.fields(body, "a test", TEST_KEYS);
+    let params = fields.get("params").map(|params| decoder.entries(params, "`params`")).unwrap_or_default();
+    let steps = fields.get("steps").map(|steps| decoder.items(steps, "`steps`")).unwrap_or_default();
+    TestDecl {
+        name: name.clone(),
+        block: fields.get("block").and_then(|block| decoder.name(block, "a macro's name")),
+        params: params.iter().map(|(name, value)| (name.clone(), decoder.setting(value))).collect(),
+        seed: fields.get("seed").and_then(|seed| decoder.integer(seed, "a whole number from 0")).unwrap_or(0),
+        fails: fields.get("fails").and_then(|label| decoder.name(label, "the label of an `always`")),
+        tolerance: fields.get("tolerance").and_then(|yaml| tolerance(decoder, yaml)).unwrap_or(0.0),
+        steps: steps.iter().map(|yaml| step::decode(decoder, yaml)).collect(),
+        vectors: fields.get("vectors").and_then(|table| decoder.text(table, "the path of a CSV file")).cloned(),
+        snapshot: fields.get("snapshot").and_then(|yaml| snapshot(decoder, yaml)),
+        explore: fields.get("explore").map(|yaml| explore(decoder, yaml)),
+    }
+}
+
+fn tolerance(decoder: &mut Decoder, yaml: &Yaml) -> Option<f64> {
+    let parse = |text: &str| text.parse().ok().filter(|real: &f64| real.is_finite() && *real >= 0.0);
+    decoder.parsed(yaml, "a number from 0, such as 0.001", parse)
+}
+
+/// Only `true` and `false`, which no signal can be called.
+fn flag(yaml: &Yaml) -> Option<bool> {
+    match yaml {
+        Yaml::Scalar(text) => text.value.to_ascii_lowercase().parse().ok(),
+        _ => None,
+    }
+}
+
+fn snapshot(decoder: &mut Decoder, yaml: &Yaml) -> Option<SnapshotDecl> {
+    let watched = match flag(yaml) {
+        Some(false) => return None,
+        Some(true) => Vec::new(),
+        None => expressions(decoder, yaml),
+    };
+    Some(SnapshotDecl { watched, span: yaml.span().clone() })
+}
+
+fn explore(decoder: &mut Decoder, yaml: &Yaml) -> ExploreDecl {
+    let fields = (flag(yaml) != Some(true)).then(|| decoder.fields(yaml, "`explore`", EXPLORE_KEYS));
+    let get = |key| fields?.get(key);
+    ExploreDecl {
+        runs: get("runs").and_then(|runs| count(decoder, runs)).unwrap_or(100),
+        scans: get("scans").map(|scans| decoder.expr(scans)),
+        inputs: get("inputs").map(|inputs| expressions(decoder, inputs)).unwrap_or_default(),
+        out_of_range: get("out_of_range").and_then(|flag| decoder.boolean(flag)),
+        span: yaml.span().clone(),
+    }
+}
+
+fn count(decoder: &mut Decoder, yaml: &Yaml) -> Option<u64> {
+    let parse = |text: &str| u64::try_from(crate::value::literal::parse_integer(text).ok()?).ok().filter(|&n| n > 0);
+    decoder.parsed(yaml, "a whole number from 1", parse)
+}
+
+/// One expression, or a list of them.
+fn expressions(decoder: &mut Decoder, yaml: &Yaml) -> Vec<Arc<Expr>> {
+    refuse_empty(decoder, yaml);
+    Decoder::one_or_many(yaml).iter().map(|item| decoder.expr(item)).collect()
+}
+
+/// An empty `expect` would pass without judging anything.
+fn refuse_empty(decoder: &mut Decoder, yaml: &Yaml) {
+    if Decoder::one_or_many(yaml).is_empty() || matches!(yaml, Yaml::Map(entries, _) if entries.is_empty()) {
+        decoder.report(bad_test(yaml.span(), "this is empty", "give it a value, or take it out"));
+    }
+}

@@ -1,0 +1,146 @@
+//! The test bench: a runtime with what is being recorded of it, and the steps that drive it.
+
+use super::condition::Condition;
+use super::outcome::{Failure, counted};
+use super::plan::{Scans, Step};
+use super::snapshot::Recorder;
+use crate::diagnostic::Diagnostics;
+use crate::netlist::{InputId, SignalId};
+use crate::runtime::Runtime;
+use crate::value::{Value, literal};
+
+/// Something done to a diagram from outside, before a scan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Set {
+        input: InputId,
+        cell: usize,
+        value: Value,
+    },
+    /// `None` lets go.
+    Force {
+        signal: SignalId,
+        cell: usize,
+        value: Option<Value>,
+    },
+}
+
+impl Action {
+    pub fn apply(self, runtime: &mut Runtime) {
+        match self {
+            Action::Set { input, cell, value } => runtime.set_input(input, cell, value),
+            Action::Force { signal, cell, value } => runtime.force(signal, cell, value),
+        }
+    }
+}
+
+/// Why a test did not run to its end.
+pub enum Stop {
+    /// The last scan broke an `always`.
+    Broken,
+    Failed(Failure),
+    Error(Diagnostics),
+}
+
+impl From<Diagnostics> for Stop {
+    fn from(errors: Diagnostics) -> Stop {
+        Stop::Error(errors)
+    }
+}
+
+pub type Progress = Result<(), Stop>;
+
+pub struct Bench {
+    pub runtime: Runtime,
+    pub snapshot: Option<Recorder>,
+    /// Each action with the scan in which it takes effect, if they are being kept.
+    pub log: Option<Vec<(u64, Action)>>,
+}
+
+impl Bench {
+    pub fn apply(&mut self, action: Action) {
+        if let Some(log) = &mut self.log {
+            log.push((self.runtime.scan_number() + 1, action));
+        }
+        action.apply(&mut self.runtime);
+    }
+
+    pub fn run(&mut self, scans: u64) -> Progress {
+        let broken = match &mut self.snapshot {
+            None => self.runtime.run(scans, None),
+            Some(snapshot) => snapshot.run(&mut self.runtime, scans),
+        };
+        if broken { Err(Stop::Broken) } else { Ok(()) }
+    }
+
+    /// Runs the scans before `scan`, so that the next action takes effect in it.
+    pub fn run_up_to(&mut self, scan: u64) -> Progress {
+        self.run(scan.saturating_sub(self.runtime.scan_number() + 1))
+    }
+
+    pub fn perform(&mut self, step: &Step) -> Progress {
+        for turn in 0..step.turns {
+            self.drive(step, turn);
+            let mut progress =
+                self.let_run(&step.scans, turn).and_then(|()| self.judge(&step.expect, turn, String::new));
+            if let Err(Stop::Failed(failure)) = &mut progress
+                && step.turns > 1
+            {
+                failure.message += &format!(" (turn {} of {})", turn + 1, step.turns);
+            }
+            progress?;
+        }
+        Ok(())
+    }
+
+    fn drive(&mut self, step: &Step, turn: u64) {
+        for (input, cells, values) in &step.set {
+            for (&cell, &value) in cells.iter().zip(values.at(turn)) {
+                self.apply(Action::Set { input: *input, cell, value });
+            }
+        }
+        for target in &step.unforce {
+            target
+                .cells
+                .iter()
+                .for_each(|&cell| self.apply(Action::Force { signal: target.signal, cell, value: None }));
+        }
+        for (target, values) in &step.force {
+            for (&cell, &value) in target.cells.iter().zip(values.at(turn)) {
+                self.apply(Action::Force { signal: target.signal, cell, value: Some(value) });
+            }
+        }
+    }
+
+    fn let_run(&mut self, scans: &Scans, turn: u64) -> Progress {
+        let cycle = self.runtime.netlist().cycle;
+        let length = |scans: u64| {
+            format!("{} ({})", literal::format_time(cycle.saturating_mul(scans as i64)), counted(scans, "scan"))
+        };
+        match *scans {
+            Scans::Run(scans) => self.run(scans),
+            Scans::Hold(ref expect, scans) => (0..scans).try_for_each(|_| {
+                self.run(1)?;
+                self.judge(expect, turn, || format!(" to hold for {}", length(scans)))
+            }),
+            Scans::Wait(ref until, scans) => {
+                for _ in 0..scans {
+                    self.run(1)?;
+                    if until.iter().all(|condition| condition.first_miss(&self.runtime, turn).is_none()) {
+                        return Ok(());
+                    }
+                }
+                self.judge(until, turn, || format!(" within {}", length(scans)))
+            }
+        }
+    }
+
+    fn judge(&mut self, conditions: &[Condition], turn: u64, manner: impl Fn() -> String) -> Progress {
+        for condition in conditions {
+            if let Some(cell) = condition.first_miss(&self.runtime, turn) {
+                return Err(Stop::Failed(condition.failure(&mut self.runtime, turn, cell, &manner())));
+            }
+        }
+        Ok(())
+    }
+}

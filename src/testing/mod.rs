@@ -1,0 +1,111 @@
+//! The tests in diagram files.
+//!
+//! A [`Suite`] loads each file as a subject. A test is bound to its diagram as a plan, then run on a
+//! bench: its steps, its vectors, its search. The verdict weighs the `always` rules and the snapshot.
+
+mod bench;
+mod condition;
+mod discover;
+mod explain;
+mod explore;
+mod finding;
+mod folder;
+mod junit;
+mod outcome;
+mod plan;
+mod snapshot;
+mod subject;
+mod suite;
+mod vectors;
+
+use std::sync::Arc;
+
+pub use bench::Action;
+pub use junit::junit;
+pub use outcome::{Verdict, counted};
+pub use plan::input;
+pub use snapshot::Recorder;
+pub use subject::Settings;
+pub use suite::{Case, Suite};
+
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, did_you_mean};
+use crate::elaborate::Options;
+use crate::load::Document;
+use crate::syntax::Expr;
+use crate::syntax::tests::TestDecl;
+use crate::value::fold_case;
+use subject::Subject;
+
+/// The errors in a file's tests, found without running them. The diagram itself should have none.
+pub fn check(document: &Document) -> Diagnostics {
+    if document.file().tests.is_none() {
+        return Diagnostics::default();
+    }
+    let subject = match Subject::new(document.clone()) {
+        Ok(subject) => subject,
+        Err(errors) => return errors,
+    };
+    let errors = subject
+        .tests()
+        .iter()
+        .filter_map(|(name, body)| TestDecl::decode(name, body).and_then(|test| subject.check(&test)).err());
+    // Tests that share a fault, such as a bad param, would each repeat it and the diagram's warnings.
+    let mut seen = std::collections::HashSet::new();
+    let errors = errors.flat_map(|errors| errors.0).filter(|error| !error.code.is_warning());
+    Diagnostics(
+        errors
+            .filter(|error| seen.insert((error.span.as_ref().map(|span| span.range()), error.message.clone())))
+            .collect(),
+    )
+}
+
+/// All that a test does, for the debugger to go through again.
+pub struct Replay {
+    /// The ids in `actions` are those of the netlist that these options give.
+    pub options: Options,
+    pub seed: u64,
+    /// In order, each with the scan in which it takes effect.
+    pub actions: Vec<(u64, Action)>,
+    /// The last scan that the test ran.
+    pub scans: u64,
+    /// The scan at which it failed, and why.
+    pub failure: Option<(u64, String)>,
+    /// What its snapshot lists.
+    pub watched: Vec<Arc<Expr>>,
+}
+
+/// Runs the test of that name, or the only one whose name holds that text. It writes no file.
+pub fn replay(document: &Document, name: &str) -> Result<Replay> {
+    let subject = Subject::new(document.clone())?;
+    let test = find(&subject, name)?;
+    let mut trial = subject.prepare(&test, Settings::default())?;
+    trial.bench.log = Some(Vec::new());
+    let verdict = trial.run().verdict;
+    let scans = trial.bench.runtime.scan_number();
+    let failure = match verdict {
+        Verdict::Passed => None,
+        Verdict::Failed(failure) => Some((failure.scan.unwrap_or(scans).min(scans), failure.message)),
+        Verdict::Error(errors) => return Err(errors),
+    };
+    let (actions, watched) = (
+        trial.bench.log.unwrap_or_default(),
+        test.snapshot.iter().flat_map(|snapshot| snapshot.watched.clone()).collect(),
+    );
+    Ok(Replay { options: subject::options(&test), seed: test.seed, actions, scans, failure, watched })
+}
+
+fn find(subject: &Subject, wanted: &str) -> Result<TestDecl> {
+    let (key, tests) = (fold_case(wanted), subject.tests());
+    let partial: Vec<_> = tests.iter().filter(|(name, _)| name.key.contains(&key)).collect();
+    let exact = partial.iter().find(|(name, _)| *name.key == key);
+    if let Some((name, body)) = exact.or(partial.first().filter(|_| partial.len() == 1)) {
+        return TestDecl::decode(name, body);
+    }
+    let names: Vec<&str> = tests.iter().map(|(name, _)| &*name.text).collect();
+    let help = did_you_mean(wanted, &names).unwrap_or_else(|| match names.len() {
+        0 => "it has no `tests` section".into(),
+        _ => format!("its tests are: {}", names.join("; ")),
+    });
+    let message = format!("{} has no test called \"{wanted}\"", subject.folder.diagram.display());
+    Err(Diagnostic::new(Code::Usage, message).help(help).into())
+}

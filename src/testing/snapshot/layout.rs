@@ -1,0 +1,77 @@
+//! Writes a run as a snapshot. Users keep these files, so the layout never changes.
+
+use std::fmt::Write;
+
+use crate::netlist::Probe;
+use crate::runtime::Runtime;
+use crate::trace::draw_board;
+use crate::value::{Shape, Value};
+
+pub const HEADER: &str = "# scanloop snapshot, format 1";
+
+/// Recording stops beyond this many bytes.
+pub const LARGEST: usize = 64 << 20;
+
+/// Every change of some probes, each with its scan.
+pub struct Recorder {
+    /// Each with the values that it had when it was last written.
+    watched: Vec<(Probe, Vec<Value>)>,
+    text: String,
+    scan: u64,
+}
+
+impl Recorder {
+    pub fn new(runtime: &mut Runtime, mut probes: Vec<Probe>) -> Recorder {
+        for probe in &mut probes {
+            runtime.observe(probe.node);
+            probe.label = probe.label.split_whitespace().collect::<Vec<_>>().join(" ");
+        }
+        let watched = probes.into_iter().map(|probe| (probe, Vec::new())).collect();
+        Recorder { watched, text: format!("{HEADER}\n"), scan: 0 }
+    }
+
+    /// Runs scans and records them. It stops early, and gives `true`, after one that breaks an `always`.
+    pub fn run(&mut self, runtime: &mut Runtime, scans: u64) -> bool {
+        let broken = if self.watched.is_empty() {
+            runtime.run(scans, None)
+        } else {
+            (0..scans).any(|_| {
+                let broken = runtime.run(1, None);
+                self.record(runtime);
+                broken
+            })
+        };
+        self.scan = runtime.scan_number();
+        broken
+    }
+
+    fn record(&mut self, runtime: &Runtime) {
+        for (probe, last) in &mut self.watched {
+            if self.text.len() <= LARGEST && !runtime.values(probe).eq(last.iter().copied()) {
+                last.clear();
+                last.extend(runtime.values(probe));
+                let _ = write!(self.text, "scan {}: ", runtime.scan_number());
+                write_value(&mut self.text, &probe.label, probe.shape, last);
+            }
+        }
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        self.text.len() > LARGEST
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}scan {}: {}\n", self.text, self.scan, if self.is_cut_short() { "cut short" } else { "end" })
+    }
+}
+
+/// `name = value`, a list for a 1-D grid, or a board on the lines below.
+pub fn write_value(text: &mut String, name: &str, shape: Option<Shape>, values: &[Value]) {
+    let _ = match shape {
+        None => writeln!(text, "{name} = {}", values[0]),
+        Some(Shape { two_d: false, .. }) => {
+            writeln!(text, "{name} = [{}]", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+        }
+        Some(shape) => writeln!(text, "{name} =\n    {}", draw_board(shape, values.iter().copied()).join("\n    ")),
+    };
+}

@@ -1,0 +1,160 @@
+//! A diagram under test, and the course of one test: steps, vectors, snapshot, search, verdict.
+
+use super::bench::{Bench, Progress, Stop};
+use super::folder::Folder;
+use super::outcome::{Failure, Outcome, Verdict, counted};
+use super::plan::Plan;
+use super::snapshot::{self, Recorder};
+use super::vectors::Vectors;
+use super::{explain, finding};
+use crate::diagnostic::Result;
+use crate::elaborate::Options;
+use crate::engine::EngineKind;
+use crate::load::Document;
+use crate::netlist::Netlist;
+use crate::runtime::Runtime;
+use crate::syntax::tests::{self, TestDecl};
+use crate::syntax::{Name, Yaml};
+
+/// How long a test runs that has only a `snapshot`, as `scanloop run` does.
+const DEFAULT_SCANS: u64 = 20;
+
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub engine: EngineKind,
+    /// Write the snapshots that are missing or differ.
+    pub accept: bool,
+    /// Leave the inputs that a failed search found in a file.
+    pub save_findings: bool,
+}
+
+pub struct Subject {
+    document: Document,
+    /// As the tests without `block` or `params` see it.
+    netlist: Netlist,
+    tests: Vec<(Name, Yaml)>,
+    pub folder: Folder,
+}
+
+/// A test that is ready to run.
+pub struct Trial<'a> {
+    subject: &'a Subject,
+    test: &'a TestDecl,
+    settings: Settings,
+    plan: Plan,
+    vectors: Option<Vectors>,
+    pub bench: Bench,
+    notes: Vec<String>,
+}
+
+pub fn options(test: &TestDecl) -> Options {
+    Options { block: test.block.clone(), params: test.params.clone() }
+}
+
+impl Subject {
+    pub fn new(document: Document) -> Result<Subject> {
+        let (netlist, _) = document.netlist(&Options::default())?;
+        let tests = document.file().tests.as_ref().map(tests::entries).transpose()?.unwrap_or_default().to_vec();
+        Ok(Subject { folder: Folder::of(&document), document, netlist, tests })
+    }
+
+    pub fn tests(&self) -> &[(Name, Yaml)] {
+        &self.tests
+    }
+
+    /// Finds every error in a test without running it.
+    pub fn check(&self, test: &TestDecl) -> Result<()> {
+        self.prepare(test, Settings::default())?.vectors.map_or(Ok(()), Vectors::check)
+    }
+
+    pub fn prepare<'a>(&'a self, test: &'a TestDecl, settings: Settings) -> Result<Trial<'a>> {
+        let netlist = match (&test.block, &test.params[..]) {
+            (None, []) => self.netlist.clone(),
+            _ => self.document.netlist(&options(test))?.0,
+        };
+        let mut runtime = Runtime::new(netlist, test.seed, settings.engine);
+        let mut plan = Plan::new(test, &mut runtime)?;
+        let vectors =
+            test.vectors.as_ref().map(|table| Vectors::open(&self.folder, table, &mut runtime)).transpose()?;
+        let snapshot = plan.snapshot.take().map(|probes| Recorder::new(&mut runtime, probes));
+        let bench = Bench { runtime, snapshot, log: plan.search.is_some().then(Vec::new) };
+        Ok(Trial { subject: self, test, settings, plan, vectors, bench, notes: Vec::new() })
+    }
+}
+
+impl Trial<'_> {
+    pub fn run(&mut self) -> Outcome {
+        let scripted = self.script();
+        // Only what the steps and vectors did is recorded.
+        let recorder = self.bench.snapshot.take();
+        let progress = scripted.and_then(|()| self.search());
+        let progress = self.judge_rules(progress).and_then(|()| self.judge_snapshot(recorder));
+        let verdict = match progress {
+            Ok(()) => Verdict::Passed,
+            Err(Stop::Broken) => Verdict::Failed(self.broken_rule()),
+            Err(Stop::Failed(failure)) => Verdict::Failed(failure),
+            Err(Stop::Error(errors)) => Verdict::Error(errors),
+        };
+        Outcome { verdict, notes: std::mem::take(&mut self.notes) }
+    }
+
+    fn script(&mut self) -> Progress {
+        self.plan.steps.iter().try_for_each(|step| self.bench.perform(step))?;
+        match &mut self.vectors {
+            Some(vectors) => {
+                let progress = vectors.play(&mut self.bench, self.test.tolerance);
+                self.notes.extend(vectors.warnings());
+                progress
+            }
+            None if self.plan.steps.is_empty() && self.plan.search.is_none() => self.bench.run(DEFAULT_SCANS),
+            None => Ok(()),
+        }
+    }
+
+    fn search(&mut self) -> Progress {
+        let Some(search) = &self.plan.search else { return Ok(()) };
+        let progress = search.run(&mut self.bench, self.settings.engine);
+        if progress.is_err() {
+            let save = self.settings.save_findings && !self.broke_as_meant();
+            self.notes.extend(finding::describe(&self.bench, self.test, &self.subject.folder, save));
+        }
+        progress
+    }
+
+    fn broke_as_meant(&self) -> bool {
+        let is_meant = |label: &Name| self.test.fails.as_ref().is_some_and(|meant| meant.key == label.key);
+        self.bench.runtime.violations().iter().any(|violation| is_meant(&violation.label))
+    }
+
+    /// With `fails`, breaking that rule is the way to pass.
+    fn judge_rules(&self, progress: Progress) -> Progress {
+        match (progress, &self.test.fails) {
+            (Err(Stop::Broken), _) if self.broke_as_meant() => Ok(()),
+            (Ok(()), Some(label)) => {
+                let tried = match &self.plan.search {
+                    Some(search) => format!("{} of {}", counted(search.runs, "run"), counted(search.scans, "scan")),
+                    None => counted(self.bench.runtime.scan_number(), "scan"),
+                };
+                let message = format!("always \"{label}\" was meant to fail, but held through {tried}");
+                Err(Stop::Failed(Failure { scan: None, span: label.span.clone(), message, details: Vec::new() }))
+            }
+            (progress, _) => progress,
+        }
+    }
+
+    fn broken_rule(&mut self) -> Failure {
+        let violations = self.bench.runtime.violations();
+        let mut failure = explain::broken_rule(&mut self.bench.runtime, &violations[0]);
+        failure.details.extend(violations[1..].iter().take(8).map(|other| format!("also {other}")));
+        failure.details.extend(self.test.fails.iter().map(|label| format!("the test is meant to break \"{label}\"")));
+        failure
+    }
+
+    fn judge_snapshot(&mut self, recorder: Option<Recorder>) -> Progress {
+        let Some((recorder, decl)) = recorder.zip(self.test.snapshot.as_ref()) else { return Ok(()) };
+        let written =
+            snapshot::judge(&self.subject.folder, &self.test.name.text, &decl.span, &recorder, self.settings.accept)?;
+        self.notes.extend(written.map(|path| format!("wrote {}", path.display())));
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! `vectors`: a table whose input columns drive the diagram, and whose output columns are expected.
+
+use std::io::{Cursor, Read};
+
+use super::bench::{Action, Bench, Progress, Stop};
+use super::condition::{equation, matches};
+use super::folder::Folder;
+use super::outcome::Failure;
+use crate::diagnostic::{Result, Source, Span};
+use crate::load::text::unreadable;
+use crate::runtime::Runtime;
+use crate::syntax::Text;
+use crate::syntax::tests::bad_test;
+use crate::trace::{Expected, InputTable, OutputColumns, Row};
+
+const MOST_MISSES: usize = 16;
+
+pub struct Vectors {
+    table: InputTable,
+    name: String,
+}
+
+impl Vectors {
+    pub fn open(folder: &Folder, written: &Text, runtime: &mut Runtime) -> Result<Vectors> {
+        let (name, reader): (String, Box<dyn Read + Send>) = if written.value.trim().contains('\n') {
+            (written.span.source.name.clone(), Box::new(Cursor::new(in_place(written))))
+        } else {
+            let relative = written.value.trim();
+            let name = folder.path(relative).display().to_string();
+            let reader = folder.open(relative).map_err(|error| unreadable(&name, &error).at(&written.span))?;
+            (name, reader)
+        };
+        let mut table = InputTable::from_reader(&name, reader, runtime.netlist(), OutputColumns::Expect)?;
+        if table.next_scan()?.is_none() {
+            return Err(bad_test(&written.span, "this table has no rows", "add a row for each scan to judge").into());
+        }
+        runtime.netlist().outputs().iter().for_each(|output| runtime.observe(output.node));
+        Ok(Vectors { table, name })
+    }
+
+    /// The table's scan 1 is the next scan of the bench.
+    pub fn play(&mut self, bench: &mut Bench, tolerance: f64) -> Progress {
+        let before = bench.runtime.scan_number();
+        while let Some(row) = self.table.next_row()? {
+            bench.run_up_to(before.saturating_add(row.scan))?;
+            row.inputs.iter().for_each(|&(input, cell, value)| bench.apply(Action::Set { input, cell, value }));
+            bench.run(1)?;
+            if misses(row, &bench.runtime, tolerance).next().is_some() {
+                let row = row.clone();
+                return Err(Stop::Failed(self.failure(&row, &bench.runtime, tolerance)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads every row, for its errors.
+    pub fn check(mut self) -> Result<()> {
+        while self.table.next_row()?.is_some() {}
+        Ok(())
+    }
+
+    pub fn warnings(&mut self) -> Vec<String> {
+        self.table.take_warnings().to_string().lines().map(String::from).collect()
+    }
+
+    fn failure(&self, row: &Row, runtime: &Runtime, tolerance: f64) -> Failure {
+        let mut lines = misses(row, runtime, tolerance).take(MOST_MISSES).map(|expected| {
+            let wanted = equation(self.table.column_name(expected.column), expected.value, tolerance);
+            format!("expected {wanted}, found {}", runtime.read(expected.node, expected.cell))
+        });
+        let span = Span::new(&Source::excerpt(&self.name, row.line, ""), 0..0);
+        let message = lines.next().unwrap_or_default();
+        Failure { scan: Some(runtime.scan_number()), span, message, details: lines.collect() }
+    }
+}
+
+fn misses<'a>(row: &'a Row, runtime: &'a Runtime, tolerance: f64) -> impl Iterator<Item = &'a Expected> {
+    row.expected.iter().filter(move |wanted| !matches(runtime.read(wanted.node, wanted.cell), wanted.value, tolerance))
+}
+
+/// A table written in the test, moved to where it stands in the file, so that messages give that place.
+fn in_place(table: &Text) -> String {
+    let text = table.value.trim_start();
+    let start = table.value.len() - text.len();
+    let (line, column) = table.span_of(start..start + 1).line_column();
+    let rows = text.lines().map(|row| format!("{}{row}\n", " ".repeat(column - 1)));
+    std::iter::once("\n".repeat(line - 1)).chain(rows).collect()
+}
