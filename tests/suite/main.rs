@@ -1,4 +1,5 @@
 //! Whole-program tests. They are one binary, which keeps linking quick.
 
+mod manual;
 mod run;
 mod support;

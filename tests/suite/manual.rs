@@ -1,0 +1,182 @@
+//! Runs the examples in README.md and docs/.
+//!
+//! Each page has a scratch folder. A `yaml` block is a whole diagram, which must pass `check` and its own
+//! tests; `yaml,fails` has a test that fails, and `yaml,invalid` an error. A `yaml` or `csv` block that starts
+//! with `# NAME` is saved under that name. In a `console` block, each `$ scanloop` or `$ cat` line is run, and the
+//! lines below it are its standard output and then its standard error, where `...` stands for any lines.
+
+use std::fs;
+
+use crate::support::{Outcome, Scratch, repository};
+
+struct Block<'a> {
+    /// Of its opening fence.
+    line: usize,
+    kind: &'a str,
+    lines: Vec<&'a str>,
+}
+
+fn blocks(page: &str) -> Vec<Block<'_>> {
+    let (mut blocks, mut lines) = (Vec::new(), page.lines().enumerate());
+    while let Some((number, line)) = lines.next() {
+        let Some((indent, kind)) = line.split_once("```").filter(|(indent, _)| indent.trim().is_empty()) else {
+            continue;
+        };
+        let body = lines.by_ref().map(|(_, line)| line.strip_prefix(indent).unwrap_or(line));
+        blocks.push(Block {
+            line: number + 1,
+            kind: kind.trim(),
+            lines: body.take_while(|line| *line != "```").collect(),
+        });
+    }
+    blocks
+}
+
+impl Block<'_> {
+    fn file_name(&self) -> Option<&str> {
+        let name = self.lines.first()?.strip_prefix("# ")?.trim();
+        [".yaml", ".csv"].iter().any(|extension| name.ends_with(extension) && !name.contains(' ')).then_some(name)
+    }
+
+    fn text(&self) -> String {
+        self.lines.iter().map(|line| format!("{line}\n")).collect()
+    }
+}
+
+fn run_page(page: &str) -> Vec<(usize, String)> {
+    let (scratch, blocks) = (Scratch::new(), blocks(page));
+    let mut faults = Vec::new();
+    for (place, block) in blocks.iter().enumerate() {
+        block
+            .file_name()
+            .filter(|_| block.kind != "text")
+            .into_iter()
+            .for_each(|name| scratch.write(name, block.text()));
+        let fault = match block.kind {
+            "console" => run_console(&scratch, &block.lines),
+            kind if kind.starts_with("yaml") => run_diagram(&scratch, block, &blocks[place + 1..]),
+            _ => None,
+        };
+        faults.extend(fault.map(|fault| (block.line, fault)));
+    }
+    faults
+}
+
+/// Works on a copy of the page's folder, so that the page's own commands find it as the reader would.
+fn run_diagram(page_folder: &Scratch, block: &Block, later: &[Block]) -> Option<String> {
+    let scratch = Scratch::new();
+    // A table may be shown below the test that reads it.
+    for table in later.iter().rev().filter(|block| block.kind == "csv") {
+        table.file_name().into_iter().for_each(|name| scratch.write(name, table.text()));
+    }
+    copy_files(page_folder, &scratch);
+    let name = block.file_name().unwrap_or("example.yaml");
+    scratch.write(name, block.text());
+    let expect = |args: &[&str], status| {
+        let Outcome { status: found, stdout, stderr } = scratch.run_args(args);
+        (found != status).then(|| format!("`{}` gave status {found}, not {status}:\n{stdout}{stderr}", args.join(" ")))
+    };
+    let has_tests = block.lines.iter().any(|line| line.starts_with("tests:"));
+    match block.kind {
+        "yaml,invalid" => expect(&["check", name], 2),
+        "yaml,fails" => expect(&["test", "--accept", name], 1),
+        _ => expect(&["check", name], 0).or_else(|| has_tests.then(|| expect(&["test", "--accept", name], 0))?),
+    }
+}
+
+fn copy_files(from: &Scratch, to: &Scratch) {
+    let mut folders = vec![from.path("")];
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else {
+                to.write(path.strip_prefix(from.path("")).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+            }
+        }
+    }
+}
+
+fn run_console(scratch: &Scratch, lines: &[&str]) -> Option<String> {
+    let fault = |lines: &[&str]| {
+        let output =
+            match lines[0].split_once(' ').and_then(|(prompt, rest)| (prompt == "$").then(|| rest.split_once(' '))?) {
+                Some(("scanloop", args)) => {
+                    let Outcome { stdout, stderr, .. } = scratch.run_args(&shell_words(args));
+                    stdout + &stderr
+                }
+                Some(("cat", file)) => fs::read_to_string(scratch.path(file)).unwrap_or_else(|error| error.to_string()),
+                _ => return Some(format!("`{}` cannot be run: mark its block `sh`", lines[0])),
+            };
+        (!fits(&trimmed(lines[1..].iter().copied()), &trimmed(output.lines())))
+            .then(|| format!("`{}` gave:\n{output}", lines[0]))
+    };
+    lines.chunk_by(|_, next| !next.starts_with("$ ")).filter_map(fault).reduce(|a, b| format!("{a}\n{b}"))
+}
+
+/// Split at spaces outside quotes of either kind, up to any comment.
+fn shell_words(mut rest: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    while let Some(first) = rest.chars().next().filter(|&first| first != '#') {
+        let (body, end) = if "'\"".contains(first) { (&rest[1..], first) } else { (rest, ' ') };
+        let (word, after) = body.split_once(end).unwrap_or((body, ""));
+        words.push(word);
+        rest = after.trim_start();
+    }
+    words
+}
+
+/// Without spaces at the ends of lines, or empty lines at the end.
+fn trimmed<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut lines: Vec<&str> = lines.map(str::trim_end).collect();
+    while lines.pop_if(|line| line.is_empty()).is_some() {}
+    lines
+}
+
+fn fits(pattern: &[&str], output: &[&str]) -> bool {
+    match pattern.split_first() {
+        None => output.is_empty(),
+        Some((first, rest)) if first.trim() == "..." => {
+            (0..=output.len()).any(|skipped| fits(rest, &output[skipped..]))
+        }
+        Some((first, rest)) => output.first() == Some(first) && fits(rest, &output[1..]),
+    }
+}
+
+/// `PAGE=tutorial` limits it to the pages with that in their name.
+#[test]
+fn every_example_works() {
+    let mut pages: Vec<_> = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    pages.push(repository("README.md"));
+    let chosen = std::env::var("PAGE").unwrap_or_default();
+    pages.retain(|path| {
+        path.file_name()
+            .and_then(|name| name.to_str())
+            .is_some_and(|name| name.ends_with(".md") && name.contains(&chosen))
+    });
+    assert!(!pages.is_empty());
+    let report: String = std::thread::scope(|scope| {
+        let runs: Vec<_> =
+            pages.iter().map(|path| scope.spawn(move || run_page(&fs::read_to_string(path).unwrap()))).collect();
+        let faults = pages
+            .iter()
+            .zip(runs)
+            .flat_map(|(path, run)| run.join().unwrap().into_iter().map(move |fault| (path, fault)));
+        faults.map(|(path, (line, fault))| format!("{}:{line}: {fault}\n", path.display())).collect()
+    });
+    assert!(report.is_empty(), "{report}");
+}
+
+#[test]
+fn a_wrong_example_is_caught() {
+    let page = |pin: &str, shown: &str| {
+        format!(
+            "```yaml\n# a.yaml\noutputs: {{x: {pin}}}\n```\n```console\n$ scanloop run a.yaml --format csv\n{shown}\n```\n"
+        )
+    };
+    let lines = |page: String| run_page(&page).into_iter().map(|(line, _)| line).collect::<Vec<_>>();
+    assert_eq!(lines(page("7", "scan,x\n...\n20,7")), [0; 0]);
+    assert_eq!(lines(page("7", "scan,x\n...\n20,8")), [5]);
+    assert_eq!(lines(page("7", "scan,x\n1,7")), [5]);
+    assert_eq!(lines(page("y", "...")), [1]);
+}
