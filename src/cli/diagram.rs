@@ -7,11 +7,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, did_you_mean};
 use crate::elaborate::{self, Options};
 use crate::engine::EngineKind;
-use crate::load::Document;
+use crate::load::{Document, bundled};
 use crate::netlist::{InputId, Netlist};
 use crate::runtime::Runtime;
 use crate::syntax::{Decoder, Expr, Macro, Name, Setting, Text};
-use crate::trace::parse_bool;
+use crate::trace::{parse_bool, same_file};
 use crate::value::{Type, Value, fold_case};
 
 /// Each engine by the name that `--engine` takes.
@@ -77,8 +77,28 @@ impl BuildArgs {
     }
 
     pub fn load(&self, diagram: &Path, seed: u64, engine: EngineKind) -> Result<Loaded> {
-        let document = self.open(diagram)?;
+        let (document, block) = self.find(diagram)?;
+        self.build(document, block, seed, engine)
+    }
+
+    /// A diagram and the macro of it to run. Failing that, a block or a file of the library.
+    pub fn find(&self, diagram: &Path) -> Result<(Document, Option<Name>)> {
         let block = self.block.as_deref().map(|name| Name::from(Text::standalone("--block", name)));
+        let errors = match self.open(diagram) {
+            Ok(document) => return Ok((document, block)),
+            Err(errors) if diagram.is_file() => return Err(errors),
+            Err(errors) => errors,
+        };
+        let (library, key) = (bundled::library()?, fold_case(&diagram.to_string_lossy()));
+        let named = library.iter().flat_map(|unit| &unit.file.macros).find(|found| *found.name.key == key);
+        match (named, library.iter().find(|unit| fold_case(&unit.type_name) == key)) {
+            (Some(named), _) => Ok((Document::from_text(&named.name.text, "{}")?, block.or(Some(named.name.clone())))),
+            (_, Some(unit)) => Ok((Document::from_text(&unit.file.source.name, &unit.file.source.text)?, block)),
+            _ => Err(errors),
+        }
+    }
+
+    pub fn build(&self, document: Document, block: Option<Name>, seed: u64, engine: EngineKind) -> Result<Loaded> {
         let declared = chosen_macro(&document, block.as_ref());
         let is_param = |name: &Text| {
             let key = fold_case(&name.value);
@@ -109,8 +129,15 @@ impl BuildArgs {
     }
 }
 
+/// A result must not take the place of a file that it is made from.
+pub fn refuse_overwriting<'a>(output: &Path, sources: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let Some(source) = sources.into_iter().find(|source| same_file(source, output)) else { return Ok(()) };
+    let message = format!("`-o` would overwrite `{}`, which this command reads", source.display());
+    Err(Diagnostic::new(Code::Usage, message).help("write to another file").into())
+}
+
 /// The diagram, or the macro of that name as the diagram's file sees it.
-fn chosen_macro<'a>(document: &'a Document, block: Option<&Name>) -> Option<&'a Macro> {
+pub fn chosen_macro<'a>(document: &'a Document, block: Option<&Name>) -> Option<&'a Macro> {
     let Some(block) = block else { return Some(&document.file().diagram) };
     let units = &document.project.units;
     let used = || units[0].uses.iter().map(|&unit| &units[unit]);

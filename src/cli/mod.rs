@@ -1,10 +1,16 @@
 //! The command line: a file per command, each with its `Args` and a `run`.
 
 mod check;
+mod completions;
 mod console;
 mod diagram;
+mod graph;
+mod list;
+mod man;
 mod run;
+mod show;
 mod test;
+mod text;
 
 use std::process::ExitCode;
 
@@ -46,6 +52,11 @@ commands! {
     Check check,
     Run run,
     Test test,
+    Graph graph,
+    List list,
+    Show show,
+    Completions completions,
+    Man man,
 }
 
 /// How a command ended. An `Err` in its place is reported, and counts as `BadInput`.

@@ -8,14 +8,14 @@ use std::num::IntErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::diagram::{DiagramArgs, Loaded};
+use super::diagram::{DiagramArgs, Loaded, refuse_overwriting};
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, printable};
 use crate::elaborate::ProbeOptions;
 use crate::netlist::{NodeId, Probe};
 use crate::runtime::Runtime;
 use crate::syntax::{Expr, Text};
-use crate::trace::{Format, InputTable, OutputColumns, OutputFile, RetainFile, TraceWriter, same_file};
+use crate::trace::{Format, InputTable, OutputColumns, OutputFile, RetainFile, TraceWriter};
 use crate::value::{Type, literal};
 use interrupt::Interrupt;
 use scanning::{End, Length, Printing, Scanner};
@@ -56,8 +56,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     retain: Option<PathBuf>,
     /// Write the trace to this file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
     #[command(flatten)]
     diagram: DiagramArgs,
 }
@@ -78,7 +78,7 @@ fn parse_duration(text: &str) -> std::result::Result<u64, &'static str> {
 
 pub fn run(args: Args) -> Result<Status> {
     let Loaded { document, mut runtime, mut warnings, .. } = args.diagram.load()?;
-    args.refuse_overwriting(&document.paths)?;
+    refuse_overwriting(&args.output, document.paths.iter().chain(&args.inputs).chain(&args.retain))?;
     warnings.0.retain(|warning| warning.code != Code::Unused);
     console::diagnose(&warnings);
     let probes = args.probes(&mut runtime)?;
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut retain = args.retain.as_deref().map(|path| restore(path, &mut runtime)).transpose()?;
     let interrupt = Interrupt::default();
     let table = args.inputs.as_deref().map(|path| open_table(path, &runtime, &interrupt)).transpose()?;
-    let output = args.output.as_deref().map_or_else(|| Ok(OutputFile::stdout()), OutputFile::create)?;
+    let output = OutputFile::create(&args.output)?;
 
     interrupt.listen();
     let (length, printing) = (args.length(runtime.netlist().cycle), args.printing());
@@ -99,18 +99,6 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 impl Args {
-    /// The trace must not take the place of a file that the run reads.
-    fn refuse_overwriting(&self, diagram_files: &[PathBuf]) -> Result<()> {
-        let Some(output) = &self.output else { return Ok(()) };
-        match diagram_files.iter().chain(&self.inputs).chain(&self.retain).find(|read| same_file(read, output)) {
-            Some(read) => {
-                let message = format!("`-o` would overwrite {}, which this run reads", read.display());
-                Err(Diagnostic::new(Code::Usage, message).help("write the trace to another file").into())
-            }
-            None => Ok(()),
-        }
-    }
-
     fn probes(&self, runtime: &mut Runtime) -> Result<Vec<Probe>> {
         if self.watch.is_empty() {
             return Ok(runtime.netlist().outputs());
