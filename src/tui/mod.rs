@@ -1,5 +1,6 @@
 //! The terminal program: key -> action -> update -> draw.
 
 mod action;
+mod diagram;
 mod pane;
 mod theme;

@@ -1,0 +1,145 @@
+//! Finds what a cell reads from other cells, by following its pins back to reads with fixed indices.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Grid;
+use super::fields::delay_behind;
+use crate::netlist::{AxisId, BlockKind, Evaluator, Netlist, NodeId, NodeKind, Owner, Read};
+use crate::tui::diagram::live::Live;
+use crate::value::{Bits, Shape, Type};
+
+/// The most nodes that are searched for one cell.
+const MAX_STEPS: usize = 2000;
+/// The most cells whose links are remembered.
+const MAX_KEPT: usize = 4096;
+
+/// A wire into a cell from another.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub from: usize,
+    /// The grid that is read: this one's output, or a sibling of the same shape.
+    pub signal: NodeId,
+    /// The cell of it that is read.
+    pub cell: usize,
+    /// The nearest BOOL that is made of it, which tells whether the reader takes any notice.
+    pub heeded: Option<(NodeId, usize)>,
+    pub delayed: bool,
+}
+
+pub struct Links {
+    axis: AxisId,
+    shape: Shape,
+    pins: Vec<NodeId>,
+    /// Where the search has come round to the cell itself.
+    outputs: Vec<NodeId>,
+    known: FxHashMap<usize, Rc<[Link]>>,
+    evaluator: Evaluator,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    node: NodeId,
+    cell: usize,
+    heeded: Option<(NodeId, usize)>,
+    delayed: bool,
+}
+
+impl Links {
+    pub fn new(netlist: &Netlist, grid: Grid, axis: AxisId) -> Links {
+        let node = |&signal| netlist.signals[signal].node;
+        let (pins, outputs) = match grid {
+            Grid::Signal(signal) => (vec![node(&signal)], Vec::new()),
+            Grid::Block(block) => {
+                let block = &netlist.blocks[block];
+                let pins = block.inputs.iter().chain(block.enable.as_ref().map(|[en, _]| en));
+                (pins.map(node).collect(), block.outputs.iter().map(node).collect())
+            }
+        };
+        let shape = netlist.spaces.shape(axis);
+        Links { axis, shape, pins, outputs, known: FxHashMap::default(), evaluator: Evaluator::default() }
+    }
+
+    /// Those of one signal stand together.
+    pub fn read_by(&mut self, live: &Live, place: usize) -> Rc<[Link]> {
+        if let Some(links) = self.known.get(&place) {
+            return Rc::clone(links);
+        }
+        if self.known.len() > MAX_KEPT {
+            self.known.clear();
+            self.evaluator.clear();
+        }
+        let links: Rc<[Link]> = self.search(live, place).into();
+        self.known.insert(place, Rc::clone(&links));
+        links
+    }
+
+    /// What to call the grid that a link reads.
+    pub fn name<'a>(&self, netlist: &'a Netlist, node: NodeId) -> &'a str {
+        let Some(signal) = netlist.signal_at(node).map(|signal| &netlist.signals[signal]) else { return "a grid" };
+        match signal.owner {
+            Owner::Block(block) if !matches!(netlist.blocks[block].kind, BlockKind::Macro(_)) => {
+                &netlist.blocks[block].decl.name.text
+            }
+            _ => &signal.name,
+        }
+    }
+
+    fn search(&mut self, live: &Live, place: usize) -> Vec<Link> {
+        let netlist = live.netlist();
+        let start = |&node| Step {
+            node,
+            cell: live.cursors.cell_at(netlist, node, self.axis, place),
+            heeded: None,
+            delayed: false,
+        };
+        let mut pending: Vec<Step> = self.pins.iter().rev().map(start).collect();
+        let (mut seen, mut links) = (FxHashSet::default(), Vec::<Link>::new());
+        while let Some(mut step) = pending.pop().filter(|_| seen.len() < MAX_STEPS) {
+            let Step { node, cell, .. } = step;
+            let is_per_cell = netlist.axes(node).iter().any(|&axis| netlist.spaces.shape(axis) == self.shape);
+            if !is_per_cell || live.survey.is_fixed(node) || self.outputs.contains(&node) || !seen.insert((node, cell))
+            {
+                continue;
+            }
+            if netlist.nodes[node].ty == Type::Bool {
+                step.heeded = Some((node, cell));
+            }
+            let onward = |operand| Step { node: operand, cell: netlist.operand_cell(node, cell, operand), ..step };
+            match &netlist.nodes[node].kind {
+                NodeKind::Read(read) => match self.follow(live, node, cell, read) {
+                    Some((cell, from)) if from == place => pending.push(Step { node: read.source, cell, ..step }),
+                    Some((cell, from)) => {
+                        let delayed = step.delayed || delay_behind(netlist, read.source).is_some();
+                        links.push(Link { from, signal: read.source, cell, heeded: step.heeded, delayed });
+                    }
+                    None => {}
+                },
+                &NodeKind::Delay(delay) => {
+                    pending.push(Step { delayed: true, heeded: None, ..onward(netlist.delays[delay].input) })
+                }
+                NodeKind::Reduce(..) => {}
+                _ => pending.extend(netlist.operands(node).map(onward)),
+            }
+        }
+        links.sort_by_key(|link| (link.signal, link.from));
+        links.dedup_by_key(|link| (link.signal, link.from));
+        links
+    }
+
+    /// The cell of its source that a read always takes, and that cell's place in a grid of this shape.
+    fn follow(&mut self, live: &Live, node: NodeId, cell: usize, read: &Read) -> Option<(usize, usize)> {
+        let netlist = live.netlist();
+        if netlist.spaces.shape(read.axis) != self.shape
+            || !read.indices.iter().all(|&index| live.survey.is_fixed(index))
+        {
+            return None;
+        }
+        let index =
+            |&index: &NodeId| self.evaluator.value(netlist, &(), index, netlist.operand_cell(node, cell, index));
+        let indices: Vec<Bits> = read.indices.iter().map(index).collect();
+        let source = netlist.read_cell(node, cell, read, &indices)?;
+        Some((source, netlist.spaces.coordinate(netlist.nodes[read.source].space, source, read.axis)))
+    }
+}

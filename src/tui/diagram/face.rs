@@ -1,0 +1,207 @@
+//! How an item looks, and so how much room it takes.
+
+use super::board::Board;
+use super::brief::{self, width};
+use super::layout::Outline;
+use super::live::Live;
+use super::sheet::{Feed, Inlet, Item, Kind, Sheet, Tap};
+use crate::netlist::{BlockKind, Role};
+use crate::value::{Function, Op};
+
+const MAX_NAME: i32 = 24;
+const MAX_LABEL: i32 = 30;
+const MAX_PIN_NAME: i32 = 14;
+
+pub struct Face {
+    pub form: Form,
+    /// A block's type, or a wire's name.
+    pub title: String,
+    /// A block's name.
+    pub caption: String,
+    /// The operator, inside a gate whose pins need no names.
+    pub symbol: &'static str,
+    pub board: Option<Board>,
+    pub inputs: Vec<Terminal>,
+    pub outputs: Vec<Terminal>,
+    pub width: i32,
+    rows: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Box,
+    /// A block with one input and one output, on one row.
+    Inline,
+    /// A name in the course of a wire, or at its end.
+    Name,
+}
+
+pub struct Terminal {
+    pub name: String,
+    /// What stands beside it where no wire does.
+    pub label: String,
+    /// The columns kept for its value.
+    pub slot: i32,
+    negated: bool,
+}
+
+/// What becomes of an output.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exit {
+    Loose,
+    Wired,
+    /// Wired only to names, which show its value.
+    WiredToNames,
+}
+
+impl Face {
+    pub fn new(live: &Live, sheet: &Sheet, number: usize) -> Face {
+        let (netlist, item) = (live.netlist(), &sheet.items[number]);
+        let name = brief::line(sheet.name(netlist, number), MAX_NAME);
+        let (title, caption, function) = match item.kind {
+            Kind::Gate { function, .. } => (function.to_string(), String::new(), Some(function)),
+            Kind::Block(id) => {
+                let block = &netlist.blocks[id];
+                let function = if let BlockKind::Function(function) = block.kind { Some(function) } else { None };
+                (brief::line(&netlist.type_name(id), MAX_NAME), name, function)
+            }
+            Kind::Name(signal) => {
+                let signal = &netlist.signals[signal];
+                let name = if signal.role == Role::Output { format!("▸{name}") } else { name };
+                (name, String::new(), None)
+            }
+        };
+        let board =
+            item.axis(netlist).zip(item.outputs.first()).map(|(axis, output)| Board::new(live, output.tap.node, axis));
+        let is_macro = matches!(item.kind, Kind::Block(id) if matches!(netlist.blocks[id].kind, BlockKind::Macro(_)));
+        let form = match item.kind {
+            _ if board.is_some() || is_macro => Form::Box,
+            Kind::Name(_) => Form::Name,
+            _ if item.inputs.len() == 1 && item.outputs.len() == 1 => Form::Inline,
+            _ => Form::Box,
+        };
+        let symbol = function
+            .and_then(symbol)
+            .filter(|_| item.outputs.len() == 1 && item.inputs.len() <= super::sheet::MAX_PINS);
+        let names_inputs = is_macro || (symbol.is_none() && item.inputs.len() > 1);
+        let inputs = item.inputs.iter().map(|inlet| input(live, sheet, inlet, names_inputs)).collect();
+        let outputs = outputs(live, sheet, number, is_macro || item.outputs.len() > 1);
+        let symbol = symbol.filter(|_| board.is_none()).unwrap_or("");
+        Face { form, title, caption, symbol, board, inputs, outputs, width: 0, rows: 1 }.measured(item)
+    }
+
+    fn measured(mut self, item: &Item) -> Face {
+        let widest = |pins: &[Terminal]| pins.iter().map(|pin| width(&pin.name)).max().unwrap_or(0);
+        let (left, mut right) = (widest(&self.inputs), widest(&self.outputs));
+        let mut least = width(&self.title);
+        if let Some(board) = &self.board {
+            self.rows = self.board_corner(board).1 + board.rows;
+            right = right.max(board.width());
+            least = least.max(width(&board.shape.to_string()));
+        }
+        self.width = match self.form {
+            Form::Box => 2 + least.max(left + i32::from(left > 0 && right > 0) + right).max(3),
+            Form::Inline => 2 + least,
+            Form::Name => least + 1 + i32::from(!item.inputs.is_empty()),
+        };
+        self
+    }
+
+    /// From the block's left edge and first row. A board lies on the right, below the outputs' names.
+    pub fn board_corner(&self, board: &Board) -> (i32, i32) {
+        (self.width - 1 - board.width(), self.outputs.iter().filter(|output| !output.name.is_empty()).count() as i32)
+    }
+
+    pub fn outline(&self, is_wired: impl Fn(usize) -> bool, exit: impl Fn(usize) -> Exit) -> Outline {
+        let input = |(pin, input): (usize, &Terminal)| match is_wired(pin) {
+            true => 1 + i32::from(input.negated),
+            false => input.label_room(),
+        };
+        let output = |(pin, output): (usize, &Terminal)| match exit(pin) {
+            Exit::WiredToNames => 1,
+            Exit::Wired => 1 + output.slot,
+            Exit::Loose if self.form == Form::Name => output.slot + 1,
+            Exit::Loose if output.label.is_empty() => 3 + output.slot,
+            Exit::Loose => output.label_room(),
+        };
+        Outline {
+            width: self.width,
+            rows: self.rows,
+            framed: self.form == Form::Box,
+            caption: width(&self.caption),
+            inputs: self.inputs.iter().enumerate().map(input).collect(),
+            outputs: self.outputs.iter().enumerate().map(output).collect(),
+        }
+    }
+}
+
+impl Terminal {
+    /// The length of the wire between the pin and its label.
+    pub fn stub(&self) -> i32 {
+        i32::from(self.negated) + self.slot + 2
+    }
+
+    fn label_room(&self) -> i32 {
+        if self.label.is_empty() { 1 } else { 1 + width(&self.label) + 1 + self.stub() }
+    }
+}
+
+fn input(live: &Live, sheet: &Sheet, inlet: &Inlet, named: bool) -> Terminal {
+    let label = match (inlet.feed, &inlet.written) {
+        (Feed::Gate(gate), _) => continuation(live, sheet, gate),
+        (_, Some(written)) => brief::line(written.text(), MAX_LABEL),
+        _ => inlet.tap.and_then(|tap| live.tap(tap)).map_or_else(String::new, |init| brief::value(init.value, 12)),
+    };
+    let slot = match inlet.feed {
+        Feed::Literal | Feed::Unwired => -1,
+        _ => inlet.tap.map_or(0, |tap| slot(live, tap)),
+    };
+    let name = if named { brief::line(&inlet.name, MAX_PIN_NAME) } else { String::new() };
+    Terminal { name, label, slot, negated: inlet.negated }
+}
+
+fn outputs(live: &Live, sheet: &Sheet, number: usize, named: bool) -> Vec<Terminal> {
+    let item = &sheet.items[number];
+    let is_gate = matches!(item.kind, Kind::Gate { .. });
+    let terminals = item.outputs.iter().map(|outlet| {
+        let name = outlet.signal.filter(|_| named).map_or("", |signal| &live.netlist().signals[signal].name);
+        let label = if is_gate { continuation(live, sheet, number) } else { String::new() };
+        Terminal { name: brief::line(name, MAX_PIN_NAME), label, slot: slot(live, outlet.tap), negated: false }
+    });
+    terminals.collect()
+}
+
+/// The label on both ends of a wire that is cut within an expression.
+fn continuation(live: &Live, sheet: &Sheet, gate: usize) -> String {
+    let name = brief::line(sheet.name(live.netlist(), gate), 10);
+    format!("{name}·{}", gate - sheet.items[gate].statement.start + 1)
+}
+
+fn slot(live: &Live, tap: Tap) -> i32 {
+    match live.tap(tap) {
+        Some(reading) if reading.is_bool() => 0,
+        Some(reading) if live.netlist().constant(tap.node).is_some() => width(&reading.value.to_string()).min(10),
+        Some(reading) => brief::slot(reading.value),
+        None => 0,
+    }
+}
+
+/// `None` for a function whose pins mean different things and must be named.
+fn symbol(function: Function) -> Option<&'static str> {
+    let Function::Op(op) = function else { return None };
+    Some(match op {
+        Op::Add => "+",
+        Op::Sub => "-",
+        Op::Mul => "*",
+        Op::Div => "/",
+        Op::Pow => "**",
+        Op::Eq => "=",
+        Op::Ne => "≠",
+        Op::Lt => "<",
+        Op::Le => "≤",
+        Op::Gt => ">",
+        Op::Ge => "≥",
+        Op::And | Op::Or | Op::Xor | Op::Min | Op::Max | Op::Mod => "",
+        _ => return None,
+    })
+}

@@ -1,0 +1,127 @@
+//! The values on the wires, in the scan and the cells that are shown.
+
+use ratatui::style::{Modifier, Style};
+use rustc_hash::FxHashMap;
+
+use super::paint::{Pen, Weight};
+use super::sheet::Tap;
+use super::survey::Survey;
+use crate::netlist::{AxisId, Netlist, NodeId};
+use crate::tui::pane::View;
+use crate::tui::theme::Theme;
+use crate::value::{Type, Value};
+
+/// The cell at hand in each grid: the one that is open, or was last selected.
+#[derive(Clone, Default)]
+pub struct Cursors(FxHashMap<AxisId, usize>);
+
+#[derive(Clone, Copy)]
+pub struct Live<'a> {
+    pub view: View<'a>,
+    pub survey: &'a Survey,
+    pub cursors: &'a Cursors,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub value: Value,
+    pub changed: bool,
+    pub forced: bool,
+}
+
+impl Cursors {
+    pub fn get(&self, axis: AxisId) -> usize {
+        self.0.get(&axis).copied().unwrap_or(0)
+    }
+
+    pub fn set(&mut self, axis: AxisId, place: usize) {
+        self.0.insert(axis, place);
+    }
+
+    /// The cell of a node that lies at every cursor.
+    pub fn cell(&self, netlist: &Netlist, node: NodeId) -> usize {
+        netlist.spaces.cell_at(netlist.nodes[node].space, |axis| self.get(axis))
+    }
+
+    /// Like [`Cursors::cell`], but at `place` along `axis`.
+    pub fn cell_at(&self, netlist: &Netlist, node: NodeId, axis: AxisId, place: usize) -> usize {
+        netlist.spaces.cell_at(netlist.nodes[node].space, |along| if along == axis { place } else { self.get(along) })
+    }
+}
+
+impl<'a> Live<'a> {
+    pub fn netlist(&self) -> &'a Netlist {
+        self.view.netlist()
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.view.theme
+    }
+
+    pub fn read(&self, node: NodeId, cell: usize) -> Reading {
+        // No engine has the scan before at hand, so what is costly goes without the comparison.
+        let changed = !self.survey.is_costly(node) && self.view.changed(node, cell);
+        Reading { value: self.view.read(node, cell), changed, forced: self.view.runtime.is_forced(node, cell) }
+    }
+
+    pub fn read_at(&self, node: NodeId, axis: AxisId, place: usize) -> Reading {
+        self.read(node, self.cursors.cell_at(self.netlist(), node, axis, place))
+    }
+
+    /// `None` for a whole grid.
+    pub fn tap(&self, tap: Tap) -> Option<Reading> {
+        (!tap.whole).then(|| self.read(tap.node, self.cursors.cell(self.netlist(), tap.node)))
+    }
+
+    /// How to draw the wire that carries a tap.
+    pub fn pen(&self, tap: Tap) -> Pen {
+        match self.tap(tap) {
+            Some(reading) => reading.pen(self.theme(), tap.delayed),
+            None => {
+                let style = if tap.delayed { self.theme().delayed() } else { Style::new() };
+                Pen { weight: Weight::Double, dashed: false, style }
+            }
+        }
+    }
+}
+
+impl Reading {
+    pub fn is_bool(self) -> bool {
+        self.value.ty() == Type::Bool
+    }
+
+    pub fn is_on(self) -> bool {
+        self.is_bool() && self.value.is_true()
+    }
+
+    /// How to write the value.
+    pub fn style(self, theme: Theme) -> Style {
+        match self {
+            Reading { forced: true, .. } => theme.forced(),
+            Reading { changed: true, .. } => theme.changed(),
+            _ => theme.value(self.value),
+        }
+    }
+
+    pub fn pen(self, theme: Theme, delayed: bool) -> Pen {
+        let style = match self {
+            _ if self.forced || (self.changed && self.is_bool()) => {
+                self.style(theme).remove_modifier(Modifier::UNDERLINED)
+            }
+            _ if self.is_on() => theme.on(),
+            _ if delayed => theme.delayed(),
+            _ if self.is_bool() => theme.faint(),
+            _ => Style::new(),
+        };
+        Pen { weight: if self.is_on() { Weight::Heavy } else { Weight::Light }, dashed: delayed, style }
+    }
+
+    /// What tells a force or an edge without colour.
+    pub fn mark(self) -> Option<&'static str> {
+        match self {
+            Reading { forced: true, .. } => Some("F"),
+            Reading { changed: true, .. } if self.is_bool() => Some(if self.is_on() { "↑" } else { "↓" }),
+            _ => None,
+        }
+    }
+}

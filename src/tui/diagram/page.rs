@@ -1,0 +1,142 @@
+//! A page of networks, one below another, and the spots on it that can be selected.
+
+use std::ops::Range;
+
+use super::brief::width;
+use super::face::{Face, Form};
+use super::live::Live;
+use super::network::{Divider, Network};
+use super::sheet::{Feed, Sheet};
+
+pub struct Page {
+    items: Range<usize>,
+    faces: Vec<Face>,
+    pub rungs: Vec<Rung>,
+    pub spots: Vec<(Spot, Area)>,
+    pub width: i32,
+    pub height: i32,
+}
+
+pub struct Rung {
+    pub y: i32,
+    pub network: Network,
+    /// Whether a rule above it parts it from the one before.
+    pub ruled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub item: usize,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Body,
+    /// The label on an input.
+    Input(usize),
+    /// One of several outputs.
+    Output(usize),
+}
+
+/// A rectangle, in the characters of a page or a grid's cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Area {
+    pub xs: Range<i32>,
+    pub ys: Range<i32>,
+}
+
+impl Page {
+    /// Laid out for a pane of that size.
+    pub fn new(live: &Live, sheet: &Sheet, number: usize, (width, height): (i32, i32)) -> Page {
+        let items = sheet.pages[number].clone();
+        let faces: Vec<Face> = items.clone().map(|item| Face::new(live, sheet, item)).collect();
+        let networks = Divider { sheet, page: items.clone(), faces: &faces, width, height }.divide();
+        let mut page = Page { items, faces, rungs: Vec::new(), spots: Vec::new(), width: 0, height: 0 };
+        for network in networks {
+            let is_line = |network: &Network| network.layout.height == 1;
+            let ruled = page.rungs.last().map_or(number > 0, |last| !(is_line(&last.network) && is_line(&network)));
+            let rung = Rung { y: page.height + i32::from(ruled), network, ruled };
+            page.height = rung.y + rung.network.layout.height;
+            page.width = page.width.max(rung.network.layout.width);
+            (0..rung.network.items.len()).for_each(|block| page.add_spots(sheet, &rung, block));
+            page.rungs.push(rung);
+        }
+        page
+    }
+
+    pub fn face(&self, item: usize) -> &Face {
+        &self.faces[item - self.items.start]
+    }
+
+    /// A spot that is not drawn, such as the label of an input that has a wire, gives way to its block.
+    pub fn find(&self, spot: Spot) -> &(Spot, Area) {
+        let find = |wanted: Spot| self.spots.iter().find(|(spot, _)| *spot == wanted);
+        find(spot).or_else(|| find(Spot::body(spot.item))).expect("every item is on its page")
+    }
+
+    /// The rung that an item is in, and its number there.
+    pub fn locate(&self, item: usize) -> (&Rung, usize) {
+        let found = self.rungs.iter().find_map(|rung| Some((rung, rung.network.items.binary_search(&item).ok()?)));
+        found.expect("every item is on its page")
+    }
+
+    pub fn nearest(&self, from: &Area, direction: (i32, i32)) -> Option<Spot> {
+        let candidates = self.spots.iter().filter_map(|(spot, area)| Some((*spot, from.distance(area, direction)?)));
+        candidates.min_by_key(|&(_, distance)| distance).map(|(spot, _)| spot)
+    }
+
+    /// A pin comes after its block, and wins.
+    pub fn spot_at(&self, x: i32, y: i32) -> Option<Spot> {
+        self.spots.iter().rfind(|(_, area)| area.contains(x, y)).map(|&(spot, _)| spot)
+    }
+
+    fn add_spots(&mut self, sheet: &Sheet, Rung { y, network, .. }: &Rung, block: usize) {
+        let (item, at) = (network.items[block], &network.layout.blocks[block]);
+        let face = &self.faces[item - self.items.start];
+        let (right, border) = (at.x + face.width, i32::from(face.form == Form::Box));
+        let top = y + at.first - border - i32::from(!face.caption.is_empty());
+        self.spots.push((Spot::body(item), Area { xs: at.x..right, ys: top..y + at.last + border + 1 }));
+        let mut add = |part, end: i32, text: &str, row: i32| {
+            self.spots.push((Spot { item, part }, Area { xs: end - width(text)..end, ys: y + row..y + row + 1 }));
+        };
+        for (pin, input) in face.inputs.iter().enumerate() {
+            let leads_somewhere =
+                !matches!(sheet.items[item].inputs[pin].feed, Feed::Literal | Feed::Unwired | Feed::Other);
+            if leads_somewhere && !network.is_wired((block, pin)) {
+                add(Part::Input(pin), at.x - input.stub() - 1, &input.label, at.inputs[pin]);
+            }
+        }
+        for (pin, output) in face.outputs.iter().enumerate().filter(|_| face.outputs.len() > 1) {
+            add(Part::Output(pin), right - 1, &output.name, at.first + pin as i32);
+        }
+    }
+}
+
+impl Spot {
+    pub fn body(item: usize) -> Spot {
+        Spot { item, part: Part::Body }
+    }
+}
+
+impl Area {
+    pub fn contains(&self, x: i32, y: i32) -> bool {
+        self.xs.contains(&x) && self.ys.contains(&y)
+    }
+
+    pub fn below(&self, rows: i32) -> Area {
+        Area { xs: self.xs.clone(), ys: self.ys.start + rows..self.ys.end + rows }
+    }
+
+    /// How far it is to another area, if that lies in the direction `(dx, dy)`. Going off to the
+    /// side counts for more than going on.
+    fn distance(&self, other: &Area, (dx, dy): (i32, i32)) -> Option<i32> {
+        let gap = |a: &Range<i32>, b: &Range<i32>| (b.start - a.end + 1).max(a.start - b.end + 1).max(0);
+        let (across, down) = (gap(&self.xs, &other.xs), gap(&self.ys, &other.ys));
+        let (right, lower) = (other.xs.start - self.xs.start, other.ys.start - self.ys.start);
+        match dx {
+            0 => (lower * dy > 0).then(|| 8 * lower.abs() + 3 * across),
+            _ => (right * dx > 0 && down <= 2).then(|| 2 * right.abs() + 30 * down + lower.abs()),
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Paints one block, with the labels and values beside its pins.
+
+use ratatui::style::{Modifier, Style};
+
+use super::{Canvas, Painter, Pen, Weight};
+use crate::netlist::BlockKind;
+use crate::tui::diagram::brief::{self, width};
+use crate::tui::diagram::face::{Exit, Face, Form};
+use crate::tui::diagram::layout::Position;
+use crate::tui::diagram::live::Reading;
+use crate::tui::diagram::page::Area;
+use crate::tui::diagram::sheet::{Feed, Item, Kind};
+use crate::value::Function;
+
+/// A block of a network, with its left edge at column 0 of the canvas.
+struct Block<'a> {
+    painter: &'a Painter<'a>,
+    number: usize,
+    item: &'a Item,
+    face: &'a Face,
+    at: &'a Position,
+    edge: Pen,
+}
+
+impl Painter<'_> {
+    pub(super) fn block(&self, canvas: &mut Canvas, number: usize) {
+        let (item, at) = (self.network.items[number], &self.network.layout.blocks[number]);
+        let (item, face) = (&self.sheet.items[item], self.page.face(item));
+        let is_delay =
+            matches!(item.kind, Kind::Block(id) if matches!(self.live.netlist().blocks[id].kind, BlockKind::Delay(_)));
+        let style = if is_delay { self.live.theme().delayed() } else { Style::new() };
+        let weight = if face.board.is_some() { Weight::Double } else { Weight::Light };
+        let block = Block { painter: self, number, item, face, at, edge: Pen { weight, dashed: false, style } };
+        let canvas = &mut canvas.at(at.x, 0);
+        block.body(canvas);
+        let chosen = block.chosen_input();
+        for pin in 0..face.inputs.len() {
+            if canvas.shows_row(at.inputs[pin]) {
+                block.input(canvas, pin, chosen == Some(pin));
+            }
+        }
+        for pin in 0..face.outputs.len() {
+            if canvas.shows_row(at.first + pin as i32) {
+                block.output(canvas, pin);
+            }
+        }
+    }
+}
+
+impl Block<'_> {
+    fn body(&self, canvas: &mut Canvas) {
+        let Block { face, at, edge, painter, .. } = self;
+        let theme = painter.live.theme();
+        let top = at.first - i32::from(face.form == Form::Box);
+        let name_style = if self.is_traced() { theme.accent() } else { theme.heading() };
+        let title_style = if matches!(self.item.kind, Kind::Name(_)) { name_style } else { edge.style };
+        canvas.text(0, top - 1, &face.caption, name_style);
+        match face.form {
+            Form::Name => {
+                canvas.text(0, top, &" ".repeat(face.width as usize), Style::new());
+                canvas.text(face.width - 1 - width(&face.title), top, &face.title, title_style);
+            }
+            Form::Inline => _ = canvas.text(1, top, &face.title, title_style),
+            Form::Box => {
+                canvas.frame(&Area { xs: 0..face.width, ys: top..at.last + 2 }, *edge);
+                canvas.text((face.width - width(&face.title)) / 2, top, &face.title, title_style);
+                canvas.text(face.width / 2, at.first, face.symbol, Style::new());
+            }
+        }
+        if let Some(board) = &face.board {
+            let size = board.shape.to_string();
+            canvas.text((face.width - width(&size)) / 2, at.last + 1, &size, theme.faint());
+            let has_pins_per_cell = self.item.inputs.iter().any(|inlet| inlet.tap.is_some_and(|tap| !tap.whole));
+            let (x, y) = face.board_corner(board);
+            board.paint(&mut canvas.at(x, at.first + y), painter.live, has_pins_per_cell);
+        }
+    }
+
+    fn is_traced(&self) -> bool {
+        self.painter.traced.is_some() && self.item.outputs.iter().any(|outlet| outlet.signal == self.painter.traced)
+    }
+
+    /// The input that a `SEL` or `MUX` lets through.
+    fn chosen_input(&self) -> Option<usize> {
+        let function = match self.item.kind {
+            Kind::Gate { function, .. } => function,
+            Kind::Block(id) => match self.painter.live.netlist().blocks[id].kind {
+                BlockKind::Function(function) => function,
+                _ => return None,
+            },
+            Kind::Name(_) => return None,
+        };
+        let inputs = &self.item.inputs;
+        let value = |pin: usize| self.painter.live.tap(inputs[pin].tap?).map(|reading| reading.value);
+        let holds = |pin: usize| value(pin).map(|value| value.is_true() != inputs[pin].negated);
+        match function {
+            Function::Sel if inputs[0].name == "if" => {
+                let mut conditions = (0..inputs.len() - 1).step_by(2);
+                conditions
+                    .find(|&pin| holds(pin) != Some(false))
+                    .map_or(Some(inputs.len() - 1), |pin| holds(pin).map(|_| pin + 1))
+            }
+            Function::Sel => holds(0).map(|holds| 1 + usize::from(holds)),
+            Function::Mux => usize::try_from(value(0)?.as_integer()).ok()?.checked_add(1),
+            _ => None,
+        }
+    }
+
+    fn input(&self, canvas: &mut Canvas, pin: usize, is_chosen: bool) {
+        let (live, inlet, terminal) = (self.painter.live, &self.item.inputs[pin], &self.face.inputs[pin]);
+        let (theme, y) = (live.theme(), self.at.inputs[pin]);
+        let tap = inlet.tap.filter(|_| inlet.feed != Feed::Unwired);
+        let pen = tap.map_or(Pen::light(theme.faint()), |tap| live.pen(tap));
+        if self.face.form != Form::Name && (inlet.tap.is_some() || inlet.written.is_some()) {
+            canvas.glyph(0, y, pen.left_pin(self.edge), self.edge.style);
+        }
+        let name_style = if is_chosen { theme.on().add_modifier(Modifier::BOLD) } else { theme.faint() };
+        canvas.text(1, y, &terminal.name, name_style);
+        if !self.painter.network.is_wired((self.number, pin)) && !terminal.label.is_empty() {
+            let style = match inlet.feed {
+                Feed::Unwired => theme.faint(),
+                feed if feed.signal().is_some() && feed.signal() == self.painter.traced => theme.accent(),
+                Feed::Gate(_) => Style::new().add_modifier(Modifier::ITALIC),
+                _ => Style::new(),
+            };
+            canvas.text(-terminal.stub() - 1 - width(&terminal.label), y, &terminal.label, style);
+            canvas.level(-terminal.stub()..0, y, pen);
+            if let Some(reading) = tap.and_then(|tap| live.tap(tap)) {
+                self.value(&mut canvas.at(-terminal.stub(), y), reading, terminal.slot + 2);
+            }
+        }
+        if inlet.negated {
+            canvas.glyph(-1, y, '○', Style::new());
+        }
+        let own = inlet.signal.map(|signal| live.netlist().signals[signal].node);
+        if own.is_some_and(|node| live.view.runtime.is_forced(node, live.cursors.cell(live.netlist(), node))) {
+            canvas.glyph(0, y, 'F', theme.forced());
+        }
+    }
+
+    fn output(&self, canvas: &mut Canvas, pin: usize) {
+        let (live, terminal) = (self.painter.live, &self.face.outputs[pin]);
+        let tap = self.item.outputs[pin].tap;
+        let (pen, reading) = (live.pen(tap), live.tap(tap));
+        let canvas = &mut canvas.at(self.face.width, self.at.first + pin as i32);
+        if self.face.form != Form::Name {
+            canvas.glyph(-1, 0, pen.right_pin(self.edge), self.edge.style);
+            canvas.text(-1 - width(&terminal.name), 0, &terminal.name, live.theme().faint());
+        }
+        let room = self.at.room[pin].unwrap_or(canvas.visible().xs.end.clamp(terminal.slot + 3, 24));
+        match (self.painter.network.exit(self.painter.sheet, (self.number, pin)), reading) {
+            (Exit::Loose, _) if !terminal.label.is_empty() => {
+                canvas.level(0..terminal.stub(), 0, pen);
+                reading.inspect(|&reading| self.value(canvas, reading, terminal.stub()));
+                canvas.text(terminal.stub() + 1, 0, &terminal.label, Style::new().add_modifier(Modifier::ITALIC));
+            }
+            (Exit::Loose, Some(reading)) if self.face.form == Form::Name => self.end_value(canvas, 0, reading, room),
+            (Exit::Loose, _) => {
+                canvas.level(0..1 + i32::from(reading.is_none_or(Reading::is_bool)), 0, pen);
+                match reading {
+                    Some(reading) if reading.is_bool() => self.value(canvas, reading, 2),
+                    Some(reading) => self.end_value(canvas, 2, reading, room - 2),
+                    None => {}
+                }
+            }
+            (Exit::Wired, Some(reading)) => self.value(canvas, reading, room.min(terminal.slot + 8)),
+            (Exit::WiredToNames, Some(reading)) => self.mark(canvas, reading),
+            (_, None) => {}
+        }
+    }
+
+    /// Writes a value on the wire that runs from the origin for `room` columns.
+    fn value(&self, canvas: &mut Canvas, reading: Reading, room: i32) {
+        if !reading.is_bool() {
+            // A whole number may take the last bit of wire, rather than be rounded.
+            let spare = i32::from(reading.forced || !reading.value.ty().is_integer());
+            let text = brief::value(reading.value, room - spare);
+            canvas.text((room - width(&text)).min(1), 0, &text, reading.style(self.painter.live.theme()));
+        }
+        self.mark(canvas, reading);
+    }
+
+    fn mark(&self, canvas: &mut Canvas, reading: Reading) {
+        if let Some(mark) = reading.mark() {
+            canvas.text(0, 0, mark, reading.pen(self.painter.live.theme(), false).style);
+        }
+    }
+
+    /// Writes a value where its wire ends.
+    fn end_value(&self, canvas: &mut Canvas, mut x: i32, reading: Reading, mut room: i32) {
+        let style = reading.style(self.painter.live.theme());
+        if reading.forced {
+            canvas.text(x, 0, "F", style);
+            (x, room) = (x + 2, room - 2);
+        }
+        let most = if reading.value.ty().is_real() { 8 } else { room };
+        canvas.text(x, 0, &brief::value(reading.value, room.min(most)), style);
+    }
+}

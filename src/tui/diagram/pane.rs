@@ -1,0 +1,248 @@
+//! The pane itself: its keys, the mouse, and the lines below the drawing.
+
+use std::ops::Range;
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::cells::GridView;
+use super::describe::{self, Description};
+use super::live::Live;
+use super::paint::Canvas;
+use super::place::{Bookmark, Place};
+use super::scope::ScopeView;
+use super::survey::Survey;
+use crate::netlist::Netlist;
+use crate::tui::action::Action;
+use crate::tui::pane::{Hint, Pane, Selection, View};
+use crate::tui::theme;
+
+pub struct DiagramPane {
+    place: Place,
+    survey: Survey,
+    /// Where the drawing was last put.
+    area: Rect,
+    /// Where the mouse was last seen with its button down.
+    grabbed: Option<(i32, i32)>,
+}
+
+/// What the pane shows.
+enum Shown<'a> {
+    Scope(&'a mut ScopeView),
+    Grid(&'a mut GridView),
+}
+
+impl DiagramPane {
+    pub fn new(netlist: &Netlist) -> DiagramPane {
+        DiagramPane { place: Place::new(netlist), survey: Survey::new(netlist), area: Rect::default(), grabbed: None }
+    }
+
+    /// Where the pane is, for [`DiagramPane::restore`] after a reload.
+    pub fn bookmark(&self, netlist: &Netlist) -> Bookmark {
+        self.place.bookmark(netlist)
+    }
+
+    pub fn restore(&mut self, netlist: &Netlist, bookmark: &Bookmark) {
+        self.place.restore(netlist, bookmark);
+    }
+
+    fn shown<'a>(&'a mut self, view: &View<'a>) -> (Live<'a>, Shown<'a>) {
+        let Place { scope, grid, cursors, views } = &mut self.place;
+        let shown = match grid {
+            Some(grid) => Shown::Grid(grid),
+            None => Shown::Scope(views.get_mut(scope).expect("the scope has been entered")),
+        };
+        (Live { view: *view, survey: &self.survey, cursors }, shown)
+    }
+
+    /// `may_hop` lets it go to the neighbouring cell, if the scope is inside one.
+    fn step(&mut self, view: &View, direction: (i32, i32), may_hop: bool) {
+        let netlist = view.netlist();
+        let enclosing = self.place.enclosing_grid(netlist).filter(|_| may_hop);
+        match (self.shown(view), enclosing) {
+            ((live, Shown::Grid(grid)), _) => {
+                let (axis, place) = (grid.axis, grid.step(&live, direction));
+                self.place.cursors.set(axis, place);
+            }
+            ((live, Shown::Scope(scope)), None) => scope.step(&live, direction),
+            ((live, _), Some(axis)) => {
+                let shape = netlist.spaces.shape(axis);
+                let (row, col) = shape.row_col(live.cursors.get(axis));
+                let (dx, dy) = if shape.rows == 1 { (direction.0 + direction.1, 0) } else { direction };
+                let next = shape.locate(&[row as i128 + i128::from(dy), col as i128 + i128::from(dx)], false);
+                next.into_iter().for_each(|place| self.place.cursors.set(axis, place));
+            }
+        }
+    }
+
+    fn leap(&mut self, view: &View, key: KeyCode) {
+        let forward = matches!(key, KeyCode::PageDown | KeyCode::End);
+        match (self.shown(view), matches!(key, KeyCode::Home | KeyCode::End)) {
+            ((live, Shown::Scope(scope)), true) => scope.select_end(&live, forward),
+            ((live, Shown::Scope(scope)), false) => scope.turn(&live, forward),
+            ((live, Shown::Grid(grid)), to_end) => {
+                let (axis, place) = (grid.axis, grid.leap(&live, forward, to_end));
+                self.place.cursors.set(axis, place);
+            }
+        }
+    }
+
+    fn scroll(&mut self, view: &View, by: (i32, i32)) {
+        match self.shown(view) {
+            (live, Shown::Scope(scope)) => scope.scroll(&live, by),
+            (_, Shown::Grid(grid)) => grid.scroll(by),
+        }
+    }
+
+    /// Selects what is at a point, or opens it if it was selected already.
+    fn click(&mut self, view: &View, x: i32, y: i32) {
+        let netlist = view.netlist();
+        let (mut is_again, cell) = match self.shown(view) {
+            (_, Shown::Grid(grid)) => match grid.hit(x, y) {
+                Some(place) => (true, Some((grid.axis, place))),
+                None => return,
+            },
+            (live, Shown::Scope(scope)) => {
+                let Some((spot, place)) = scope.hit(&live, x, y) else { return };
+                let is_again = scope.selected() == Some(spot);
+                scope.point_at(spot);
+                (is_again, scope.sheet.items[spot.item].axis(netlist).zip(place))
+            }
+        };
+        if let Some((axis, place)) = cell {
+            is_again &= self.place.cursors.get(axis) == place;
+            self.place.cursors.set(axis, place);
+        }
+        if is_again {
+            self.place.open(netlist);
+        }
+    }
+}
+
+impl Pane for DiagramPane {
+    fn title(&self, view: &View) -> String {
+        let steps = self.place.breadcrumb(view.netlist());
+        let room = usize::from(self.area.width.max(30)) - 8;
+        let from = |first: usize| {
+            [&[if first == 0 { "Diagram" } else { "…" }.to_string()], &steps[first..]].concat().join(" › ")
+        };
+        // The innermost steps matter most.
+        let last = steps.len().saturating_sub(1);
+        from((0..last).find(|&first| theme::width(&from(first)) <= room).unwrap_or(last))
+    }
+
+    fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        let notes = match area.height {
+            0..8 => 0,
+            8..18 => 1,
+            18..30 => 2,
+            _ => 3,
+        };
+        let drawing = Rect { width: area.width.saturating_sub(1), height: area.height - notes, ..area };
+        self.area = drawing;
+        let (live, shown) = self.shown(view);
+        let (share, description) = match shown {
+            Shown::Grid(grid) => (grid.draw(&live, drawing, buffer), grid.describe(&live)),
+            Shown::Scope(scope) => {
+                let share = scope.draw(&live, drawing, buffer);
+                (share, scope.selected().map(|spot| describe::spot(&live, &scope.sheet, spot)).unwrap_or_default())
+            }
+        };
+        scroll_bar(&mut Canvas::new(buffer, Rect { x: drawing.right(), width: 1, ..drawing }, (0, 0)), view, share);
+        write_notes(
+            &mut Canvas::new(buffer, Rect { y: drawing.bottom(), height: notes, ..area }, (0, 0)),
+            view,
+            description,
+        );
+    }
+
+    fn key(&mut self, view: &View, key: KeyEvent) -> Option<Vec<Action>> {
+        if key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) {
+            return None;
+        }
+        let may_hop = !matches!(key.code, KeyCode::Char(_)) && !key.modifiers.contains(KeyModifiers::SHIFT);
+        match key.code {
+            KeyCode::Left | KeyCode::Char('h') => self.step(view, (-1, 0), may_hop),
+            KeyCode::Right | KeyCode::Char('l') => self.step(view, (1, 0), may_hop),
+            KeyCode::Up | KeyCode::Char('k') => self.step(view, (0, -1), may_hop),
+            KeyCode::Down | KeyCode::Char('j') => self.step(view, (0, 1), may_hop),
+            KeyCode::PageUp | KeyCode::PageDown | KeyCode::Home | KeyCode::End => self.leap(view, key.code),
+            KeyCode::Char('n') => match &mut self.place.grid {
+                Some(grid) => grid.next_field(),
+                None => self.place.next_use(),
+            },
+            KeyCode::Enter if !self.place.open(view.netlist()) => {
+                return Some(vec![Action::Message("Only macros, grids and labels can be opened.".into())]);
+            }
+            KeyCode::Enter => {}
+            KeyCode::Esc | KeyCode::Backspace if self.place.close(view.netlist()) => {}
+            _ => return None,
+        }
+        Some(Vec::new())
+    }
+
+    fn mouse(&mut self, view: &View, event: MouseEvent) -> Vec<Action> {
+        let (x, y) = (i32::from(event.column) - i32::from(self.area.x), i32::from(event.row) - i32::from(self.area.y));
+        let sideways = event.modifiers.contains(KeyModifiers::SHIFT);
+        match event.kind {
+            MouseEventKind::Down(MouseButton::Left) if y < i32::from(self.area.height) => {
+                self.grabbed = Some((x, y));
+                self.click(view, x, y);
+            }
+            MouseEventKind::Drag(MouseButton::Left) => {
+                let (from_x, from_y) = self.grabbed.replace((x, y)).unwrap_or((x, y));
+                self.scroll(view, (from_x - x, from_y - y));
+            }
+            MouseEventKind::Up(_) => self.grabbed = None,
+            MouseEventKind::Down(MouseButton::Right) => _ = self.place.close(view.netlist()),
+            MouseEventKind::ScrollUp if !sideways => self.scroll(view, (0, -3)),
+            MouseEventKind::ScrollDown if !sideways => self.scroll(view, (0, 3)),
+            MouseEventKind::ScrollUp | MouseEventKind::ScrollLeft => self.scroll(view, (-8, 0)),
+            MouseEventKind::ScrollDown | MouseEventKind::ScrollRight => self.scroll(view, (8, 0)),
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn selected(&self, view: &View) -> Option<Selection> {
+        self.place.selection(view.netlist())
+    }
+
+    fn reveal(&mut self, view: &View, selection: Selection) {
+        self.place.reveal(view.netlist(), selection);
+    }
+
+    fn hints(&self, view: &View) -> Vec<Hint> {
+        let (netlist, place) = (view.netlist(), &self.place);
+        let mut hints = vec![("enter", "open")];
+        hints.extend((!place.breadcrumb(netlist).is_empty()).then_some(("esc", "out")));
+        match (&place.grid, place.enclosing_grid(netlist)) {
+            (Some(_), _) => hints.extend([("arrows", "cell"), ("n", "next signal")]),
+            (None, Some(_)) => hints.extend([("arrows", "next cell"), ("hjkl", "select"), ("n", "next use")]),
+            (None, None) => hints.extend([("arrows", "select"), ("n", "next use")]),
+        }
+        hints.into_iter().map(|(key, effect)| (key.into(), effect.into())).collect()
+    }
+}
+
+/// `share` is the part of the drawing that shows, from 0 to 1.
+fn scroll_bar(canvas: &mut Canvas, view: &View, share: Range<f64>) {
+    let rows = canvas.visible().ys.end;
+    if share.start > 0.0 || share.end < 1.0 {
+        let first = ((share.start * f64::from(rows)).ceil() as i32).min(rows - 1);
+        let end = ((share.end * f64::from(rows)) as i32).clamp(first + 1, rows.max(first + 1));
+        (first..end).for_each(|y| canvas.glyph(0, y, '▐', view.theme.faint()));
+    }
+}
+
+/// With one row the source follows the summary; with three, a rule comes first.
+fn write_notes(canvas: &mut Canvas, view: &View, Description { summary, source }: Description) {
+    let (columns, rows) = (canvas.visible().xs.end, canvas.visible().ys.end);
+    let first = (rows - 2).max(0);
+    (0..columns).filter(|_| first > 0).for_each(|x| canvas.glyph(x, 0, '─', view.theme.faint()));
+    let mut write =
+        |x: i32, y, text: &str, style| canvas.text(x, y, &theme::fit(text, (columns - x).max(0) as usize), style);
+    let end = summary.iter().fold(1, |x, (text, style)| write(x, first, text, *style));
+    write(if rows == 1 { end + 3 } else { 1 }, rows - 1, &source, view.theme.faint());
+}

@@ -1,0 +1,237 @@
+//! Where in the diagram the pane is, and the ways in, out and across.
+
+use rustc_hash::FxHashMap;
+
+use super::cells::{Grid, GridView};
+use super::live::Cursors;
+use super::page::{Part, Spot};
+use super::scope::ScopeView;
+use super::sheet::{Feed, Kind};
+use crate::netlist::{AxisId, BlockId, BlockKind, Member, Netlist, Owner, ScopeId, SignalId};
+use crate::tui::pane::Selection;
+use crate::value::fold_case;
+
+pub struct Place {
+    pub scope: ScopeId,
+    /// The grid of that scope whose cells are shown.
+    pub grid: Option<GridView>,
+    pub cursors: Cursors,
+    /// The scopes that have been visited, as they were left.
+    pub views: FxHashMap<ScopeId, ScopeView>,
+}
+
+/// A place by names, which outlasts its netlist.
+pub struct Bookmark {
+    /// The blocks that are open and then what is selected, each with its cell's row and column.
+    path: Vec<(String, (usize, usize))>,
+    /// Which item of the selected statement, from its last.
+    item: usize,
+    shows_cells: bool,
+}
+
+impl Place {
+    pub fn new(netlist: &Netlist) -> Place {
+        let mut place =
+            Place { scope: ScopeId::ROOT, grid: None, cursors: Cursors::default(), views: FxHashMap::default() };
+        place.enter(netlist, ScopeId::ROOT);
+        place
+    }
+
+    pub fn view(&self) -> &ScopeView {
+        &self.views[&self.scope]
+    }
+
+    /// `cell[1, 2] › memory`, or nothing at the top.
+    pub fn breadcrumb(&self, netlist: &Netlist) -> Vec<String> {
+        let step = |block: BlockId| {
+            let block = &netlist.blocks[block];
+            let cell = block.axis.map(|axis| netlist.spaces.shape(axis).subscript(self.cursors.get(axis)));
+            format!("{}{}", block.decl.name, cell.unwrap_or_default())
+        };
+        let mut steps: Vec<String> = self.open_blocks(netlist).map(step).collect();
+        steps.reverse();
+        steps.extend(self.grid.as_ref().map(|view| format!("{} ({})", view.grid.name(netlist), view.shape)));
+        steps
+    }
+
+    /// The innermost grid that the scope is a cell of, or is inside a cell of.
+    pub fn enclosing_grid(&self, netlist: &Netlist) -> Option<AxisId> {
+        self.open_blocks(netlist).find_map(|block| netlist.blocks[block].axis)
+    }
+
+    pub fn selection(&self, netlist: &Netlist) -> Option<Selection> {
+        let signal = match &self.grid {
+            Some(view) => view.signal()?,
+            None => self.view().signal(self.view().selected()?)?,
+        };
+        Some(Selection { signal, cell: self.cursors.cell(netlist, netlist.signals[signal].node) })
+    }
+
+    /// Opens the selected macro, grid or cell, or follows the selected label. Gives whether there was one.
+    pub fn open(&mut self, netlist: &Netlist) -> bool {
+        let inside = |block: BlockId| {
+            if let BlockKind::Macro(inside) = netlist.blocks[block].kind { Some(inside) } else { None }
+        };
+        if let Some(view) = &self.grid {
+            let Grid::Block(block) = view.grid else { return false };
+            return inside(block).map(|inside| self.enter(netlist, inside)).is_some();
+        }
+        let Some(Spot { item, part }) = self.view().selected() else { return false };
+        let item = &self.view().sheet.items[item];
+        match (part, &item.kind) {
+            (Part::Input(pin), _) => match item.inputs[pin].feed {
+                Feed::Gate(gate) => self.select(Spot::body(gate)),
+                Feed::Signal(signal) | Feed::Part(signal) => return self.go_to_origin(netlist, signal),
+                _ => return false,
+            },
+            (_, &Kind::Block(block)) if netlist.blocks[block].axis.is_some() => {
+                self.show_cells(netlist, Grid::Block(block))
+            }
+            (_, &Kind::Block(block)) => return inside(block).map(|inside| self.enter(netlist, inside)).is_some(),
+            (_, &Kind::Name(name)) if netlist.signals[name].axis.is_some() => {
+                self.show_cells(netlist, Grid::Signal(name))
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Goes out one level. Gives whether there was one.
+    pub fn close(&mut self, netlist: &Netlist) -> bool {
+        if self.grid.take().is_some() {
+            return true;
+        }
+        let Some(block) = netlist.scopes[self.scope].block else { return false };
+        self.select_block(netlist, block);
+        if netlist.blocks[block].axis.is_some() {
+            self.show_cells(netlist, Grid::Block(block));
+        }
+        true
+    }
+
+    /// Selects the next pin that reads the selected signal, and after the last its origin.
+    pub fn next_use(&mut self) {
+        let view = self.view();
+        let Some((from, signal)) = view.selected().and_then(|spot| Some((spot, view.signal(spot)?))) else { return };
+        let uses = view.sheet.inlets().filter(|(_, inlet)| inlet.feed.signal() == Some(signal)).map(|(pin, _)| pin);
+        let mut stops: Vec<Spot> = uses.map(|(item, pin)| Spot { item, part: Part::Input(pin) }).collect();
+        stops.extend(view.sheet.origins.get(&signal).map(|&(item, pin)| Spot { item, part: Part::Output(pin) }));
+        let next = stops.iter().position(|&stop| stop == from).map_or(0, |place| (place + 1) % stops.len());
+        if let Some(&spot) = stops.get(next) {
+            self.select(spot);
+        }
+    }
+
+    pub fn reveal(&mut self, netlist: &Netlist, Selection { signal: id, cell }: Selection) {
+        let signal = &netlist.signals[id];
+        let space = netlist.nodes[signal.node].space;
+        for &axis in netlist.spaces.axes(space) {
+            self.cursors.set(axis, netlist.spaces.coordinate(space, cell, axis));
+        }
+        match signal.owner {
+            Owner::Block(block) => self.select_block(netlist, block),
+            Owner::Scope(scope) => self.enter(netlist, scope),
+        }
+        let sheet = &self.view().sheet;
+        let origin = sheet.origins.get(&id).map(|&(item, pin)| Spot { item, part: Part::Output(pin) });
+        let first_use =
+            || sheet.inlets().find(|(_, inlet)| inlet.feed.signal() == Some(id) || inlet.signal == Some(id));
+        let spot = origin.or_else(|| first_use().map(|((item, pin), _)| Spot { item, part: Part::Input(pin) }));
+        spot.into_iter().for_each(|spot| self.select(spot));
+    }
+
+    pub fn bookmark(&self, netlist: &Netlist) -> Bookmark {
+        let step = |name: &str, axis: Option<AxisId>| {
+            (fold_case(name), axis.map_or((0, 0), |axis| netlist.spaces.shape(axis).row_col(self.cursors.get(axis))))
+        };
+        let blocks = self.open_blocks(netlist).map(|block| &netlist.blocks[block]);
+        let mut path: Vec<_> = blocks.map(|block| step(&block.decl.name.text, block.axis)).collect();
+        path.reverse();
+        let (sheet, mut item) = (&self.view().sheet, 0);
+        if let Some(spot) = self.view().selected() {
+            let last = sheet.items[spot.item].statement.end - 1;
+            path.push(step(sheet.name(netlist, last), sheet.items[last].axis(netlist)));
+            item = last - spot.item;
+        } else {
+            path.push(step("", None));
+        }
+        Bookmark { path, item, shows_cells: self.grid.is_some() }
+    }
+
+    /// Goes as far along a bookmark's path as still exists.
+    pub fn restore(&mut self, netlist: &Netlist, Bookmark { path, item, shows_cells }: &Bookmark) {
+        for (depth, (name, (row, col))) in path.iter().enumerate() {
+            let Some(last) = self.item_named(netlist, name) else { return };
+            let found = &self.view().sheet.items[last];
+            let (first, axis) = (found.statement.start, found.axis(netlist));
+            if let Some(axis) = axis {
+                let shape = netlist.spaces.shape(axis);
+                let (rows, cols) = (shape.rows as usize, shape.cols as usize);
+                self.cursors.set(axis, (rows - 1).min(*row) * cols + (cols - 1).min(*col));
+            }
+            let (is_last, outer) = (depth + 1 == path.len(), self.scope);
+            self.select(Spot::body(if is_last { last.saturating_sub(*item).max(first) } else { last }));
+            if axis.is_some() && (*shows_cells || !is_last) {
+                self.open(netlist);
+            }
+            if is_last || !self.open(netlist) || self.scope == outer {
+                return;
+            }
+        }
+    }
+
+    pub fn select(&mut self, spot: Spot) {
+        self.views.entry(self.scope).and_modify(|view| view.select(spot));
+    }
+
+    /// From the innermost outward.
+    fn open_blocks<'a>(&self, netlist: &'a Netlist) -> impl Iterator<Item = BlockId> + use<'a> {
+        std::iter::successors(netlist.scopes[self.scope].block, |&block| {
+            netlist.scopes[netlist.blocks[block].scope].block
+        })
+    }
+
+    fn enter(&mut self, netlist: &Netlist, scope: ScopeId) {
+        self.views.entry(scope).or_insert_with(|| ScopeView::new(netlist, scope));
+        (self.scope, self.grid) = (scope, None);
+    }
+
+    fn show_cells(&mut self, netlist: &Netlist, grid: Grid) {
+        self.grid = GridView::new(netlist, grid);
+    }
+
+    fn select_block(&mut self, netlist: &Netlist, block: BlockId) {
+        self.enter(netlist, netlist.blocks[block].scope);
+        self.item_of(block).into_iter().for_each(|item| self.select(Spot::body(item)));
+    }
+
+    fn item_of(&self, block: BlockId) -> Option<usize> {
+        self.view().sheet.items.iter().position(|item| matches!(item.kind, Kind::Block(id) if id == block))
+    }
+
+    fn item_named(&self, netlist: &Netlist, key: &str) -> Option<usize> {
+        let sheet = &self.view().sheet;
+        match *netlist.scopes[self.scope].member(key)? {
+            Member::Block(block) => self.item_of(block),
+            Member::Signal(signal) => sheet.origins.get(&signal).map(|&(item, _)| item),
+            _ => None,
+        }
+    }
+
+    /// A macro's input comes from the pin outside.
+    fn go_to_origin(&mut self, netlist: &Netlist, signal: SignalId) -> bool {
+        if let Some(&(item, pin)) = self.view().sheet.origins.get(&signal) {
+            self.select(Spot { item, part: Part::Output(pin) });
+            return true;
+        }
+        let Some(block) = netlist.scopes[self.scope].block else { return false };
+        self.select_block(netlist, block);
+        let pin = self.view().sheet.inlets().find(|(_, inlet)| inlet.signal == Some(signal));
+        let spot = pin.map(|((item, pin), inlet)| match inlet.feed {
+            Feed::Gate(gate) => Spot::body(gate),
+            _ => Spot { item, part: Part::Input(pin) },
+        });
+        spot.into_iter().for_each(|spot| self.select(spot));
+        true
+    }
+}

@@ -1,0 +1,180 @@
+//! What there is to draw of one scope: its blocks, operators and names, and what feeds each pin.
+
+mod expression;
+mod statement;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::layout::Pin;
+use crate::netlist::{AxisId, BlockId, Netlist, NodeId, ScopeId, SignalId};
+use crate::syntax::{Expr, TermId};
+use crate::value::Function;
+
+/// A block with more inputs shows the first ones and counts the rest.
+pub const MAX_PINS: usize = 100;
+
+/// Items are laid out a page at a time, when they come into sight.
+const PAGE: usize = 400;
+
+pub struct Sheet {
+    /// In the order of the file. The gates of an expression come before what it drives.
+    pub items: Vec<Item>,
+    /// The output at which each signal of the scope starts.
+    pub origins: FxHashMap<SignalId, Pin>,
+    pub pages: Vec<Range<usize>>,
+}
+
+pub struct Item {
+    pub kind: Kind,
+    /// The items of the block or name that this is, or is a part of. The last is that itself.
+    pub statement: Range<usize>,
+    pub inputs: Vec<Inlet>,
+    pub outputs: Vec<Outlet>,
+}
+
+pub enum Kind {
+    /// An operator or a call, somewhere in the expression that drives a signal.
+    Gate {
+        function: Function,
+        written: Written,
+        drives: SignalId,
+    },
+    Block(BlockId),
+    /// An input, a named wire or an output.
+    Name(SignalId),
+}
+
+pub struct Inlet {
+    pub name: Cow<'static, str>,
+    /// The pin itself, if it is a placed block's.
+    pub signal: Option<SignalId>,
+    pub negated: bool,
+    pub feed: Feed,
+    /// What arrives, before it is negated.
+    pub tap: Option<Tap>,
+    pub written: Option<Written>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Feed {
+    Gate(usize),
+    Signal(SignalId),
+    /// One cell or one bit of a signal.
+    Part(SignalId),
+    /// A param, a cell's position, the clock, or constants worked out together.
+    Other,
+    /// Text that says all there is to say.
+    Literal,
+    Unwired,
+}
+
+pub struct Outlet {
+    pub signal: Option<SignalId>,
+    pub tap: Tap,
+}
+
+/// Where to read a wire's value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tap {
+    pub node: NodeId,
+    /// It carries a whole grid, and so has no one value.
+    pub whole: bool,
+    /// It comes straight from a `DELAY`.
+    pub delayed: bool,
+}
+
+/// A part of an expression.
+#[derive(Clone)]
+pub struct Written {
+    expr: Arc<Expr>,
+    term: TermId,
+}
+
+impl Written {
+    pub fn text(&self) -> &str {
+        self.expr.source(&self.expr.terms[self.term].range)
+    }
+}
+
+impl Sheet {
+    pub fn new(netlist: &Netlist, scope: ScopeId) -> Sheet {
+        let items = statement::items(netlist, scope);
+        let mut origins = FxHashMap::default();
+        for (number, item) in items.iter().enumerate() {
+            origins.extend(item.outputs.iter().zip(0..).filter_map(|(out, pin)| Some((out.signal?, (number, pin)))));
+        }
+        Sheet { pages: pages(&items), items, origins }
+    }
+
+    /// The output that a wire to this input would come from.
+    pub fn source(&self, inlet: &Inlet) -> Option<Pin> {
+        match inlet.feed {
+            Feed::Gate(item) => Some((item, 0)),
+            Feed::Signal(signal) => self.origins.get(&signal).copied(),
+            _ => None,
+        }
+    }
+
+    /// Every input, with its place.
+    pub fn inlets(&self) -> impl Iterator<Item = (Pin, &Inlet)> {
+        let items = self.items.iter().enumerate();
+        items.flat_map(|(number, item)| item.inputs.iter().enumerate().map(move |(pin, inlet)| ((number, pin), inlet)))
+    }
+
+    pub fn page_of(&self, item: usize) -> usize {
+        self.pages.partition_point(|page| page.end <= item)
+    }
+
+    /// The name of the block or wire that an item is, or is a part of.
+    pub fn name<'a>(&self, netlist: &'a Netlist, item: usize) -> &'a str {
+        match self.items[self.items[item].statement.end - 1].kind {
+            Kind::Block(block) => &netlist.blocks[block].decl.name.text,
+            Kind::Name(signal) | Kind::Gate { drives: signal, .. } => &netlist.signals[signal].name,
+        }
+    }
+}
+
+impl Item {
+    /// Its grid, if it is one.
+    pub fn axis(&self, netlist: &Netlist) -> Option<AxisId> {
+        match self.kind {
+            Kind::Block(block) => netlist.blocks[block].axis,
+            Kind::Name(signal) => netlist.signals[signal].axis,
+            Kind::Gate { .. } => None,
+        }
+    }
+
+    pub fn is_input(&self) -> bool {
+        matches!(self.kind, Kind::Name(_)) && self.inputs.is_empty()
+    }
+}
+
+impl Feed {
+    /// The signal that it takes all or a part of.
+    pub fn signal(self) -> Option<SignalId> {
+        match self {
+            Feed::Signal(signal) | Feed::Part(signal) => Some(signal),
+            _ => None,
+        }
+    }
+}
+
+/// A page ends with a statement, unless one statement fills it.
+fn pages(items: &[Item]) -> Vec<Range<usize>> {
+    let mut pages = Vec::new();
+    let mut start = 0;
+    while start < items.len() {
+        let end = match items.get(start + PAGE) {
+            Some(next) if next.statement.start > start => next.statement.start,
+            Some(_) => start + PAGE,
+            None => items.len(),
+        };
+        pages.push(start..end);
+        start = end;
+    }
+    pages
+}

@@ -1,0 +1,105 @@
+//! Turns a scope's inputs, blocks, wires and outputs into items.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::expression::Drawer;
+use super::{Feed, Inlet, Item, Kind, MAX_PINS, Outlet, Written};
+use crate::netlist::{BlockId, BlockKind, Member, Netlist, ScopeId, SignalId};
+use crate::syntax::{Setting, TermKind};
+use crate::value::fold_case;
+
+pub fn items(netlist: &Netlist, scope: ScopeId) -> Vec<Item> {
+    let inside = &netlist.scopes[scope];
+    let mut drawer = Drawer { netlist, scope: inside, axis: None, items: Vec::new() };
+    let outputs: Vec<Member> = inside.outputs().map(Member::Signal).collect();
+    for member in inside.body().iter().chain(&outputs) {
+        match *member {
+            Member::Block(block) => drawer.block(block),
+            Member::Signal(signal) => drawer.wire(signal),
+            _ => {}
+        }
+    }
+    // An input stands at each pin that reads it, and needs a place of its own only if there is
+    // none, or if it has a board to show.
+    let inlets = drawer.items.iter().flat_map(|item| &item.inputs);
+    let read: FxHashSet<SignalId> = inlets.filter_map(|inlet| inlet.feed.signal()).collect();
+    for input in inside.inputs().filter(|input| !read.contains(input) || netlist.signals[*input].axis.is_some()) {
+        drawer.finish(drawer.items.len(), Kind::Name(input), Vec::new(), &[input]);
+    }
+    drawer.items
+}
+
+impl Drawer<'_> {
+    fn wire(&mut self, signal: SignalId) {
+        let start = self.items.len();
+        let declared = &self.netlist.signals[signal];
+        let has_own_grid =
+            matches!(&declared.decl, crate::netlist::SignalDecl::Wire(decl) if !decl.grid.sizes.is_empty());
+        self.axis = declared.axis.filter(|_| has_own_grid);
+        let inlet = self.expression(signal, false);
+        self.finish(start, Kind::Name(signal), vec![inlet], &[signal]);
+    }
+
+    fn block(&mut self, id: BlockId) {
+        let (start, netlist) = (self.items.len(), self.netlist);
+        let block = &netlist.blocks[id];
+        self.axis = block.axis;
+        let is_shown =
+            |pin: &&SignalId| matches!(block.kind, BlockKind::Macro(_)) || netlist.signals[**pin].expr.is_some();
+        let pins = block.inputs.iter().filter(is_shown).chain(block.enable.as_ref().map(|[en, _]| en));
+        let mut inputs: Vec<Inlet> = pins.clone().take(MAX_PINS).map(|&pin| self.pin(pin)).collect();
+        inputs.extend(Inlet::for_the_rest(pins.count()));
+        if !matches!(block.kind, BlockKind::Function(_)) {
+            inputs.extend(self.params(id).take(MAX_PINS));
+        }
+        // On a DELAY, ENO would only take a row to repeat what is plain to see.
+        let eno = block.enable.map(|[_, eno]| eno).filter(|_| !matches!(block.kind, BlockKind::Delay(_)));
+        let outputs: Vec<SignalId> = block.outputs.iter().copied().take(MAX_PINS).chain(eno).collect();
+        self.finish(start, Kind::Block(id), inputs, &outputs);
+    }
+
+    fn pin(&mut self, pin: SignalId) -> Inlet {
+        let name = self.netlist.signals[pin].name.to_string().into();
+        Inlet { name, signal: Some(pin), ..self.expression(pin, true) }
+    }
+
+    /// What is given like a pin but is none.
+    fn params(&self, block: BlockId) -> impl Iterator<Item = Inlet> {
+        let block = &self.netlist.blocks[block];
+        let pins: FxHashSet<String> =
+            block.inputs.iter().map(|&pin| fold_case(&self.netlist.signals[pin].name)).collect();
+        block.decl.pins.iter().filter(move |(name, _)| !pins.contains(&*name.key)).map(|(name, setting)| {
+            let written = match setting {
+                Setting::Expr(expr) if !matches!(expr.terms[expr.root()].kind, TermKind::Invalid) => {
+                    Some(Written { expr: Arc::clone(expr), term: expr.root() })
+                }
+                _ => None,
+            };
+            Inlet { written, ..Inlet::note(name.to_string()) }
+        })
+    }
+
+    fn finish(&mut self, start: usize, kind: Kind, inputs: Vec<Inlet>, outputs: &[SignalId]) {
+        self.axis = None;
+        let outlet =
+            |&signal: &SignalId| Outlet { signal: Some(signal), tap: self.tap(self.netlist.signals[signal].node) };
+        let outputs = outputs.iter().map(outlet).collect();
+        self.items.push(Item { kind, statement: 0..0, inputs, outputs });
+        let statement = start..self.items.len();
+        self.items[start..].iter_mut().for_each(|item| item.statement = statement.clone());
+    }
+}
+
+impl Inlet {
+    /// A row that carries no value.
+    pub(super) fn note(name: String) -> Inlet {
+        Inlet { name: name.into(), signal: None, negated: false, feed: Feed::Literal, tap: None, written: None }
+    }
+
+    /// The row that stands for the pins beyond [`MAX_PINS`].
+    pub(super) fn for_the_rest(pins: usize) -> Option<Inlet> {
+        (pins > MAX_PINS).then(|| Inlet::note(format!("{} more", pins - MAX_PINS)))
+    }
+}

@@ -1,0 +1,149 @@
+//! Drives the pane without a terminal.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::DiagramPane;
+use crate::debugger::Past;
+use crate::elaborate::{self, Options};
+use crate::engine::EngineKind;
+use crate::load::Document;
+use crate::netlist::Netlist;
+use crate::runtime::Runtime;
+use crate::syntax::{Expr, Setting, Text};
+use crate::tui::pane::{Pane, Selection, View};
+use crate::tui::theme::{self, Theme};
+
+pub struct Rig {
+    runtime: Runtime,
+    past: Past,
+    pane: DiagramPane,
+    size: (u16, u16),
+}
+
+fn netlist(yaml: &str) -> Netlist {
+    let document = Document::from_text("test.yaml", yaml).unwrap_or_else(|errors| panic!("{errors}"));
+    document.netlist(&Options::default()).unwrap_or_else(|errors| panic!("{errors}")).0
+}
+
+fn expr(text: &str) -> Expr {
+    Expr::parse(Text::standalone("test", text)).unwrap()
+}
+
+impl Rig {
+    fn new(netlist: Netlist, size: (u16, u16)) -> Rig {
+        let pane = DiagramPane::new(&netlist);
+        let mut rig =
+            Rig { runtime: Runtime::new(netlist, 1, EngineKind::Reference), past: Past::default(), pane, size };
+        rig.scan(1).screen();
+        rig
+    }
+
+    fn with_view<T>(&mut self, act: impl FnOnce(&mut DiagramPane, &View) -> T) -> T {
+        let theme = Theme { colored: true };
+        act(&mut self.pane, &View { runtime: &self.runtime, past: &self.past, theme, focused: true, running: false })
+    }
+
+    fn scan(&mut self, scans: usize) -> &mut Rig {
+        for _ in 0..scans {
+            self.past.freeze(&self.runtime);
+            self.runtime.scan();
+        }
+        self
+    }
+
+    fn find(&self, path: &str) -> Selection {
+        let target = elaborate::target(self.runtime.netlist(), &expr(path)).unwrap();
+        Selection { signal: target.signal, cell: target.cells[0] }
+    }
+
+    /// Sets an input, or forces any other signal.
+    fn drive(&mut self, path: &str, value: &str) -> &mut Rig {
+        let (Selection { signal, cell }, netlist) = (self.find(path), self.runtime.netlist());
+        let ty = netlist.nodes[netlist.signals[signal].node].ty;
+        let value = elaborate::constant(netlist, &Setting::Expr(expr(value).into()), ty, 1).unwrap()[0];
+        match netlist.input_of(signal) {
+            Some(input) => self.runtime.set_input(input, cell, value),
+            None => self.runtime.force(signal, cell, Some(value)),
+        }
+        self
+    }
+
+    fn reveal(&mut self, path: &str) -> &mut Rig {
+        let selection = self.find(path);
+        self.with_view(|pane, view| pane.reveal(view, selection));
+        self.screen();
+        self
+    }
+
+    fn press(&mut self, keys: &[KeyCode]) -> &mut Rig {
+        for &key in keys {
+            self.with_view(|pane, view| pane.key(view, KeyEvent::from(key)));
+            self.screen();
+        }
+        self
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Rig {
+        self.with_view(|pane, view| pane.mouse(view, MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self.screen();
+        self
+    }
+
+    fn selected(&mut self) -> String {
+        let Selection { signal, cell } = self.with_view(|pane, view| pane.selected(view)).expect("a selection");
+        self.runtime.netlist().cell_path(signal, cell)
+    }
+
+    fn title(&mut self) -> String {
+        self.with_view(|pane, view| pane.title(view))
+    }
+
+    fn buffer(&mut self) -> Buffer {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
+        self.with_view(|pane, view| pane.draw(view, buffer.area, &mut buffer));
+        buffer
+    }
+
+    fn screen(&mut self) -> String {
+        let buffer = self.buffer();
+        let line = |y| {
+            let mut line = String::new();
+            while theme::width(&line) < usize::from(self.size.0) {
+                line += buffer[(theme::width(&line) as u16, y)].symbol();
+            }
+            format!("{}\n", line.trim_end())
+        };
+        (0..self.size.1).map(line).collect()
+    }
+}
+
+#[test]
+fn look() {
+    let Ok(spec) = std::env::var("LOOK") else { return };
+    let mut words = spec.split_whitespace();
+    let document = Document::open(words.next().unwrap().as_ref()).unwrap_or_else(|e| panic!("{e}"));
+    let size = (words.next().unwrap().parse().unwrap(), words.next().unwrap().parse().unwrap());
+    let mut rig = Rig::new(document.netlist(&Options::default()).unwrap_or_else(|e| panic!("{e}")).0, size);
+    for word in words {
+        match word.split_at(1) {
+            ("+", n) => _ = rig.scan(n.parse().unwrap()),
+            ("@", path) => _ = rig.reveal(path),
+            ("=", rest) => _ = rig.drive(rest.split_once('=').unwrap().0, rest.split_once('=').unwrap().1),
+            ("E", _) => _ = rig.press(&[KeyCode::Enter]),
+            ("X", _) => _ = rig.press(&[KeyCode::Esc]),
+            ("A", _) => loop {
+                let before = rig.screen();
+                println!("=== {}\n{before}", rig.title());
+                for _ in 0..(size.1 - 3) / 3 {
+                    rig.mouse(MouseEventKind::ScrollDown, (0, 0));
+                }
+                if rig.screen() == before {
+                    break;
+                }
+            },
+            _ => println!("=== {} [{}]\n{}", rig.title(), rig.selected(), rig.screen()),
+        }
+    }
+}
