@@ -3,7 +3,7 @@
 
 use super::{Context, DelayState, Engine, Moment};
 use crate::netlist::{DelayId, Evaluator, Id, InputId, NodeId};
-use crate::value::Bits;
+use crate::value::{Bits, Column, Repr};
 
 pub struct Reference {
     delays: Vec<DelayState>,
@@ -16,6 +16,10 @@ impl Reference {
 }
 
 impl Engine for Reference {
+    fn restore(&mut self, _: Context, delays: &[DelayState]) {
+        self.delays = delays.to_vec();
+    }
+
     fn set_input(&mut self, _: InputId, _: usize, _: Bits) {}
 
     fn evaluate(&mut self, _: Context) {}
@@ -25,7 +29,21 @@ impl Engine for Reference {
         self.delays = context.netlist.delays.ids().map(|delay| moment.after_store(&mut evaluator, delay)).collect();
     }
 
+    fn run(&mut self, mut context: Context, scans: u64, stops: &[NodeId]) -> u64 {
+        let stopped = (0..scans).find(|_| {
+            self.store(context);
+            context.now = context.now.wrapping_add(context.netlist.cycle);
+            let (moment, mut evaluator) = (Moment { context, engine: self }, Evaluator::default());
+            stops.iter().any(|&stop| evaluator.value(context.netlist, &moment, stop, 0) != 0)
+        });
+        stopped.map_or(scans, |before| before + 1)
+    }
+
     fn peek(&self, _: NodeId, _: usize) -> Option<Bits> {
+        None
+    }
+
+    fn peek_all(&self, _: NodeId, _: Repr, _: usize) -> Option<Column> {
         None
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Context, Engine};
 use crate::netlist::{DelayId, Evaluator, InputId, Netlist, NodeId, State, Table};
-use crate::value::{Bits, Column, Repr};
+use crate::value::{Bits, Column, Repr, Type, Value};
 
 /// The present value of each input's cells.
 pub type Inputs = Table<InputId, Arc<Column>>;
@@ -25,9 +25,12 @@ impl DelayState {
     /// Before the first scan.
     pub fn empty(netlist: &Netlist, delay: DelayId) -> DelayState {
         let (node, scans) = (netlist.delays[delay].node, netlist.delays[delay].scans as usize);
-        let cells = netlist.cells(node);
+        DelayState::unfilled(netlist.nodes[node].ty.repr(), netlist.cells(node), scans)
+    }
+
+    pub(super) fn unfilled(repr: Repr, cells: usize, scans: usize) -> DelayState {
         DelayState {
-            history: Column::zeros(netlist.nodes[node].ty.repr(), cells * scans),
+            history: Column::zeros(repr, cells * scans),
             filled: Column::zeros(if scans < 256 { Repr::U8 } else { Repr::U32 }, cells),
         }
     }
@@ -48,6 +51,22 @@ impl DelayState {
         self.history.set((cell + 1) * scans - 1, bits);
         self.filled.set(cell, (self.filled.get(cell) + 1).min(scans as Bits));
     }
+
+    /// Gives every NaN the bits that a [`Value`] has for it, so that states can be compared.
+    pub(super) fn settle_nans(&mut self) {
+        fn settle<const N: usize>(bytes: &mut [u8], ty: Type) {
+            for cell in bytes.as_chunks_mut::<N>().0 {
+                let mut bits = [0; 8];
+                bits[..N].copy_from_slice(cell);
+                cell.copy_from_slice(&Value::new(ty, Bits::from_le_bytes(bits)).bits().to_le_bytes()[..N]);
+            }
+        }
+        match self.history.repr() {
+            Repr::F32 => settle::<4>(self.history.bytes_mut(), Type::Real),
+            Repr::F64 => settle::<8>(self.history.bytes_mut(), Type::Lreal),
+            _ => {}
+        }
+    }
 }
 
 /// An engine paused in a scan, from which any cell of any node can be worked out.
@@ -65,7 +84,7 @@ impl Moment<'_> {
         for cell in 0..netlist.cells(delay.node) {
             let mut pin = |node| evaluator.value(netlist, self, node, netlist.operand_cell(delay.node, cell, node));
             if delay.enable.is_none_or(|enable| pin(enable) != 0) {
-                state.push(cell, pin(delay.input));
+                state.push(cell, Value::new(netlist.nodes[delay.node].ty, pin(delay.input)).bits());
             }
         }
         state

@@ -17,9 +17,14 @@ impl Runtime {
         Checkpoint { drive: self.drive.clone(), delays: self.save_delays() }
     }
 
+    /// Compiles the diagram again only if the forces, the seed or the observed nodes have changed.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.stale |= (self.drive.seed, &self.drive.forces) != (checkpoint.drive.seed, &checkpoint.drive.forces);
         self.drive = checkpoint.drive.clone();
-        self.rebuild(checkpoint.delays.clone());
+        match self.stale {
+            true => self.rebuild(checkpoint.delays.clone()),
+            false => self.engine.restore(self.drive.context(&self.netlist), &checkpoint.delays),
+        }
         self.evaluate();
     }
 }

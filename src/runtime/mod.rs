@@ -141,10 +141,24 @@ impl Runtime {
         if let Some(until) = until {
             self.observe(until);
         }
-        (0..scans).any(|_| {
-            self.scan();
-            [self.netlist.broken, until].into_iter().flatten().any(|stop| self.read(stop, 0).is_true())
-        })
+        let stops: Vec<NodeId> = self.netlist.broken.into_iter().chain(until).collect();
+        let mut left = scans;
+        while left > 0 {
+            let drive = &self.drive;
+            if self.stale || drive.scan == 0 || !drive.pending_inputs.is_empty() || drive.pending_forces.is_some() {
+                self.scan();
+                left -= 1;
+            } else {
+                let done = self.engine.run(drive.context(&self.netlist), left, &stops);
+                self.evaluator.get_mut().clear();
+                self.drive.scan += done;
+                left -= done;
+            }
+            if stops.iter().any(|&stop| self.read(stop, 0).is_true()) {
+                return true;
+            }
+        }
+        false
     }
 
     fn take_inputs(&mut self) {

@@ -8,7 +8,7 @@ use crate::elaborate::{self, ProbeOptions};
 use crate::engine::{DelayState, Moment};
 use crate::netlist::{AxisId, DelayId, NodeId, Probe};
 use crate::syntax::{Expr, Name};
-use crate::value::{Shape, Value};
+use crate::value::{Column, Shape, Value};
 
 /// An `always` that does not hold.
 #[derive(Clone, Debug)]
@@ -38,6 +38,14 @@ impl Runtime {
     pub fn read(&self, node: NodeId, cell: usize) -> Value {
         let work_out = || self.evaluator.borrow_mut().value(&self.netlist, &self.moment(), node, cell);
         Value::new(self.netlist.nodes[node].ty, self.engine.peek(node, cell).unwrap_or_else(work_out))
+    }
+
+    /// Every cell of a node at once, which is much the faster way to read an observed grid. Unlike
+    /// a [`Value`], it may hold any NaN.
+    pub fn column(&self, node: NodeId) -> Column {
+        let (repr, cells) = (self.netlist.nodes[node].ty.repr(), self.netlist.cells(node));
+        let cell_by_cell = || Column::collect(repr, (0..cells).map(|cell| self.read(node, cell).bits()));
+        self.engine.peek_all(node, repr, cells).unwrap_or_else(cell_by_cell)
     }
 
     /// Every cell of a probe, by `index`.

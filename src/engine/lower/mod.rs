@@ -1,0 +1,152 @@
+//! Netlist to graph: drops what nothing reads, sees through wires, and builds in the forces.
+
+mod chain;
+mod delay;
+mod read;
+mod view;
+
+use std::sync::Arc;
+
+pub use delay::{Line, RingPins};
+use view::View;
+
+use super::Context;
+use super::graph::{Graph, Kind, Var};
+use crate::netlist::{DelayId, InputId, Netlist, NodeId, NodeKind, Step, Table};
+use crate::value::{Bits, Column, Repr};
+
+/// A graph, and where the netlist's inputs, delays and observed nodes are in it. Each of those
+/// variables has the cells of its node, or one value for them all.
+pub struct Lowered {
+    pub graph: Graph,
+    pub now: Var,
+    pub inputs: Table<InputId, Var>,
+    pub delays: Table<DelayId, Line>,
+    pub observed: Vec<(NodeId, Var)>,
+}
+
+impl Lowered {
+    /// The variables that are read or written between scans.
+    pub fn kept(&self) -> Vec<Var> {
+        let mut kept = vec![self.now];
+        kept.extend(self.inputs.iter());
+        kept.extend(self.observed.iter().map(|&(_, var)| var));
+        kept.extend(self.graph.registers.iter().flat_map(|register| [register.previous, register.next]));
+        for line in self.delays.iter() {
+            match line {
+                Line::Short(pipeline) => kept.extend(pipeline.preload),
+                Line::Long(ring) => kept.extend([ring.input, ring.enable, ring.oldest, ring.filled]),
+            }
+        }
+        kept
+    }
+}
+
+struct Lowering<'a> {
+    netlist: &'a Netlist,
+    context: Context<'a>,
+    graph: Graph,
+    views: Table<NodeId, Option<View>>,
+    now: Var,
+    inputs: Table<InputId, Var>,
+    delays: Table<DelayId, Option<Line>>,
+}
+
+pub fn lower(context: Context, observed: &[NodeId], mut graph: Graph) -> Lowered {
+    let netlist = context.netlist;
+    let now = graph.fresh(Kind::External, Repr::I64, 1);
+    let inputs = context.inputs.iter().map(|column| graph.fresh(Kind::External, column.repr(), column.cells()));
+    let inputs = inputs.collect();
+    let views = netlist.nodes.iter().map(|_| None).collect();
+    let delays = netlist.delays.iter().map(|_| None).collect();
+    let mut lowering = Lowering { netlist, context, graph, views, now, inputs, delays };
+
+    let needed = needed(netlist, observed);
+    for step in &netlist.order {
+        match step {
+            &Step::Node(node) if needed[node] => lowering.views[node] = Some(lowering.node(node)),
+            Step::Chain(chain) if needed[chain.nodes[0]] => lowering.chain(chain),
+            _ => {}
+        }
+    }
+    let observed = observed.iter().map(|&node| (node, lowering.over(node, node))).collect();
+    let delays = lowering.close_delays();
+    lowering.graph.seal();
+    Lowered { graph: lowering.graph, now, inputs: lowering.inputs, delays, observed }
+}
+
+fn needed(netlist: &Netlist, observed: &[NodeId]) -> Table<NodeId, bool> {
+    let mut needed: Table<NodeId, bool> = netlist.nodes.iter().map(|_| false).collect();
+    let pins = netlist.delays.iter().flat_map(|delay| [Some(delay.node), Some(delay.input), delay.enable]);
+    let mut waiting: Vec<NodeId> = pins.flatten().chain(observed.iter().copied()).collect();
+    while let Some(node) = waiting.pop() {
+        if !std::mem::replace(&mut needed[node], true) {
+            waiting.extend(netlist.operands(node));
+        }
+    }
+    needed
+}
+
+impl Lowering<'_> {
+    fn node(&mut self, node: NodeId) -> View {
+        let (netlist, repr) = (self.netlist, self.repr(node));
+        let var = match netlist.nodes[node].kind {
+            NodeKind::Constant(bits) => self.graph.constant(repr, bits),
+            NodeKind::Table(ref column) => self.graph.table(Arc::clone(column)),
+            NodeKind::Position(coordinate) => return self.position(coordinate, netlist.axes(node)[0]),
+            NodeKind::Input(input) => self.inputs[input],
+            NodeKind::Now => self.now,
+            NodeKind::Seed => self.graph.constant(repr, self.context.seed),
+            NodeKind::Wire(source, _) => return self.wire(node, source),
+            NodeKind::Unary(op, a) => return self.apply(op, self.repr(a), self.view(a), self.view(a)),
+            NodeKind::Binary(op, a, b) => return self.apply(op, self.repr(a), self.view(a), self.view(b)),
+            NodeKind::Select { condition, if_false, if_true } => {
+                return self.select(self.view(condition), self.view(if_false), self.view(if_true));
+            }
+            NodeKind::Read(ref read) => {
+                let indices: Vec<View> = read.indices.iter().map(|&index| self.view(index)).collect();
+                return self.read(read, self.view(read.source), &indices);
+            }
+            NodeKind::Reduce(reduction, source) => {
+                let Some(&last) = netlist.axes(source).last() else { unreachable!("a reduction's source is a grid") };
+                return self.reduce(reduction, self.repr(source), self.view(source), last);
+            }
+            NodeKind::Delay(delay) => self.delay(delay),
+        };
+        self.view_of(var, netlist.axes(node))
+    }
+
+    fn wire(&mut self, node: NodeId, source: NodeId) -> View {
+        let mut forces = self.context.forces.range((node, 0)..=(node, usize::MAX)).peekable();
+        if forces.peek().is_none() {
+            return self.view(source);
+        }
+        let cells = self.netlist.cells(node);
+        let (mut forced, mut values) = (Column::zeros(Repr::Bool, cells), Column::zeros(self.repr(node), cells));
+        for (&(_, cell), &bits) in forces {
+            forced.set(cell, 1);
+            values.set(cell, bits);
+        }
+        let [forced, values] = [forced, values].map(|column| self.graph.table(Arc::new(column)));
+        let free = self.over(source, node);
+        let var = self.graph.select(forced, free, values);
+        self.view_of(var, self.netlist.axes(node))
+    }
+
+    fn view(&self, node: NodeId) -> View {
+        self.views[node].clone().expect("operands come first in the netlist's order")
+    }
+
+    /// A node with a value for each cell of `reader`, or one for them all.
+    fn over(&mut self, node: NodeId, reader: NodeId) -> Var {
+        self.spread(&self.view(node), self.netlist.axes(reader))
+    }
+
+    fn repr(&self, node: NodeId) -> Repr {
+        self.netlist.nodes[node].ty.repr()
+    }
+
+    fn constant(&mut self, repr: Repr, bits: Bits) -> View {
+        View::single(self.graph.constant(repr, bits))
+    }
+}

@@ -1,0 +1,191 @@
+//! The fast engine: a linked program and the memory that it runs in.
+
+mod delays;
+#[cfg(feature = "jit")]
+mod jit;
+mod link;
+mod link_pass;
+mod pass;
+mod ring;
+mod singles;
+mod storage;
+
+use rustc_hash::FxHashMap;
+
+use super::graph::{Graph, Kind};
+use super::lower::lower;
+use super::schedule::schedule;
+use super::{Context, DelayState, Engine, Tuning};
+use crate::netlist::{DelayId, InputId, NodeId, Table};
+use crate::value::{Bits, Column, Repr};
+use delays::Delays;
+use link::Linker;
+use pass::Pass;
+use singles::Singles;
+use storage::{Place, Storage};
+
+pub struct Machine {
+    storage: Storage,
+    jobs: Vec<Job>,
+    delays: Delays,
+    /// The first slots are this many registers' `previous`, and then as many of their `next`.
+    single_registers: usize,
+    /// Slots that hold the address of a place.
+    addresses: Vec<(Place, u32)>,
+    /// The arrays that are written between scans.
+    externals: Vec<usize>,
+    now: usize,
+    inputs: Table<InputId, Place>,
+    observed: FxHashMap<NodeId, Place>,
+    /// Whether the last thing done was to store a scan, so that idle tiles can be told.
+    continuing: bool,
+    #[cfg(feature = "jit")]
+    jit: jit::Jit,
+}
+
+// SAFETY: its raw pointers lead only into memory that it owns.
+unsafe impl Send for Machine {}
+
+pub enum Job {
+    Singles(Singles),
+    /// Arrays, each with the slots of its cells.
+    Assemble(Vec<(usize, Vec<u32>)>),
+    Pass(Box<Pass>),
+}
+
+impl Machine {
+    /// It has yet to be given its delays and inputs by [`Engine::restore`].
+    pub fn new(context: Context, observed: &[NodeId], tuning: Tuning) -> Machine {
+        let lowered = lower(context, observed, Graph::new(tuning.planes_from));
+        let graph = &lowered.graph;
+        let kept = lowered.kept();
+        let schedule = schedule(graph, &kept);
+        let mut linker = Linker::new(graph, &schedule, tuning.isa);
+        let mut link = |varies| -> Vec<Job> {
+            let jobs = schedule.jobs.iter().filter(|(turn, _)| turn.varies == varies);
+            jobs.map(|(turn, vars)| linker.job(turn.work, vars)).collect()
+        };
+        let (mut setup, jobs) = (link(false), link(true));
+        let externals = graph.defs.entries().filter(|(_, def)| def.kind == Kind::External && def.cells > 1);
+        let mut machine = Machine {
+            jobs,
+            #[cfg(feature = "jit")]
+            jit: jit::Jit::new(&linker, &schedule, &kept, tuning.compile_after),
+            delays: Delays::link(context.netlist, lowered.delays.entries(), &mut linker),
+            single_registers: linker.single_registers,
+            externals: externals.map(|(var, _)| linker.array(var).0).collect(),
+            now: linker.slot(lowered.now) as usize,
+            inputs: lowered.inputs.iter().map(|&var| linker.place(var)).collect(),
+            observed: lowered.observed.iter().map(|&(node, var)| (node, linker.place(var))).collect(),
+            continuing: false,
+            addresses: linker.addresses.into_iter().collect(),
+            storage: linker.storage,
+        };
+        machine.refresh_addresses();
+        setup.iter_mut().for_each(|job| job.run(&mut machine.storage, true));
+        machine
+    }
+
+    #[inline]
+    fn refresh_addresses(&mut self) {
+        for &(place, slot) in &self.addresses {
+            self.storage.slots[slot as usize] = self.storage.address(place);
+        }
+    }
+
+    #[inline(always)]
+    fn work_out(&mut self, now: i64) {
+        #[cfg(feature = "jit")]
+        self.jit.before_scan(&mut self.jobs, &self.storage.slots);
+        let storage = &mut self.storage;
+        storage.slots[self.now] = now.cast_unsigned();
+        for &array in &self.externals {
+            let array = &mut storage.arrays[array];
+            if !array.changed[storage.parity].is_empty() {
+                array.mend_margins(storage.parity);
+            }
+        }
+        let afresh = !std::mem::take(&mut self.continuing);
+        self.jobs.iter_mut().for_each(|job| job.run(storage, afresh));
+    }
+
+    #[inline(always)]
+    fn move_on(&mut self) {
+        self.delays.rings.iter_mut().for_each(|ring| ring.push(&self.storage));
+        self.storage.slots.copy_within(self.single_registers..2 * self.single_registers, 0);
+        self.storage.parity ^= 1;
+        self.refresh_addresses();
+        for &array in &self.externals {
+            self.storage.arrays[array].changed[self.storage.parity].clear();
+        }
+        self.delays.rings.iter().for_each(|ring| ring.publish(&mut self.storage));
+        self.delays.stores += 1;
+        self.continuing = true;
+    }
+}
+
+impl Job {
+    #[inline(always)]
+    fn run(&mut self, storage: &mut Storage, afresh: bool) {
+        match self {
+            // SAFETY: a machine has one storage, for which all its jobs were linked.
+            Job::Singles(singles) => unsafe { singles.run(&mut storage.slots) },
+            Job::Assemble(arrays) => arrays.iter().for_each(|(array, slots)| storage.assemble(*array, slots, afresh)),
+            Job::Pass(pass) => pass.run(storage, afresh),
+        }
+    }
+}
+
+impl Engine for Machine {
+    fn restore(&mut self, context: Context, delays: &[DelayState]) {
+        for (&place, column) in self.inputs.iter().zip(context.inputs.iter()) {
+            self.storage.load(place, column);
+        }
+        self.delays.load(&mut self.storage, delays);
+        self.continuing = false;
+    }
+
+    fn set_input(&mut self, input: InputId, cell: usize, bits: Bits) {
+        self.storage.set(self.inputs[input], cell, bits);
+    }
+
+    fn evaluate(&mut self, context: Context) {
+        self.work_out(context.now);
+    }
+
+    fn store(&mut self, _: Context) {
+        self.move_on();
+    }
+
+    fn run(&mut self, context: Context, scans: u64, stops: &[NodeId]) -> u64 {
+        let stops: Vec<Place> = stops.iter().map(|stop| self.observed[stop]).collect();
+        let mut now = context.now;
+        for done in 0..scans {
+            now = now.wrapping_add(context.netlist.cycle);
+            self.move_on();
+            self.work_out(now);
+            if stops.iter().any(|&stop| self.storage.get(stop, 0) != 0) {
+                return done + 1;
+            }
+        }
+        scans
+    }
+
+    fn peek(&self, node: NodeId, cell: usize) -> Option<Bits> {
+        self.observed.get(&node).map(|&place| self.storage.get(place, cell))
+    }
+
+    fn peek_all(&self, node: NodeId, repr: Repr, cells: usize) -> Option<Column> {
+        self.observed.get(&node).map(|&place| self.storage.column(place, repr, cells))
+    }
+
+    fn stored(&self, delay: DelayId, cell: usize) -> Option<Bits> {
+        self.delays.oldest(&self.storage, delay, cell)
+    }
+
+    fn save(&self, delay: DelayId) -> DelayState {
+        let mut state = self.delays.save(&self.storage, delay);
+        state.settle_nans();
+        state
+    }
+}

@@ -1,0 +1,144 @@
+//! Runs a list of instructions over arrays of one size, a tile at a time, skipping idle tiles.
+//!
+//! A tile is idle when nothing that it reads has changed since the scan before, and nothing that it
+//! wrote changed in that scan either: then both buffers of each output already hold its result.
+
+use std::ops::Range;
+
+use super::storage::Storage;
+use crate::engine::kernel::{BLOCK, CHUNK, Instruction, Strip, Tile};
+use crate::value::{Bits, Repr};
+
+#[derive(Default)]
+pub struct Pass {
+    pub cells: usize,
+    pub tile: usize,
+    /// By parity.
+    pub code: [Vec<Instruction>; 2],
+    /// Folds the tiles' partial results, one cell for each.
+    pub finish: Vec<Instruction>,
+    /// Reductions to one value, and their slots.
+    pub results: Vec<(Strip, u32)>,
+    pub splats: Vec<Splat>,
+    pub watched: Vec<Watch>,
+    /// The arrays that it writes tile by tile.
+    pub streamed: Vec<usize>,
+    /// The arrays that it folds into.
+    pub folded: Vec<usize>,
+    /// Whether a fold runs on from tile to tile, so that all run if any does.
+    pub all_or_none: bool,
+    /// Kept from scan to scan only for its allocation.
+    pub awake: Vec<Range<usize>>,
+}
+
+/// A single value, repeated over a chunk.
+pub struct Splat {
+    pub slot: u32,
+    pub strip: Strip,
+    pub held: Bits,
+}
+
+/// An array whose changes wake tiles.
+pub struct Watch {
+    pub array: usize,
+    /// Whether the changes that matter are those of the scan before.
+    pub lag: bool,
+    /// The least and greatest offset from a cell to those that it reads; `None` for any.
+    pub reach: Option<(isize, isize)>,
+}
+
+impl Splat {
+    pub fn fill(&mut self, bits: Bits) {
+        self.held = bits;
+        // SAFETY: every strip is padded to at least that many cells.
+        unsafe { self.strip.fill(0..if self.strip.repr == Repr::Bool { BLOCK } else { CHUNK }, bits) }
+    }
+}
+
+impl Pass {
+    /// With `afresh`, nothing is assumed of earlier scans.
+    pub fn run(&mut self, storage: &mut Storage, mut afresh: bool) {
+        let parity = storage.parity;
+        // A single value that changes tends to change everything, and to do so in every scan, so
+        // comparing the outputs would be wasted.
+        for splat in &mut self.splats {
+            let bits = storage.slots[splat.slot as usize];
+            if bits != splat.held {
+                splat.fill(bits);
+                afresh = true;
+            }
+        }
+        self.awake.clear();
+        if afresh || self.wake(storage) {
+            self.awake.clear();
+            self.awake.push(0..self.cells);
+        }
+        for &array in self.streamed.iter().chain(&self.folded) {
+            storage.arrays[array].changed[parity].clear();
+        }
+        if !self.awake.is_empty() {
+            self.run_tiles(storage, afresh);
+            self.finish(storage, afresh);
+        }
+    }
+
+    /// Lists the cells to work out again, or gives `true` for all of them.
+    fn wake(&mut self, storage: &Storage) -> bool {
+        let cells = self.cells as isize;
+        for watch in &self.watched {
+            for changed in &storage.arrays[watch.array].changed[storage.parity ^ usize::from(watch.lag)] {
+                let Some((least, greatest)) = watch.reach.filter(|_| !self.all_or_none) else { return true };
+                let (start, end) = (changed.start as isize - greatest, changed.end as isize - least);
+                if end - start >= cells {
+                    return true;
+                }
+                for turn in [-cells, 0, cells] {
+                    let (start, end) = ((start + turn).max(0), (end + turn).min(cells));
+                    self.awake.extend((start < end).then_some(start as usize..end as usize));
+                }
+            }
+        }
+        self.awake.sort_unstable_by_key(|cells| cells.start);
+        false
+    }
+
+    fn run_tiles(&self, storage: &mut Storage, afresh: bool) {
+        let mut start = 0;
+        for cells in &self.awake {
+            if cells.start > start {
+                start = cells.start - cells.start % self.tile;
+            }
+            while start < cells.end {
+                let tile = Tile { start, len: self.tile.min(self.cells - start) };
+                for instruction in &self.code[storage.parity] {
+                    // SAFETY: the linker made the instruction for these cells of this storage.
+                    unsafe { (instruction.kernel)(instruction, tile) };
+                }
+                for &array in self.streamed.iter().filter(|_| !afresh) {
+                    storage.arrays[array].compare(storage.parity, start..start + tile.len);
+                }
+                start += self.tile;
+            }
+        }
+    }
+
+    fn finish(&self, storage: &mut Storage, afresh: bool) {
+        for instruction in &self.finish {
+            // SAFETY: the linker gave it a partial result for each tile.
+            unsafe { (instruction.kernel)(instruction, Tile { start: 0, len: self.cells.div_ceil(self.tile) }) };
+        }
+        for &(result, slot) in &self.results {
+            // SAFETY: every strip has a first cell.
+            storage.slots[slot as usize] = unsafe { result.get(0) };
+        }
+        for (nth, &array) in self.streamed.iter().chain(&self.folded).enumerate() {
+            let array = &mut storage.arrays[array];
+            if afresh {
+                array.note_change(storage.parity, 0..array.cells);
+            } else if nth >= self.streamed.len() {
+                array.compare(storage.parity, 0..array.cells);
+            }
+            array.mend_margins(storage.parity);
+        }
+    }
+}
