@@ -11,6 +11,8 @@ mod graph;
 mod kernel;
 mod lower;
 mod machine;
+#[cfg(test)]
+pub mod random;
 mod reference;
 mod schedule;
 mod state;
@@ -46,6 +48,8 @@ pub struct Tuning {
     isa: Isa,
     /// The fewest cells for which small sums are worked out as bit planes.
     planes_from: usize,
+    /// A multiple of 512 cells. More would save little, and wake more cells round each change.
+    largest_tile: usize,
     /// How many scans are interpreted before machine code is made.
     compile_after: u64,
 }
@@ -61,8 +65,17 @@ impl EngineKind {
         ("jit", EngineKind::Jit),
     ];
 
+    /// The fast engine in every way that it can run here, with thresholds that small diagrams cross.
+    #[cfg(test)]
+    pub fn variants() -> Vec<EngineKind> {
+        let eager = |isa| Tuning { isa, planes_from: 0, largest_tile: 512, compile_after: u64::MAX };
+        let compiled_midway = Tuning { compile_after: 3, planes_from: usize::MAX, ..eager(Isa::best()) };
+        let tuned = Isa::available().map(eager).chain([compiled_midway]).map(EngineKind::Tuned);
+        tuned.chain([EngineKind::Auto]).collect()
+    }
+
     fn tuning(self) -> Option<Tuning> {
-        let vector = Tuning { isa: Isa::best(), planes_from: 512, compile_after: u64::MAX };
+        let vector = Tuning { isa: Isa::best(), planes_from: 512, largest_tile: 4096, compile_after: u64::MAX };
         let portable = Tuning { isa: Isa::PORTABLE, ..vector };
         Some(match self {
             EngineKind::Reference => return None,

@@ -3,6 +3,8 @@
 //! A runtime rests in the scan that ran last, before its delays store, so every signal of that scan
 //! can be read. Before scan 1 it shows what scan 1 would give with the initial inputs.
 
+#[cfg(test)]
+mod agreement;
 mod checkpoint;
 mod reading;
 

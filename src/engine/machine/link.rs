@@ -5,15 +5,16 @@ use rustc_hash::FxHashMap;
 use super::Job;
 use super::singles::{Singles, Step};
 use super::storage::{Array, Place, Storage};
+use crate::engine::Tuning;
 use crate::engine::graph::{Graph, Kind, Var};
-use crate::engine::kernel::{Isa, Meaning, Strip};
+use crate::engine::kernel::{Meaning, Strip};
 use crate::engine::schedule::{Schedule, Work};
 use crate::netlist::Table;
 use crate::value::{Bits, Repr};
 
 pub struct Linker<'a> {
     pub graph: &'a Graph,
-    pub isa: Isa,
+    pub tuning: Tuning,
     pub storage: Storage,
     pub places: Table<Var, Option<Place>>,
     /// The first slots are this many registers' `previous`, and then as many of their `next`.
@@ -27,11 +28,20 @@ pub struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(graph: &'a Graph, schedule: &Schedule, isa: Isa) -> Linker<'a> {
+    pub fn new(graph: &'a Graph, schedule: &Schedule, tuning: Tuning) -> Linker<'a> {
         let (storage, addresses, scratch, constant_chunks, lengths) = Default::default();
         let places = graph.defs.iter().map(|_| None).collect();
-        let mut linker =
-            Linker { graph, isa, storage, places, single_registers: 0, addresses, scratch, constant_chunks, lengths };
+        let mut linker = Linker {
+            graph,
+            tuning,
+            storage,
+            places,
+            single_registers: 0,
+            addresses,
+            scratch,
+            constant_chunks,
+            lengths,
+        };
         let (singles, arrays): (Vec<_>, Vec<_>) =
             graph.registers.iter().partition::<Vec<&_>, _>(|register| graph[register.next].cells == 1);
         linker.single_registers = singles.len();

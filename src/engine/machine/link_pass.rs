@@ -11,8 +11,6 @@ use crate::value::{Reduction, Repr};
 
 /// The tile buffers of a pass take about half of a first-level cache.
 const SCRATCH_BYTES: usize = 16 << 10;
-/// Larger tiles would save little, and wake more cells round each change.
-const LARGEST_TILE: usize = 4096;
 
 /// An operand, by parity.
 type Operands = [Operand; 2];
@@ -28,7 +26,7 @@ struct PassLinker<'a, 'b> {
 impl Linker<'_> {
     pub fn pass(&mut self, cells: usize, vars: &[Var]) -> Pass {
         let (buffers, bits_per_cell) = self.share_buffers(vars);
-        let tile = (SCRATCH_BYTES * 8 / bits_per_cell.max(1) / BLOCK * BLOCK).clamp(BLOCK, LARGEST_TILE);
+        let tile = (SCRATCH_BYTES * 8 / bits_per_cell.max(1) / BLOCK * BLOCK).clamp(BLOCK, self.tuning.largest_tile);
         let local = buffers.into_iter().map(|(var, nth)| {
             let (repr, len) = (self.graph[var].repr, tile.min(cells.next_multiple_of(CHUNK)));
             let strips = self.scratch.entry((repr, len)).or_default();
@@ -50,7 +48,7 @@ impl Linker<'_> {
         let graph = self.graph;
         let mut last_reader = FxHashMap::default();
         for &var in vars {
-            graph.operands(graph[var].kind, |operand, _| drop(last_reader.insert(operand, var)));
+            graph.operands(graph[var].kind, |operand, _| _ = last_reader.insert(operand, var));
         }
         let (mut buffers, mut bits) = (FxHashMap::default(), 0);
         let mut pools: FxHashMap<Repr, (usize, Vec<usize>)> = FxHashMap::default();
@@ -77,7 +75,7 @@ impl Linker<'_> {
 
 impl PassLinker<'_, '_> {
     fn link(&mut self, var: Var) {
-        let (graph, isa) = (self.linker.graph, self.linker.isa);
+        let (graph, isa) = (self.linker.graph, self.linker.tuning.isa);
         let def = &graph[var];
         let (kernel, inputs, detail) = match def.kind {
             Kind::Position(coordinate, cols) => {
@@ -120,7 +118,7 @@ impl PassLinker<'_, '_> {
     }
 
     fn reduce(&mut self, var: Var, reduction: Reduction, repr: Repr, source: Var) {
-        let (isa, cells, tile) = (self.linker.isa, self.pass.cells, self.pass.tile);
+        let (isa, cells, tile) = (self.linker.tuning.isa, self.pass.cells, self.pass.tile);
         let Def { repr: result, cells: runs, .. } = self.linker.graph[var];
         let (fold, inputs) = (kernel::fold(isa, reduction, repr), self.inputs(&[source]));
         let out = if runs > 1 {

@@ -60,7 +60,7 @@ impl Machine {
         let graph = &lowered.graph;
         let kept = lowered.kept();
         let schedule = schedule(graph, &kept);
-        let mut linker = Linker::new(graph, &schedule, tuning.isa);
+        let mut linker = Linker::new(graph, &schedule, tuning);
         let mut link = |varies| -> Vec<Job> {
             let jobs = schedule.jobs.iter().filter(|(turn, _)| turn.varies == varies);
             jobs.map(|(turn, vars)| linker.job(turn.work, vars)).collect()
