@@ -14,9 +14,6 @@ use crate::syntax::{Decoder, Expr, Macro, Name, Setting, Text};
 use crate::trace::{parse_bool, same_file};
 use crate::value::{Type, Value, fold_case};
 
-/// Each engine by the name that `--engine` takes.
-const ENGINES: &[(&str, EngineKind)] = &[("auto", EngineKind::Auto), ("reference", EngineKind::Reference)];
-
 // What makes a netlist of a file. These structs have no doc comments, which clap would show as help.
 #[derive(clap::Args, Clone, Default)]
 pub struct BuildArgs {
@@ -60,8 +57,9 @@ pub struct Loaded {
 }
 
 fn engine_parser() -> impl TypedValueParser<Value = EngineKind> {
-    PossibleValuesParser::new(ENGINES.iter().map(|(name, _)| name))
-        .try_map(|name| ENGINES.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such engine"))
+    PossibleValuesParser::new(EngineKind::ALL.iter().map(|(name, _)| name)).try_map(|name| {
+        EngineKind::ALL.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such engine")
+    })
 }
 
 impl DiagramArgs {
