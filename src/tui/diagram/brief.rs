@@ -39,7 +39,7 @@ pub fn slot(value: Value) -> i32 {
     let now = width(&value.to_string());
     match value.ty() {
         Type::Bool => 0,
-        Type::Enum(declared) => declared.values().iter().take(256).map(|name| width(name)).max().unwrap_or(0).min(12),
+        Type::Enum(declared) => declared.values().iter().take(256).map(|name| width(name)).max().unwrap_or(0).min(8),
         Type::Real | Type::Lreal | Type::Time => 5,
         Type::Sint | Type::Usint | Type::Byte => 2,
         Type::Int | Type::Uint | Type::Dint => now.clamp(3, 10),

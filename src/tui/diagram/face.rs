@@ -10,6 +10,7 @@ use crate::value::{Function, Op};
 
 const MAX_NAME: i32 = 24;
 const MAX_LABEL: i32 = 30;
+const TIGHT_LABEL: i32 = 22;
 const MAX_PIN_NAME: i32 = 14;
 
 pub struct Face {
@@ -25,6 +26,7 @@ pub struct Face {
     pub outputs: Vec<Terminal>,
     pub width: i32,
     rows: i32,
+    is_tight: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,10 +89,42 @@ impl Face {
         let inputs = item.inputs.iter().map(|inlet| input(live, sheet, inlet, names_inputs)).collect();
         let outputs = outputs(live, sheet, number, is_macro || item.outputs.len() > 1);
         let symbol = symbol.filter(|_| board.is_none()).unwrap_or("");
-        Face { form, title, caption, symbol, board, inputs, outputs, width: 0, rows: 1 }.measured(item)
+        let mut face =
+            Face { form, title, caption, symbol, board, inputs, outputs, width: 0, rows: 1, is_tight: false };
+        face.measure(item);
+        face
     }
 
-    fn measured(mut self, item: &Item) -> Face {
+    /// Takes a look that needs less room: a constant operand moves inside its gate, as in `┤+ 1├`, and
+    /// labels lose what they can spare. Gives whether that is new.
+    pub fn tighten(&mut self, item: &Item) -> bool {
+        if std::mem::replace(&mut self.is_tight, true) {
+            return false;
+        }
+        for (input, inlet) in self.inputs.iter_mut().zip(&item.inputs) {
+            input.label = match (inlet.feed, input.label.split_once('#')) {
+                (Feed::Part(_), _) if input.label.split(' ').all(|word| !word.chars().all(char::is_alphabetic)) => {
+                    input.label.replace(' ', "")
+                }
+                (Feed::Literal, Some((kind, value))) if kind.len() > 2 => value.to_string(),
+                _ => brief::line(&input.label, TIGHT_LABEL),
+            };
+        }
+        if let (Kind::Gate { function: Function::Op(_), .. }, [_, second]) = (&item.kind, &item.inputs[..])
+            && second.feed == Feed::Literal
+            && !second.negated
+        {
+            let operator = if self.symbol.is_empty() { &self.title } else { self.symbol };
+            self.title = format!("{operator} {}", self.inputs[1].label);
+            self.inputs.truncate(1);
+            self.inputs[0].name.clear();
+            self.form = Form::Inline;
+            self.measure(item);
+        }
+        true
+    }
+
+    fn measure(&mut self, item: &Item) {
         let widest = |pins: &[Terminal]| pins.iter().map(|pin| width(&pin.name)).max().unwrap_or(0);
         let (left, mut right) = (widest(&self.inputs), widest(&self.outputs));
         let mut least = width(&self.title);
@@ -104,7 +138,6 @@ impl Face {
             Form::Inline => 2 + least,
             Form::Name => least + 1 + i32::from(!item.inputs.is_empty()),
         };
-        self
     }
 
     /// From the block's left edge and first row. A board lies on the right, below the outputs' names.
@@ -121,6 +154,7 @@ impl Face {
             Exit::WiredToNames => 1,
             Exit::Wired => 1 + output.slot,
             Exit::Loose if self.form == Form::Name => output.slot + 1,
+            Exit::Loose if self.board.is_some() => 1,
             Exit::Loose if output.label.is_empty() => 3 + output.slot,
             Exit::Loose => output.label_room(),
         };
@@ -173,8 +207,13 @@ fn outputs(live: &Live, sheet: &Sheet, number: usize, named: bool) -> Vec<Termin
 
 /// The label on both ends of a wire that is cut within an expression.
 fn continuation(live: &Live, sheet: &Sheet, gate: usize) -> String {
-    let name = brief::line(sheet.name(live.netlist(), gate), 10);
-    format!("{name}·{}", gate - sheet.items[gate].statement.start + 1)
+    let (netlist, statement) = (live.netlist(), &sheet.items[gate].statement);
+    let name = brief::line(sheet.name(netlist, gate), 12);
+    let mut pins = sheet.items[statement.end - 1].inputs.iter();
+    match pins.find(|inlet| inlet.feed == Feed::Gate(gate)).filter(|inlet| inlet.signal.is_some()) {
+        Some(pin) => format!("{name}.{}", brief::line(&pin.name, MAX_PIN_NAME)),
+        None => format!("{name}·{}", gate - statement.start + 1),
+    }
 }
 
 fn slot(live: &Live, tap: Tap) -> i32 {

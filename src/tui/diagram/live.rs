@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::paint::{Pen, Weight};
 use super::sheet::Tap;
-use super::survey::Survey;
+
 use crate::netlist::{AxisId, Netlist, NodeId};
 use crate::tui::pane::View;
 use crate::tui::theme::Theme;
@@ -18,7 +18,7 @@ pub struct Cursors(FxHashMap<AxisId, usize>);
 #[derive(Clone, Copy)]
 pub struct Live<'a> {
     pub view: View<'a>,
-    pub survey: &'a Survey,
+
     pub cursors: &'a Cursors,
 }
 
@@ -59,8 +59,7 @@ impl<'a> Live<'a> {
     }
 
     pub fn read(&self, node: NodeId, cell: usize) -> Reading {
-        // No engine has the scan before at hand, so what is costly goes without the comparison.
-        let changed = !self.survey.is_costly(node) && self.view.changed(node, cell);
+        let changed = self.view.changed(node, cell);
         Reading { value: self.view.read(node, cell), changed, forced: self.view.runtime.is_forced(node, cell) }
     }
 

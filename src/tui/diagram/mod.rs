@@ -22,7 +22,7 @@ mod pane;
 mod place;
 mod scope;
 mod sheet;
-mod survey;
+
 #[cfg(test)]
 mod tests;
 

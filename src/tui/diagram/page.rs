@@ -50,8 +50,8 @@ impl Page {
     /// Laid out for a pane of that size.
     pub fn new(live: &Live, sheet: &Sheet, number: usize, (width, height): (i32, i32)) -> Page {
         let items = sheet.pages[number].clone();
-        let faces: Vec<Face> = items.clone().map(|item| Face::new(live, sheet, item)).collect();
-        let networks = Divider { sheet, page: items.clone(), faces: &faces, width, height }.divide();
+        let mut faces: Vec<Face> = items.clone().map(|item| Face::new(live, sheet, item)).collect();
+        let networks = Divider { sheet, page: items.clone(), faces: &mut faces, width, height }.divide();
         let mut page = Page { items, faces, rungs: Vec::new(), spots: Vec::new(), width: 0, height: 0 };
         for network in networks {
             let is_line = |network: &Network| network.layout.height == 1;

@@ -12,7 +12,7 @@ use super::live::Live;
 use super::paint::Canvas;
 use super::place::{Bookmark, Place};
 use super::scope::ScopeView;
-use super::survey::Survey;
+
 use crate::netlist::Netlist;
 use crate::tui::action::Action;
 use crate::tui::pane::{Hint, Pane, Selection, View};
@@ -20,7 +20,7 @@ use crate::tui::theme;
 
 pub struct DiagramPane {
     place: Place,
-    survey: Survey,
+
     /// Where the drawing was last put.
     area: Rect,
     /// Where the mouse was last seen with its button down.
@@ -35,7 +35,7 @@ enum Shown<'a> {
 
 impl DiagramPane {
     pub fn new(netlist: &Netlist) -> DiagramPane {
-        DiagramPane { place: Place::new(netlist), survey: Survey::new(netlist), area: Rect::default(), grabbed: None }
+        DiagramPane { place: Place::new(netlist), area: Rect::default(), grabbed: None }
     }
 
     /// Where the pane is, for [`DiagramPane::restore`] after a reload.
@@ -53,7 +53,7 @@ impl DiagramPane {
             Some(grid) => Shown::Grid(grid),
             None => Shown::Scope(views.get_mut(scope).expect("the scope has been entered")),
         };
-        (Live { view: *view, survey: &self.survey, cursors }, shown)
+        (Live { view: *view, cursors }, shown)
     }
 
     /// `may_hop` lets it go to the neighbouring cell, if the scope is inside one.
@@ -136,8 +136,7 @@ impl Pane for DiagramPane {
         let notes = match area.height {
             0..8 => 0,
             8..18 => 1,
-            18..30 => 2,
-            _ => 3,
+            _ => 2,
         };
         let drawing = Rect { width: area.width.saturating_sub(1), height: area.height - notes, ..area };
         self.area = drawing;
@@ -236,13 +235,12 @@ fn scroll_bar(canvas: &mut Canvas, view: &View, share: Range<f64>) {
     }
 }
 
-/// With one row the source follows the summary; with three, a rule comes first.
+/// With one row, the source follows the summary.
 fn write_notes(canvas: &mut Canvas, view: &View, Description { summary, source }: Description) {
     let (columns, rows) = (canvas.visible().xs.end, canvas.visible().ys.end);
-    let first = (rows - 2).max(0);
-    (0..columns).filter(|_| first > 0).for_each(|x| canvas.glyph(x, 0, '─', view.theme.faint()));
+    (0..rows).for_each(|y| canvas.glyph(0, y, '▌', view.theme.accent()));
     let mut write =
         |x: i32, y, text: &str, style| canvas.text(x, y, &theme::fit(text, (columns - x).max(0) as usize), style);
-    let end = summary.iter().fold(1, |x, (text, style)| write(x, first, text, *style));
+    let end = summary.iter().fold(1, |x, (text, style)| write(x, 0, text, *style));
     write(if rows == 1 { end + 3 } else { 1 }, rows - 1, &source, view.theme.faint());
 }

@@ -1,9 +1,10 @@
 //! The signals that each cell of a grid shows.
 
 use super::Grid;
-use crate::netlist::{BlockId, BlockKind, Member, Netlist, NodeId, NodeKind, ScopeId, SignalId};
+use crate::netlist::{BlockId, BlockKind, Member, Netlist, NodeId, NodeKind, Role, ScopeId, SignalId};
 use crate::syntax::TermKind;
 use crate::tui::diagram::brief;
+use crate::value::Op;
 
 const MAX_FIELDS: usize = 12;
 const MAX_NAME: i32 = 10;
@@ -16,6 +17,7 @@ pub struct Field {
     pub is_delayed: bool,
     /// Each cell has a whole grid of it.
     pub is_grid: bool,
+    pub is_input: bool,
 }
 
 /// Outputs, then the `DELAY`s inside that are none of them, then the inputs that are worked out
@@ -29,6 +31,7 @@ pub fn of(netlist: &Netlist, grid: Grid) -> Vec<Field> {
             node,
             is_delayed: delay_behind(netlist, node).is_some(),
             is_grid,
+            is_input: netlist.signals[id].role == Role::Input,
         }
     };
     let pin = |&id: &SignalId| field(&netlist.signals[id].name, id, netlist.signals[id].axis.is_some());
@@ -59,7 +62,7 @@ pub fn delay_behind(netlist: &Netlist, mut node: NodeId) -> Option<NodeId> {
     loop {
         node = match netlist.nodes[node].kind {
             NodeKind::Delay(_) => return Some(node),
-            NodeKind::Wire(source, _) | NodeKind::Unary(crate::value::Op::Convert(_), source) => source,
+            NodeKind::Wire(source, _) | NodeKind::Unary(Op::Convert(_), source) => source,
             _ => return None,
         };
     }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Grid;
 use super::fields::delay_behind;
-use crate::netlist::{AxisId, BlockKind, Evaluator, Netlist, NodeId, NodeKind, Owner, Read};
+use crate::netlist::{self, AxisId, BlockKind, Evaluator, Netlist, NodeId, NodeKind, Owner, Read, Table};
 use crate::tui::diagram::live::Live;
 use crate::value::{Bits, Shape, Type};
 
@@ -19,6 +19,8 @@ const MAX_KEPT: usize = 4096;
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
     pub from: usize,
+    /// The reader's pin that it goes into.
+    pub pin: NodeId,
     /// The grid that is read: this one's output, or a sibling of the same shape.
     pub signal: NodeId,
     /// The cell of it that is read.
@@ -34,12 +36,15 @@ pub struct Links {
     pins: Vec<NodeId>,
     /// Where the search has come round to the cell itself.
     outputs: Vec<NodeId>,
+    /// Whether a node's cells are the same in every scan.
+    fixed: Table<NodeId, bool>,
     known: FxHashMap<usize, Rc<[Link]>>,
     evaluator: Evaluator,
 }
 
 #[derive(Clone, Copy)]
 struct Step {
+    pin: NodeId,
     node: NodeId,
     cell: usize,
     heeded: Option<(NodeId, usize)>,
@@ -58,7 +63,15 @@ impl Links {
             }
         };
         let shape = netlist.spaces.shape(axis);
-        Links { axis, shape, pins, outputs, known: FxHashMap::default(), evaluator: Evaluator::default() }
+        Links {
+            axis,
+            shape,
+            pins,
+            outputs,
+            fixed: fixed_nodes(netlist),
+            known: FxHashMap::default(),
+            evaluator: Evaluator::default(),
+        }
     }
 
     /// Those of one signal stand together.
@@ -89,6 +102,7 @@ impl Links {
     fn search(&mut self, live: &Live, place: usize) -> Vec<Link> {
         let netlist = live.netlist();
         let start = |&node| Step {
+            pin: node,
             node,
             cell: live.cursors.cell_at(netlist, node, self.axis, place),
             heeded: None,
@@ -99,8 +113,7 @@ impl Links {
         while let Some(mut step) = pending.pop().filter(|_| seen.len() < MAX_STEPS) {
             let Step { node, cell, .. } = step;
             let is_per_cell = netlist.axes(node).iter().any(|&axis| netlist.spaces.shape(axis) == self.shape);
-            if !is_per_cell || live.survey.is_fixed(node) || self.outputs.contains(&node) || !seen.insert((node, cell))
-            {
+            if !is_per_cell || self.fixed[node] || self.outputs.contains(&node) || !seen.insert((node, cell)) {
                 continue;
             }
             if netlist.nodes[node].ty == Type::Bool {
@@ -112,7 +125,14 @@ impl Links {
                     Some((cell, from)) if from == place => pending.push(Step { node: read.source, cell, ..step }),
                     Some((cell, from)) => {
                         let delayed = step.delayed || delay_behind(netlist, read.source).is_some();
-                        links.push(Link { from, signal: read.source, cell, heeded: step.heeded, delayed });
+                        links.push(Link {
+                            from,
+                            pin: step.pin,
+                            signal: read.source,
+                            cell,
+                            heeded: step.heeded,
+                            delayed,
+                        });
                     }
                     None => {}
                 },
@@ -131,9 +151,7 @@ impl Links {
     /// The cell of its source that a read always takes, and that cell's place in a grid of this shape.
     fn follow(&mut self, live: &Live, node: NodeId, cell: usize, read: &Read) -> Option<(usize, usize)> {
         let netlist = live.netlist();
-        if netlist.spaces.shape(read.axis) != self.shape
-            || !read.indices.iter().all(|&index| live.survey.is_fixed(index))
-        {
+        if netlist.spaces.shape(read.axis) != self.shape || !read.indices.iter().all(|&index| self.fixed[index]) {
             return None;
         }
         let index =
@@ -142,4 +160,16 @@ impl Links {
         let source = netlist.read_cell(node, cell, read, &indices)?;
         Some((source, netlist.spaces.coordinate(netlist.nodes[read.source].space, source, read.axis)))
     }
+}
+
+fn fixed_nodes(netlist: &Netlist) -> Table<NodeId, bool> {
+    use NodeKind::{Delay, Input, Now, Reduce, Seed};
+    let mut fixed: Table<NodeId, bool> = netlist.nodes.ids().map(|_| false).collect();
+    for step in &netlist.order {
+        if let netlist::Step::Node(node) = *step {
+            let varies = matches!(netlist.nodes[node].kind, Input(_) | Now | Seed | Delay(_) | Reduce(..));
+            fixed[node] = !varies && netlist.operands(node).all(|operand| fixed[operand]);
+        }
+    }
+    fixed
 }

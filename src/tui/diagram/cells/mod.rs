@@ -4,6 +4,7 @@ mod fields;
 mod links;
 mod paint;
 mod plan;
+mod wires;
 
 use std::ops::Range;
 
@@ -110,7 +111,7 @@ impl GridView {
         let pane = (i32::from(area.width), i32::from(area.height));
         let kept = self.plan.take().filter(|plan| plan.pane == pane);
         self.follows |= kept.is_none();
-        let plan = kept.unwrap_or_else(|| Plan::new(live, self, pane));
+        let plan = kept.unwrap_or_else(|| self.plan_for(live, pane));
         if std::mem::take(&mut self.follows) {
             // With its neighbours, if there is room for them.
             let (cell, (across, down)) = (plan.area(live.cursors.get(self.axis)), plan.pitch());
@@ -129,6 +130,21 @@ impl GridView {
         paint::cells(&mut Canvas::new(buffer, area, self.corner), live, self, &plan);
         self.plan = Some(plan);
         f64::from(self.corner.1) / f64::from(height)..f64::from(self.corner.1 + pane.1) / f64::from(height)
+    }
+
+    fn plan_for(&mut self, live: &Live, pane: (i32, i32)) -> Plan {
+        let Shape { rows, cols, .. } = self.shape;
+        let samples = [0, (rows / 2 * cols + cols / 2) as usize, self.shape.cells() - 1, live.cursors.get(self.axis)];
+        let mut links = Vec::new();
+        for place in samples {
+            links.extend(self.links.read_by(live, place).iter().map(|&link| (place, link)));
+        }
+        // Where cells read each other, the inputs that matter here are those that they do it by.
+        if !links.is_empty() && self.fields.len() > 1 {
+            self.fields.retain(|field| !field.is_input || links.iter().any(|(_, link)| link.pin == field.node));
+            self.field = self.field.min(self.fields.len().saturating_sub(1));
+        }
+        Plan::new(live, self, &links, pane)
     }
 
     pub fn describe(&mut self, live: &Live) -> Description {

@@ -2,11 +2,12 @@
 
 use super::GridView;
 use super::fields::Field;
+use super::links::Link;
 use crate::netlist::{NodeId, NodeKind};
 use crate::tui::diagram::brief::{self, width};
 use crate::tui::diagram::live::Live;
 use crate::tui::diagram::page::Area;
-use crate::value::Shape;
+use crate::value::{Shape, Type};
 
 /// The fields that a cell shows if the grid has to scroll anyway.
 const FEW_LINES: i32 = 4;
@@ -32,43 +33,54 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(live: &Live, view: &mut GridView, pane: (i32, i32)) -> Plan {
-        let (shape, cols) = (view.shape, view.shape.cols as usize);
-        let middle = shape.rows as usize / 2 * cols + cols / 2;
-        let samples = [0, middle, shape.cells() - 1, live.cursors.get(view.axis)];
-        let links: Vec<_> = samples
-            .iter()
-            .flat_map(|&place| view.links.read_by(live, place).to_vec().into_iter().map(move |link| (place, link)))
-            .collect();
+    /// The roomiest way to show the whole grid in the pane, or if there is none, a good one to scroll.
+    /// `links` are some cells with a link that each has.
+    pub fn new(live: &Live, view: &GridView, links: &[(usize, Link)], pane: (i32, i32)) -> Plan {
+        let shape = view.shape;
         let mut signals: Vec<NodeId> = links.iter().map(|(_, link)| link.signal).collect();
         signals.sort_unstable();
         signals.dedup();
         signals.truncate(MAX_LANES);
         let digits = signals.iter().map(|&signal| wire_digits(live, view, signal)).max().unwrap_or(0);
-        let mut plan = Plan {
-            pane,
-            shape,
-            cols: shape.cols as i32,
-            lines: (view.fields.len() as i32).max(1),
-            cell_width: cell_width(live, view),
-            gap: if signals.is_empty() { (1, 0) } else { (2 * digits + 3, 1) },
-            margin: !shape.two_d && !signals.is_empty(),
-            lanes: Vec::new(),
-            digits,
+        let wraps = |&(place, link): &(usize, Link)| {
+            let (a, b) = (shape.row_col(place), shape.row_col(link.from));
+            !shape.two_d || a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) > 1
         };
-        plan.margin |= links.iter().any(|(place, link)| {
-            let (a, b) = (shape.row_col(*place), shape.row_col(link.from));
-            plan.direction(*place, link.from).is_some() && a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) > 1
-        });
-        if !shape.two_d {
-            let margins = 2 * plan.origin().0;
-            plan.cols = ((pane.0 - margins + plan.gap.0) / plan.pitch().0).clamp(1, plan.cols);
-        }
-        let all = plan.lines;
-        let fitting = (1..=all).rev().find(|&lines| plan.height_with(lines) <= pane.1);
-        plan.lines = fitting.unwrap_or(all.min(FEW_LINES).min((pane.1 + 1) / 3 - 2 - plan.gap.1).max(1));
-        plan.lanes = lanes(live, &view.fields, signals, plan.lines);
-        plan
+        let near: Vec<_> = links.iter().filter(|(place, link)| direction(shape, *place, link.from).is_some()).collect();
+        let margin = near.iter().copied().any(wraps);
+        let widths: Vec<i32> = view.fields.iter().map(|field| line_width(live, view, field)).collect();
+        let title = width(&shape.subscript(shape.cells() - 1));
+        let plan = |lines: i32, gap: (i32, i32)| {
+            let cell_width = 2 + widths.iter().copied().take(lines as usize).fold(title, i32::max);
+            let mut plan = Plan {
+                pane,
+                shape,
+                cols: shape.cols as i32,
+                lines,
+                cell_width,
+                gap,
+                margin,
+                lanes: Vec::new(),
+                digits,
+            };
+            if !shape.two_d {
+                plan.cols = ((pane.0 - 2 * plan.origin().0 + gap.0) / plan.pitch().0).clamp(1, plan.cols);
+            }
+            plan
+        };
+        let (roomy, tight) = if near.is_empty() { (1, 0) } else { (2 * digits + 3, 3) };
+        let down = i32::from(!near.is_empty() && shape.two_d);
+        let all = (widths.len() as i32).max(1);
+        let gaps = [(roomy, down), (tight, down), (roomy, 0), (tight, 0)];
+        let mut candidates = gaps.into_iter().flat_map(|gap| (1..=all).rev().map(move |lines| plan(lines, gap)));
+        let whole = candidates.find(|plan| plan.size().0 <= pane.0 && plan.size().1 <= pane.1);
+        let chosen = whole.unwrap_or_else(|| plan(all.min(FEW_LINES).min((pane.1 + 1) / 3 - 2 - down).max(1), gaps[0]));
+        Plan { lanes: lanes(live, &view.fields, signals, chosen.lines), ..chosen }
+    }
+
+    /// Whether a level wire has room for a value each way.
+    pub fn has_room_for_values(&self) -> bool {
+        self.gap.0 >= 2 * self.digits + 3
     }
 
     /// From one cell to the next, across and down.
@@ -77,7 +89,8 @@ impl Plan {
     }
 
     pub fn size(&self) -> (i32, i32) {
-        (self.cols * self.pitch().0 - self.gap.0 + 2 * self.origin().0, self.height_with(self.lines))
+        let ((across, down), (left, top)) = (self.pitch(), self.origin());
+        (self.cols * across - self.gap.0 + 2 * left, self.rows() * down - self.gap.1 + 2 * top)
     }
 
     pub fn area(&self, place: usize) -> Area {
@@ -99,37 +112,34 @@ impl Plan {
             .filter(move |&place| place < cells)
     }
 
-    /// The way from a cell to another that is next to it, perhaps round the edge of the grid.
-    pub fn direction(&self, place: usize, other: usize) -> Option<(i32, i32)> {
-        let along = |from: usize, to: usize, length: u32| match to as i64 - from as i64 {
-            near @ -1..=1 => Some(near as i32),
-            far => (far.abs() == i64::from(length) - 1).then_some(-far.signum() as i32),
-        };
-        let (from, to) = (self.shape.row_col(place), self.shape.row_col(other));
-        along(from.1, to.1, self.shape.cols).zip(along(from.0, to.0, self.shape.rows))
-    }
-
     fn rows(&self) -> i32 {
         self.shape.cells().div_ceil(self.cols as usize) as i32
     }
 
-    fn height_with(&self, lines: i32) -> i32 {
-        self.rows() * (lines + 2 + self.gap.1) - self.gap.1 + 2 * self.origin().1
-    }
-
     fn origin(&self) -> (i32, i32) {
-        if self.margin { (self.gap.0, i32::from(self.shape.two_d)) } else { (0, 0) }
+        if self.margin { (self.gap.0, self.gap.1) } else { (0, 0) }
     }
 }
 
-fn cell_width(live: &Live, view: &GridView) -> i32 {
-    let line = |field: &Field| {
-        let values = (0..view.shape.cells().min(64)).map(|place| live.read_at(field.node, view.axis, place));
-        let value = values.map(|reading| if reading.is_bool() { 1 } else { brief::slot(reading.value) - 1 }).max();
-        1 + width(&field.name) + 1 + value.unwrap_or(0).max(2)
+/// The way from a cell to another that is next to it, perhaps round the edge of the grid.
+pub fn direction(shape: Shape, place: usize, other: usize) -> Option<(i32, i32)> {
+    let along = |from: usize, to: usize, length: u32| match to as i64 - from as i64 {
+        near @ -1..=1 => Some(near as i32),
+        far => (far.abs() == i64::from(length) - 1).then_some(-far.signum() as i32),
     };
-    let title = width(&view.shape.subscript(view.shape.cells() - 1));
-    2 + view.fields.iter().map(line).fold(title, i32::max)
+    let (from, to) = (shape.row_col(place), shape.row_col(other));
+    along(from.1, to.1, shape.cols).zip(along(from.0, to.0, shape.rows))
+}
+
+/// A mark, the name, a space and the value.
+fn line_width(live: &Live, view: &GridView, field: &Field) -> i32 {
+    let values = (0..view.shape.cells().min(64)).map(|place| live.read_at(field.node, view.axis, place).value);
+    let digits = values.map(|value| match value.ty() {
+        Type::Bool => 1,
+        Type::Enum(_) | Type::Real | Type::Lreal | Type::Time => brief::slot(value),
+        _ => (brief::slot(value) - 1).max(width(&value.to_string()).min(10)),
+    });
+    2 + width(&field.name) + if field.is_grid { 4 } else { digits.max().unwrap_or(0) }
 }
 
 fn wire_digits(live: &Live, view: &GridView, signal: NodeId) -> i32 {

@@ -17,6 +17,9 @@ mod tracks;
 /// The most blocks that are laid out together.
 pub const MAX_BLOCKS: usize = 64;
 
+/// A label that takes no more columns is not worth a row of its own.
+const SHORT_LABEL: i32 = 9;
+
 /// The room that a block takes.
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
@@ -109,7 +112,32 @@ pub fn arrange(blocks: &[Outline], wires: &[Wire]) -> Option<Layout> {
     Some(Layout { crossings, ..columns::assign(&graph, blocks, &rows, channels?) })
 }
 
+/// Like [`arrange`], but narrower and taller: a long label gets a row that is clear of the blocks
+/// which feed its neighbours, and so need not push them aside.
+pub fn arrange_narrowly(blocks: &[Outline], wires: &[Wire]) -> Option<Layout> {
+    let (mut with_spacers, mut all_wires) = (blocks.to_vec(), wires.to_vec());
+    for (block, outline) in blocks.iter().enumerate().filter(|&(block, _)| wires.iter().any(|wire| wire.to.0 == block))
+    {
+        for (pin, _) in outline.inputs.iter().enumerate().filter(|&(_, &room)| room > SHORT_LABEL) {
+            all_wires.push(Wire { from: (with_spacers.len(), 0), to: (block, pin), delayed: false });
+            with_spacers.push(Outline { width: 1, rows: 1, outputs: vec![1], ..Outline::default() });
+        }
+    }
+    if with_spacers.len() == blocks.len() || with_spacers.len() > MAX_BLOCKS {
+        return None;
+    }
+    let mut layout = arrange(&with_spacers, &all_wires)?;
+    layout.blocks.truncate(blocks.len());
+    layout.runs.retain(|run| run.net.0 < blocks.len());
+    layout.tracks.retain(|track| track.net.0 < blocks.len());
+    Some(layout)
+}
+
 impl Layout {
+    /// The rows of all blocks together, which grow as blocks stretch.
+    pub fn block_rows(&self) -> i32 {
+        self.blocks.iter().map(|block| block.last - block.first).sum()
+    }
     /// The length of all wires together.
     pub fn wire_length(&self) -> i32 {
         let runs = self.runs.iter().map(|run| run.right - run.left);

@@ -11,13 +11,13 @@ pub fn untangle(graph: &mut Graph) -> usize {
     for feedback_on_top in [false, true] {
         order_as_trees(graph, feedback_on_top);
         for sweep in 0..3 {
+            // Swaps can lead into a dead end, so each sweep starts from the last and not from them.
+            let swept = graph.layers.clone();
             let count = swap_neighbours(graph);
             if count == 0 {
                 return 0;
             }
-            if count < best.0 {
-                best = (count, graph.layers.clone());
-            }
+            best = best.min((count, std::mem::replace(&mut graph.layers, swept)));
             sort_by_neighbours(graph, sweep % 2 == 0);
         }
         if !graph.backward.contains(&true) {

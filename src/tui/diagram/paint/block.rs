@@ -143,12 +143,16 @@ impl Block<'_> {
         let tap = self.item.outputs[pin].tap;
         let (pen, reading) = (live.pen(tap), live.tap(tap));
         let canvas = &mut canvas.at(self.face.width, self.at.first + pin as i32);
+        let exit = self.painter.network.exit(self.painter.sheet, (self.number, pin));
+        if exit == Exit::Loose && self.face.board.is_some() && matches!(self.item.kind, Kind::Name(_)) {
+            return;
+        }
         if self.face.form != Form::Name {
             canvas.glyph(-1, 0, pen.right_pin(self.edge), self.edge.style);
             canvas.text(-1 - width(&terminal.name), 0, &terminal.name, live.theme().faint());
         }
         let room = self.at.room[pin].unwrap_or(canvas.visible().xs.end.clamp(terminal.slot + 3, 24));
-        match (self.painter.network.exit(self.painter.sheet, (self.number, pin)), reading) {
+        match (exit, reading) {
             (Exit::Loose, _) if !terminal.label.is_empty() => {
                 canvas.level(0..terminal.stub(), 0, pen);
                 reading.inspect(|&reading| self.value(canvas, reading, terminal.stub()));
@@ -156,7 +160,7 @@ impl Block<'_> {
             }
             (Exit::Loose, Some(reading)) if self.face.form == Form::Name => self.end_value(canvas, 0, reading, room),
             (Exit::Loose, _) => {
-                canvas.level(0..1 + i32::from(reading.is_none_or(Reading::is_bool)), 0, pen);
+                canvas.level(0..1 + i32::from(reading.is_some_and(Reading::is_bool)), 0, pen);
                 match reading {
                     Some(reading) if reading.is_bool() => self.value(canvas, reading, 2),
                     Some(reading) => self.end_value(canvas, 2, reading, room - 2),
@@ -175,7 +179,11 @@ impl Block<'_> {
             // A whole number may take the last bit of wire, rather than be rounded.
             let spare = i32::from(reading.forced || !reading.value.ty().is_integer());
             let text = brief::value(reading.value, room - spare);
-            canvas.text((room - width(&text)).min(1), 0, &text, reading.style(self.painter.live.theme()));
+            // A minus sign would be lost in the wire without a space before it.
+            let space = i32::from(text.starts_with('-') && room > width(&text));
+            let x = (room - width(&text) - 1).min(1 + space).max(space.max((room - width(&text)).min(1)));
+            canvas.text(x - space, 0, &" ".repeat(space as usize), Style::new());
+            canvas.text(x, 0, &text, reading.style(self.painter.live.theme()));
         }
         self.mark(canvas, reading);
     }
@@ -194,6 +202,8 @@ impl Block<'_> {
             (x, room) = (x + 2, room - 2);
         }
         let most = if reading.value.ty().is_real() { 8 } else { room };
-        canvas.text(x, 0, &brief::value(reading.value, room.min(most)), style);
+        if !reading.is_bool() || room >= 5 {
+            canvas.text(x, 0, &brief::value(reading.value, room.min(most)), style);
+        }
     }
 }

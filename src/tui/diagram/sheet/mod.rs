@@ -110,13 +110,10 @@ impl Sheet {
         Sheet { pages: pages(&items), items, origins }
     }
 
-    /// The output that a wire to this input would come from.
+    /// Where the signal starts that an input takes whole, if that is in this scope.
     pub fn source(&self, inlet: &Inlet) -> Option<Pin> {
-        match inlet.feed {
-            Feed::Gate(item) => Some((item, 0)),
-            Feed::Signal(signal) => self.origins.get(&signal).copied(),
-            _ => None,
-        }
+        let Feed::Signal(signal) = inlet.feed else { return None };
+        self.origins.get(&signal).copied()
     }
 
     /// Every input, with its place.
