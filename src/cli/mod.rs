@@ -7,10 +7,14 @@ mod diagram;
 mod graph;
 mod list;
 mod man;
+mod pick;
+mod play;
 mod run;
+mod screen;
 mod show;
 mod test;
 mod text;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -23,7 +27,7 @@ use crate::diagnostic::Result;
 #[command(name = "scanloop", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 const AFTER_HELP: &str = "\
@@ -51,6 +55,8 @@ macro_rules! commands {
 commands! {
     Check check,
     Run run,
+    Watch watch,
+    Play play,
     Test test,
     Graph graph,
     List list,
@@ -72,7 +78,7 @@ enum Status {
 
 /// The whole of the `scanloop` program.
 pub fn run_command_line() -> ExitCode {
-    let status = Cli::parse().command.run().unwrap_or_else(|errors| {
+    let status = Cli::parse().command.map_or_else(pick::run, Command::run).unwrap_or_else(|errors| {
         console::diagnose(&errors);
         Status::BadInput
     });

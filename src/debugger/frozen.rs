@@ -9,12 +9,15 @@ use crate::value::{Bits, Value};
 pub struct Frozen {
     checkpoint: Checkpoint,
     now: i64,
+    /// Single values that would be slow to work out.
+    known: Vec<(NodeId, Bits)>,
     evaluator: RefCell<Evaluator>,
 }
 
 impl Frozen {
-    pub fn new(runtime: &Runtime) -> Frozen {
-        Frozen { checkpoint: runtime.checkpoint(), now: runtime.now(), evaluator: RefCell::default() }
+    pub fn new(runtime: &Runtime, slow: &[NodeId]) -> Frozen {
+        let known = slow.iter().map(|&node| (node, runtime.read(node, 0).bits())).collect();
+        Frozen { checkpoint: runtime.checkpoint(), now: runtime.now(), known, evaluator: RefCell::default() }
     }
 
     pub fn scan(&self) -> u64 {
@@ -44,6 +47,7 @@ impl State for Frozen {
     }
 
     fn given(&self, node: NodeId, cell: usize) -> Option<Bits> {
-        self.checkpoint.drive.forces.get(&(node, cell)).copied()
+        let known = || self.known.iter().find(|&&(slow, _)| slow == node).map(|&(_, bits)| bits);
+        self.checkpoint.drive.forces.get(&(node, cell)).copied().or_else(known)
     }
 }

@@ -21,16 +21,15 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn new(node: NodeId, cell: usize) -> Samples {
-        Samples { node, cell, changes: VecDeque::new(), last: 0 }
+    /// Empty, to start with the scan after `last`.
+    pub fn new(node: NodeId, cell: usize, last: u64) -> Samples {
+        Samples { node, cell, changes: VecDeque::new(), last }
     }
 
-    /// Adds the runtime's scan if it is the next one. After a gap it starts again.
+    /// Adds the runtime's scan if it is the next one.
     pub fn record(&mut self, runtime: &Runtime) {
         let scan = runtime.scan_number();
-        if scan > self.last + 1 {
-            self.changes.clear();
-        } else if scan <= self.last {
+        if scan != self.last + 1 {
             return;
         }
         self.last = scan;
@@ -41,6 +40,28 @@ impl Samples {
             }
             self.changes.push_back((scan, value));
         }
+    }
+
+    pub fn forget_after(&mut self, scan: u64) {
+        self.changes.truncate(self.begun_by(scan));
+        self.last = self.last.min(scan);
+    }
+
+    /// Whether it has all of those scans; with none, whether it can go on from their end.
+    pub fn covers(&self, scans: &RangeInclusive<u64>) -> bool {
+        let first = self.changes.front().map_or(self.last + 1, |&(began, _)| began);
+        first <= *scans.start() && *scans.end() <= self.last
+    }
+
+    pub fn at(&self, scan: u64) -> Option<Value> {
+        let place = self.begun_by(scan).checked_sub(1).filter(|_| scan <= self.last)?;
+        Some(self.changes[place].1)
+    }
+
+    /// The nearest scan after or before `scan` in which the value changed.
+    pub fn next_change(&self, scan: u64, forward: bool) -> Option<u64> {
+        let place = if forward { self.begun_by(scan) } else { self.begun_by(scan.checked_sub(1)?).checked_sub(1)? };
+        self.changes.get(place).map(|&(began, _)| began)
     }
 
     /// The least and greatest value, as reals; NaN is passed over.

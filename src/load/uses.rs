@@ -47,7 +47,11 @@ impl Origin {
         // A path written on Windows works everywhere.
         let relative = PathBuf::from(written.trim().replace('\\', "/"));
         let within = |file: &Path| file.parent().unwrap_or(file).join(&relative).components().collect::<PathBuf>();
+        let bundled = || bundled::diagrams().find(|diagram| diagram.name().eq_ignore_ascii_case(written.trim()));
         match user {
+            Some(Origin::Disk(file)) if let Some(found) = bundled().filter(|_| !within(file).is_file()) => {
+                Origin::Bundled(found)
+            }
             Some(Origin::Disk(file)) => Origin::Disk(within(file)),
             Some(Origin::Bundled(file)) if let Some(found) = bundled::diagram_at(&within(file.path)) => {
                 Origin::Bundled(found)
@@ -175,6 +179,13 @@ mod tests {
         let units: Vec<_> = own.map(|unit| (&*unit.type_name, &unit.uses[..])).collect();
         assert_eq!(units, [("RIG", &[1, 2][..]), ("TANK_CONTROL", &[2, 0]), ("COMMON", &[2])]);
         assert_eq!(document.paths.len(), 3);
+    }
+
+    #[test]
+    fn a_bundled_diagram_is_used_by_its_name() {
+        let name = bundled::diagrams().next().unwrap().name();
+        let document = open(&[("rig.yaml", &format!("use: [{name}]"))]).unwrap();
+        assert_eq!(document.project.units[1].type_name, type_name(name));
     }
 
     #[test]

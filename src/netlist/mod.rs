@@ -82,6 +82,11 @@ impl Netlist {
         &self.root().definition.decl.name.text
     }
 
+    /// Whether it has anything for a retain file.
+    pub fn retains(&self) -> bool {
+        self.delays.iter().any(|delay| delay.retain) || self.inputs.iter().any(|input| input.retain)
+    }
+
     /// The axes that a node ranges over, outermost first.
     pub fn axes(&self, node: NodeId) -> &[AxisId] {
         self.spaces.axes(self.nodes[node].space)

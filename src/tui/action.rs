@@ -24,4 +24,48 @@ pub enum Action {
     Message(String),
     Error(String),
     Bell,
+    RunOrPause,
+    Step,
+    /// So many scans ahead, or back.
+    Skip(i64),
+    Faster,
+    Slower,
+    Focus(PaneId),
+    NextPane,
+    PreviousPane,
+    /// Gives the focused pane the whole screen, or takes it back.
+    Zoom,
+    /// Does that to the focused pane's selection.
+    Apply(Verb),
+    /// Opens a line of the explanation.
+    Explain(usize),
+    /// Closes the explanation, or ends a zoom.
+    Close,
+    /// Starts a search in the signals.
+    Search,
+    Help,
+    Suspend,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verb {
+    Set,
+    Toggle,
+    Force,
+    Unforce,
+    Why,
+    Watch,
+    Break,
+}
+
+/// In the order that Tab takes them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PaneId {
+    Diagram,
+    Signals,
+    Waves,
+    Panel,
+    /// Stands where the waves do, while there is an explanation.
+    Why,
 }

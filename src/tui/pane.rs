@@ -36,6 +36,10 @@ pub struct Selection {
 /// A key and what it does, in a word or two.
 pub type Hint = (String, String);
 
+pub fn hints(list: &[(&str, &str)]) -> Vec<Hint> {
+    list.iter().map(|&(key, label)| (key.into(), label.into())).collect()
+}
+
 /// The program draws a pane's frame and title, and builds the pane anew after a reload.
 pub trait Pane {
     fn title(&self, view: &View) -> String;
@@ -94,7 +98,7 @@ impl<'a> View<'a> {
     }
 
     pub fn changed(&self, node: NodeId, cell: usize) -> bool {
-        self.before(node, cell).is_some_and(|before| before != self.read(node, cell))
+        self.past.changed(self.runtime, node, cell)
     }
 
     /// How to write a cell's value: as forced, as changed, or plainly.

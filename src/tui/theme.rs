@@ -6,6 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+pub use crate::diagnostic::printable as safe;
 use crate::value::{Type, Value};
 
 /// Uses the terminal's own sixteen colours, so that it suits light and dark backgrounds.
@@ -91,16 +92,12 @@ impl Theme {
     }
 }
 
-/// Text with its control characters made visible, so that a file cannot send them to the terminal.
-pub fn safe(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let picture = |c: char| match c {
-        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(c),
-        '\x7f' => '␡',
-        _ if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    if text.contains(is_unsafe) { text.chars().map(picture).collect() } else { text.into() }
+/// A value for a narrow place: a real is rounded to six digits.
+pub fn brief(value: Value) -> String {
+    match format!("{:.5e}", value.as_real()).parse::<f64>() {
+        Ok(rounded) if value.ty().is_real() => format!("{rounded:?}"),
+        _ => value.to_string(),
+    }
 }
 
 /// The columns that text takes once it is safe.

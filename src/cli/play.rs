@@ -1,0 +1,48 @@
+//! `scanloop play`: a diagram's panel, running in real time, with a fresh seed and its retain file.
+
+use super::Status;
+use super::screen::{self, ScreenArgs};
+use crate::debugger::Setup;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::trace::{RetainFile, default_retain_path};
+use crate::tui::App;
+
+/// Operate a diagram from its panel, in real time
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    screen: ScreenArgs,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    args.screen.require_terminal("play")?;
+    screen::show(prepare(args.screen)?, None)
+}
+
+pub fn prepare(mut args: ScreenArgs) -> Result<App> {
+    // Short enough to type again.
+    args.diagram.seed.get_or_insert_with(|| fastrand::u32(..).into());
+    let mut load = args.loader()?;
+    let mut setup = load()?;
+    let retain = match &args.retain {
+        Some(path) => Some(screen::open_retain(path)?),
+        None if setup.subject.options.block.is_some() => None,
+        None => default_retain(&mut setup)?,
+    };
+    let mut app = screen::prepare(setup, retain, load)?;
+    app.play();
+    Ok(app)
+}
+
+/// A home that cannot be written is no reason not to play. A damaged file is, since it would be lost.
+fn default_retain(setup: &mut Setup) -> Result<Option<RetainFile>> {
+    let path = default_retain_path(&setup.subject.name, &setup.subject.document);
+    match path.and_then(|path| screen::open_retain(&path)) {
+        Err(errors) if errors.0[0].code == Code::Io => {
+            let message = format!("{}, so this run saves nothing", errors.0[0].message);
+            setup.warnings.0.extend(setup.runtime.netlist().retains().then(|| Diagnostic::new(Code::Io, message)));
+            Ok(None)
+        }
+        opened => opened.map(Some),
+    }
+}

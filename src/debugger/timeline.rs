@@ -1,0 +1,156 @@
+//! A runtime that can be taken to any scan that it has run.
+
+use super::history::History;
+use super::log::{Change, Event, Log};
+use super::packed::Packed;
+use super::past::Past;
+use crate::engine::Forces;
+use crate::netlist::{Netlist, NodeId};
+use crate::runtime::Runtime;
+
+/// How far short of its goal a long replay leaves a checkpoint, for the steps back that tend to follow.
+const NEARBY: u64 = 32;
+
+pub struct Timeline {
+    pub runtime: Runtime,
+    pub history: History,
+    pub past: Past,
+    /// Events from options, a table or a test. Unlike the log, they hold in every future.
+    pub script: Log,
+    /// Whether retained values were there before scan 1.
+    pub began_with_state: bool,
+    nearby: Option<Packed>,
+    /// Cell operations in a scan, as written: a measure of its cost that is the same on every machine.
+    work: u64,
+}
+
+impl Timeline {
+    pub fn new(mut runtime: Runtime, script: Log, budget: usize) -> Timeline {
+        let netlist = runtime.netlist();
+        let work = netlist.nodes.ids().map(|node| netlist.cells(node) as u64).fold(1, u64::saturating_add);
+        let history = History::new(&runtime, budget, ((1 << 25) / work).clamp(512, 1 << 16));
+        let began_with_state = runtime.scan_number() == 0 && runtime.now() != 0;
+        let past = Past::new(&mut runtime);
+        Timeline { runtime, history, past, script, began_with_state, nearby: None, work }
+    }
+
+    pub fn netlist(&self) -> &Netlist {
+        self.runtime.netlist()
+    }
+
+    /// The scan that is shown.
+    pub fn scan(&self) -> u64 {
+        self.runtime.scan_number()
+    }
+
+    pub fn is_past(&self) -> bool {
+        self.scan() < self.past.latest
+    }
+
+    /// How many scans can be run again without a wait that a user would mind.
+    pub fn reach(&self) -> u64 {
+        ((1 << 34) / self.work).clamp(256, 100_000)
+    }
+
+    pub fn events_at(&self, scan: u64) -> impl Iterator<Item = Event> + '_ {
+        self.script.at(scan).chain(self.history.log.at(scan))
+    }
+
+    /// Logs events for the next scan. In the past that starts a new future, and gives `true`,
+    /// unless they are what happened then anyway.
+    pub fn drive(&mut self, events: &[Event]) -> bool {
+        let scan = self.scan();
+        let branches = self.is_past();
+        if events.is_empty() || (branches && self.history.log.at(scan + 1).eq(events.iter().copied())) {
+            return false;
+        }
+        if branches {
+            self.history.forget_after(scan);
+            self.past.forget_after(scan);
+            self.nearby = None;
+        }
+        events.iter().for_each(|&event| self.history.log.add(scan + 1, event));
+        branches
+    }
+
+    /// The forces that the next scan will have.
+    pub fn next_forces(&self) -> Forces {
+        let (netlist, mut forces) = (self.netlist(), self.runtime.forces().clone());
+        for event in self.events_at(self.scan() + 1) {
+            let key = (netlist.signals[event.signal(netlist)].node, event.cell());
+            match event.change {
+                Change::Set(_) => None,
+                Change::Force(_) => forces.insert(key, event.value(netlist).bits()),
+                Change::Unforce(_) => forces.remove(&key),
+            };
+        }
+        forces
+    }
+
+    /// Runs the next scan, with the events that it has.
+    pub fn step(&mut self) {
+        let next = self.scan() + 1;
+        for event in self.script.at(next).chain(self.history.log.at(next)) {
+            event.apply(&mut self.runtime);
+        }
+        self.runtime.scan();
+        if next > self.past.latest {
+            self.history.note(&self.runtime);
+        }
+        self.past.record(&self.runtime);
+    }
+
+    /// Shows the kept scan that is nearest to `scan`, with all that the screen needs of those before.
+    pub fn goto(&mut self, scan: u64) {
+        let scan = scan.clamp(self.history.oldest(), self.past.latest);
+        self.sample_around(scan);
+        self.compare_at(scan);
+    }
+
+    /// Goes to a kept scan by way of the one before, so that the two can be compared.
+    pub fn compare_at(&mut self, scan: u64) {
+        if scan <= self.history.oldest().max(1) || self.past.has_frozen(scan - 1) {
+            return self.travel(scan);
+        }
+        self.travel(scan - 1);
+        self.past.freeze(&self.runtime);
+        self.step();
+    }
+
+    /// Goes to a kept scan by the shortest way.
+    pub fn travel(&mut self, scan: u64) {
+        let kept = self.history.nearest(scan);
+        let nearby = self.nearby.as_ref().filter(|nearby| (kept.scan()..=scan).contains(&nearby.scan()));
+        let start = nearby.unwrap_or(kept);
+        if !(start.scan().saturating_sub(NEARBY)..=scan).contains(&self.scan()) {
+            start.restore(&mut self.runtime);
+        }
+        let is_far = self.scan() + 2 * NEARBY < scan;
+        while self.scan() < scan {
+            self.step();
+            if is_far && self.scan() + NEARBY == scan {
+                self.nearby = Some(Packed::new(&self.runtime));
+            }
+        }
+    }
+
+    /// Records cells from now on, and finds out what they were lately.
+    pub fn track(&mut self, cells: impl IntoIterator<Item = (NodeId, usize)>) {
+        for (node, cell) in cells {
+            self.past.track(&mut self.runtime, node, cell);
+        }
+        self.goto(self.scan());
+    }
+
+    /// Runs scans again for the samples that lack a scan or those just before it.
+    fn sample_around(&mut self, scan: u64) {
+        let (oldest, span) = (self.history.oldest(), self.reach() / 4);
+        let start = scan.saturating_sub(span).max(oldest);
+        if self.past.restart_lacking(scan.saturating_sub(span / 4).max(oldest) + 1..=scan, start) {
+            self.travel(start);
+            for _ in start..(scan + span / 4).min(self.past.latest) {
+                self.step();
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! One line of an explanation: a signal's value in a scan, and what kind of thing gave it.
+
+use super::deciding::{Place, operand_of};
+use crate::debugger::log::{Change, Event};
+use crate::debugger::timeline::Timeline;
+use crate::netlist::{BlockKind, DelayId, InputId, Netlist, NodeKind, Owner, Role, SignalId};
+use crate::runtime::Runtime;
+use crate::value::Value;
+
+/// Of a long expression, this many characters are kept.
+const LONGEST_FORMULA: usize = 400;
+
+pub struct Reason {
+    pub label: String,
+    pub value: Value,
+    pub scan: u64,
+    /// Whether the scan before had another value.
+    pub changed: bool,
+    pub kind: Kind,
+    pub signal: Option<SignalId>,
+    pub place: Place,
+    /// The expression or function that gives it.
+    pub formula: String,
+    pub remark: String,
+    pub parent: Option<usize>,
+    /// `None` until they have been looked for.
+    pub children: Option<Vec<usize>>,
+    pub is_open: bool,
+    /// Whether it lies on the way to the cause.
+    pub on_trail: bool,
+    /// What its wires lead to before any other name.
+    pub(super) source: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Logic,
+    Delay(DelayId),
+    /// An input or a force, with the scan in which it was given its value, if it was.
+    Outside(Option<u64>),
+}
+
+impl Reason {
+    /// For the scan in which the timeline rests.
+    pub fn new(timeline: &Timeline, place: Place, parent: Option<usize>) -> Reason {
+        let (runtime, netlist) = (&timeline.runtime, timeline.netlist());
+        let source = source_of(runtime, place);
+        let value = runtime.read(place.0, place.1);
+        let (kind, remark) = match netlist.nodes[source.0].kind {
+            NodeKind::Wire(_, Some(signal)) if runtime.is_forced(source.0, source.1) => {
+                let scan = last_event(timeline, |event| event.change == Change::Force(signal), source.1);
+                (Kind::Outside(scan), scan.map_or("forced".into(), |scan| format!("forced in scan {scan}")))
+            }
+            NodeKind::Input(input) => input_kind(timeline, input, source.1, value),
+            NodeKind::Now | NodeKind::Seed => (Kind::Outside(None), String::new()),
+            NodeKind::Delay(delay) => (Kind::Delay(delay), String::new()),
+            _ => (Kind::Logic, String::new()),
+        };
+        let signal = netlist.signal_at(place.0);
+        let formula = match kind {
+            Kind::Logic => netlist.signal_at(source.0).map(|signal| formula(netlist, signal)).unwrap_or_default(),
+            Kind::Delay(delay) if netlist.delays[delay].hidden => "held while EN is FALSE".into(),
+            Kind::Delay(_) => "DELAY".into(),
+            Kind::Outside(_) => String::new(),
+        };
+        Reason {
+            label: label(netlist, place),
+            value,
+            scan: timeline.scan(),
+            changed: timeline.past.changed(runtime, place.0, place.1),
+            kind,
+            signal,
+            place,
+            formula,
+            remark,
+            parent,
+            children: matches!(kind, Kind::Outside(_)).then(Vec::new),
+            is_open: false,
+            on_trail: false,
+            source,
+        }
+    }
+}
+
+fn input_kind(timeline: &Timeline, input: InputId, cell: usize, value: Value) -> (Kind, String) {
+    let declared = &timeline.netlist().inputs[input];
+    if declared.pulse && declared.init.get(cell) == value.bits() {
+        return (Kind::Outside(None), "input, idle".into());
+    }
+    let scan = last_event(timeline, |event| event.change == Change::Set(input), cell);
+    (Kind::Outside(scan), scan.map_or("input".into(), |scan| format!("input, set in scan {scan}")))
+}
+
+/// The scan since which such events have given the cell its present value. A table may repeat it in every row.
+fn last_event(timeline: &Timeline, is_wanted: impl Fn(Event) -> bool, cell: usize) -> Option<u64> {
+    let netlist = timeline.netlist();
+    let since = |log: &crate::debugger::log::Log| {
+        let mut events =
+            log.up_to(timeline.scan()).rev().filter(|&(_, event)| event.cell() == cell && is_wanted(event));
+        let (last, event) = events.next()?;
+        let is_held = matches!(event.change, Change::Set(input) if !netlist.inputs[input].pulse);
+        Some(events.take_while(|&(_, earlier)| is_held && earlier == event).last().map_or(last, |(scan, _)| scan))
+    };
+    since(&timeline.script).max(since(&timeline.history.log))
+}
+
+/// Follows wires for as long as they stand for the same signal: a macro's output is one inside it too.
+fn source_of(runtime: &Runtime, mut place: Place) -> Place {
+    let netlist = runtime.netlist();
+    while let NodeKind::Wire(source, signal) = netlist.nodes[place.0].kind {
+        let goes_on = match netlist.nodes[source].kind {
+            NodeKind::Wire(_, Some(inner)) => {
+                signal.is_some_and(|outer| netlist.signal_path(outer) == netlist.signal_path(inner))
+            }
+            NodeKind::Delay(_) | NodeKind::Input(_) => true,
+            _ => false,
+        };
+        if !goes_on || runtime.is_forced(place.0, place.1) {
+            break;
+        }
+        place = operand_of(netlist, place, source);
+    }
+    place
+}
+
+fn label(netlist: &Netlist, (node, cell): Place) -> String {
+    match netlist.nodes[node].kind {
+        NodeKind::Wire(_, Some(signal)) => netlist.cell_path(signal, cell),
+        NodeKind::Delay(delay) => {
+            let signal = netlist.delays[delay].signal;
+            netlist.cell_path(signal, netlist.operand_cell(node, cell, netlist.signals[signal].node))
+        }
+        NodeKind::Input(input) => netlist.cell_path(netlist.inputs[input].signal, cell),
+        NodeKind::Now => "NOW".into(),
+        NodeKind::Seed => "SEED".into(),
+        _ => String::new(),
+    }
+}
+
+fn formula(netlist: &Netlist, signal: SignalId) -> String {
+    let signal = &netlist.signals[signal];
+    match (&signal.expr, signal.owner) {
+        (Some(expr), _) => one_line(&expr.text.value),
+        (None, Owner::Block(block)) if matches!(netlist.blocks[block].kind, BlockKind::Function(_)) => {
+            netlist.type_name(block)
+        }
+        _ if signal.role == Role::Input => "not wired".into(),
+        _ => String::new(),
+    }
+}
+
+pub fn one_line(text: &str) -> String {
+    let start: String = text.chars().take(LONGEST_FORMULA).collect();
+    start.split_whitespace().collect::<Vec<_>>().join(" ")
+}

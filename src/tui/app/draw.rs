@@ -1,0 +1,131 @@
+//! Draws a frame: the status line, the panes in their frames, and the bottom line.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+use ratatui::text::Span;
+use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Widget, Wrap};
+
+use super::{App, Message, Run, Tone, view};
+use crate::debugger::Change;
+use crate::tui::action::PaneId;
+use crate::tui::layout::{Wishes, arrange};
+use crate::tui::pane::{Hint, Selection, hints};
+use crate::tui::theme::{self, Theme, put};
+
+const TALLEST_MESSAGE: usize = 4;
+/// Of the events for the next scan, this many are shown as waiting.
+const MOST_PENDING: usize = 256;
+
+impl App {
+    /// Gives the place of the cursor, if it is to be seen.
+    pub fn draw(&mut self, buffer: &mut Buffer) -> Option<Position> {
+        let screen = buffer.area;
+        let (top, bottom) = (screen.rows().next()?, screen.rows().next_back().filter(|line| !line.is_empty())?);
+        let body = Rect { y: screen.y + 1, height: screen.height.saturating_sub(2), ..screen };
+        self.note_pending();
+        let panel = self.panes.panel.size(&view(&self.debugger, self.theme, true, self.run));
+        let alone = self.zoomed || (self.playing && self.focus == PaneId::Panel);
+        let (waves, explaining) = (self.debugger.waves.len(), self.panes.why.is_some());
+        let frames = arrange(body, &Wishes { focus: self.focus, alone, waves, explaining, panel });
+        let is_bare = matches!(frames[..], [(PaneId::Panel, _)]) || body.height < 5;
+        self.places = frames.into_iter().map(|(id, area)| (id, self.draw_pane(id, area, is_bare, buffer))).collect();
+        self.draw_status(top, buffer);
+        if let Some(overlay) = &mut self.overlay {
+            overlay.draw(self.theme, body, buffer);
+        }
+        if self.command_line.is_open {
+            Clear.render(bottom, buffer);
+            return Some(self.command_line.draw(self.theme, bottom, buffer));
+        }
+        match &self.message {
+            _ if screen.height == 1 => {}
+            Some(message) => message.draw(self.theme, body.union(bottom), buffer),
+            None => self.draw_hints(bottom, buffer),
+        }
+        None
+    }
+
+    fn note_pending(&mut self) {
+        let timeline = &self.debugger.timeline;
+        let events =
+            timeline.events_at(timeline.scan() + 1).filter(|event| !matches!(event.change, Change::Unforce(_)));
+        let pending = events.filter(|_| self.run == Run::Paused).take(MOST_PENDING).map(|event| {
+            (
+                Selection { signal: event.signal(timeline.netlist()), cell: event.cell() },
+                event.value(timeline.netlist()),
+            )
+        });
+        self.panes.signals.pending = pending.collect();
+    }
+
+    /// Gives the area inside the frame.
+    fn draw_pane(&mut self, id: PaneId, area: Rect, is_bare: bool, buffer: &mut Buffer) -> Rect {
+        let (pane, view) = self.pane(id);
+        let inner = if is_bare { area } else { Block::bordered().inner(area) };
+        if !inner.is_empty() {
+            pane.draw(&view, inner, buffer);
+        }
+        if !is_bare {
+            let (theme, title) = (view.theme, pane.title(&view));
+            let title = format!(" {} ", theme::fit(&title, area.width.saturating_sub(4).into()));
+            let (kind, edge, name) = match view.focused {
+                true => (BorderType::Thick, theme.accent(), theme.accent()),
+                false => (BorderType::Plain, theme.faint(), theme.heading().not_dim()),
+            };
+            Block::bordered()
+                .border_type(kind)
+                .border_style(edge)
+                .title(Span::styled(title, name))
+                .render(area, buffer);
+        }
+        inner
+    }
+
+    /// As many keys as fit, in the order of their use, and always those for the help and the way out.
+    fn draw_hints(&mut self, line: Rect, buffer: &mut Buffer) {
+        let (on_panel, is_paused, theme) = (self.focus == PaneId::Panel, self.run == Run::Paused, self.theme);
+        let is_player = self.playing && on_panel && !is_paused;
+        let (pane, view) = self.pane(self.focus);
+        let own = pane.hints(&view);
+        let (first, rest) = own.split_at(own.len().min(1));
+        let stepping = hints(&[("space", if is_paused { "run" } else { "pause" }), (".", "step"), (",", "back")]);
+        let last = hints(&[(":", "command"), ("?", "help"), ("q", "quit")]);
+        let (wanted, last) = match () {
+            () if pane.is_typing() => (own, &last[3..]),
+            () if is_player => ([own, hints(&[("tab", "see inside")])].concat(), &last[1..]),
+            () if on_panel => ([&stepping[..], &hints(&[("tab", "diagram")]), &own].concat(), &last[..]),
+            () => {
+                let more = hints(&[("tab", "pane"), ("b", "break"), ("+ -", "speed"), ("z", "zoom")]);
+                ([&stepping[..], first, &hints(&[("f", "force"), ("w", "why")]), rest, &more].concat(), &last[..])
+            }
+        };
+        let gap = if line.width > 100 { 3 } else { 2 };
+        let size = |(key, label): &Hint| theme::width(key) + 1 + theme::width(label) + gap;
+        let mut room = (usize::from(line.width) + gap - 1).saturating_sub(last.iter().map(size).sum());
+        let fitting = wanted.iter().take_while(|hint| room.checked_sub(size(hint)).map(|left| room = left).is_some());
+        fitting.chain(last).fold(line.x + 1, |x, (key, label)| {
+            let x = put(buffer, x, line.y, line.right(), key, theme.accent());
+            put(buffer, x + 1, line.y, line.right(), label, Style::new()) + gap as u16
+        });
+    }
+}
+
+impl Message {
+    /// At the bottom of `area`, on as many lines as it needs.
+    fn draw(&self, theme: Theme, area: Rect, buffer: &mut Buffer) {
+        let (mark, style) = match self.tone {
+            Tone::Plain => ("", Style::new()),
+            Tone::Warning => ("● ", theme.warning()),
+            Tone::Error => ("✗ ", theme.error()),
+        };
+        let text = format!(" {mark}{}", self.text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let (length, width) = (theme::width(&text), usize::from(area.width));
+        // Wrapping at spaces wastes a part of each line.
+        let lines = if length <= width { 1 } else { (length + 12).div_ceil(width).min(TALLEST_MESSAGE) };
+        let height = area.height.min(lines as u16);
+        let area = Rect { y: area.bottom() - height, height, ..area };
+        Clear.render(area, buffer);
+        Paragraph::new(theme::safe(&text)).style(style).wrap(Wrap { trim: false }).render(area, buffer);
+    }
+}

@@ -1,0 +1,165 @@
+//! All that is on the screen. [`input`] turns events into actions, [`update`] carries them out,
+//! [`running`] runs scans by the clock, and [`draw`] shows the result.
+
+mod draw;
+mod input;
+mod running;
+mod status;
+mod update;
+
+use std::time::Instant;
+
+use ratatui::layout::Rect;
+
+use super::action::PaneId;
+use super::blank_panel::PanelPane;
+use super::command_line::CommandLine;
+use super::diagram::DiagramPane;
+use super::files::Files;
+use super::overlay::Overlay;
+use super::pace::Pace;
+use super::pane::{Pane, View};
+use super::signals::SignalsPane;
+use super::theme::Theme;
+use super::waves::WavesPane;
+use super::why::WhyPane;
+use crate::debugger::{Debugger, Setup};
+use crate::diagnostic::Result;
+use crate::trace::RetainFile;
+
+/// Reads the diagram afresh.
+pub type Load = Box<dyn FnMut() -> Result<Setup>>;
+
+pub struct App {
+    pub debugger: Debugger,
+    load: Load,
+    files: Files,
+    panes: Panes,
+    focus: PaneId,
+    /// The focused pane has the whole screen.
+    zoomed: bool,
+    /// The panel has the whole screen whenever it has the focus.
+    playing: bool,
+    run: Run,
+    pace: Pace,
+    command_line: CommandLine,
+    overlay: Option<Overlay>,
+    message: Option<Message>,
+    /// The diagram's file has been saved with errors, and the old one runs on.
+    is_outdated: bool,
+    /// The run has paused on a failed `always`, and nobody has asked why yet.
+    has_just_failed: bool,
+    theme: Theme,
+    /// Where the panes were last drawn, and the names on the status line that lead to the others.
+    places: Vec<(PaneId, Rect)>,
+    tabs: Vec<(PaneId, Rect)>,
+    /// The pane in which the mouse button went down.
+    grabbed: Option<PaneId>,
+    clock: running::Clock,
+    pub requests: Requests,
+}
+
+/// What only the terminal can do.
+#[derive(Default)]
+pub struct Requests {
+    pub bell: bool,
+    pub suspend: bool,
+    pub quit: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Run {
+    Paused,
+    Paced,
+    /// Flat out, up to that scan.
+    To(u64),
+}
+
+struct Message {
+    text: String,
+    tone: Tone,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tone {
+    Plain,
+    Warning,
+    Error,
+}
+
+struct Panes {
+    diagram: DiagramPane,
+    signals: SignalsPane,
+    waves: WavesPane,
+    panel: PanelPane,
+    why: Option<WhyPane>,
+}
+
+impl App {
+    /// Paused before scan 1, on the diagram.
+    pub fn new(mut setup: Setup, retain: Option<RetainFile>, load: Load, theme: Theme) -> Result<App> {
+        let panel = new_panel(&mut setup)?;
+        let netlist = setup.runtime.netlist();
+        let (diagram, signals) = (DiagramPane::new(netlist), SignalsPane::new(netlist));
+        let (pace, files) =
+            (Pace::new(netlist.cycle, Instant::now()), Files::new(setup.subject.document.paths.clone()));
+        let mut debugger = Debugger::new(setup, retain);
+        debugger.timeline.track(panel.trends());
+        Ok(App {
+            debugger,
+            load,
+            files,
+            panes: Panes { diagram, signals, waves: WavesPane::default(), panel, why: None },
+            focus: PaneId::Diagram,
+            zoomed: false,
+            playing: false,
+            run: Run::Paused,
+            pace,
+            command_line: CommandLine::default(),
+            overlay: None,
+            message: None,
+            is_outdated: false,
+            has_just_failed: false,
+            theme,
+            places: Vec::new(),
+            tabs: Vec::new(),
+            grabbed: None,
+            clock: running::Clock::new(Instant::now()),
+            requests: Requests::default(),
+        })
+    }
+
+    /// Goes to the panel, and runs in real time.
+    pub fn play(&mut self) {
+        (self.playing, self.focus) = (true, PaneId::Panel);
+        self.start(Run::Paced);
+    }
+
+    /// Shows a line until the next key.
+    pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
+        self.message = Some(Message { text: text.into(), tone });
+    }
+
+    /// A pane, with what it may look at.
+    fn pane(&mut self, id: PaneId) -> (&mut dyn Pane, View<'_>) {
+        let view = view(&self.debugger, self.theme, id == self.focus, self.run);
+        let Panes { diagram, signals, waves, panel, why } = &mut self.panes;
+        waves.waves.clone_from(&self.debugger.waves);
+        let pane: &mut dyn Pane = match (id, why) {
+            (PaneId::Diagram, _) => diagram,
+            (PaneId::Signals, _) => signals,
+            (PaneId::Panel, _) => panel,
+            (PaneId::Why, Some(why)) => why,
+            (PaneId::Waves | PaneId::Why, _) => waves,
+        };
+        (pane, view)
+    }
+}
+
+fn view(debugger: &Debugger, theme: Theme, focused: bool, run: Run) -> View<'_> {
+    View { runtime: debugger.runtime(), past: &debugger.timeline.past, theme, focused, running: run != Run::Paused }
+}
+
+fn new_panel(setup: &mut Setup) -> Result<PanelPane> {
+    PanelPane::new(&setup.subject.document.project, setup.subject.options.block.is_none(), &mut setup.runtime)
+}

@@ -1,0 +1,179 @@
+//! Runs scans against the clock, a slice at a time, and does the chores that go by the clock.
+
+use std::time::{Duration, Instant};
+
+use super::{App, Run, Tone};
+use crate::debugger::{Stop, summary};
+use crate::tui::action::PaneId;
+use crate::tui::pane::Pane;
+
+const FRAME: Duration = Duration::from_millis(33);
+/// Frames come this often for a moment after a key, so that its effect shows at once.
+const QUICK_FRAME: Duration = Duration::from_millis(12);
+const QUICK_FOR: Duration = Duration::from_millis(120);
+/// The longest that scans run before keys are looked at.
+const SLICE: Duration = Duration::from_millis(25);
+/// How often files are looked at, and how often retained values are saved.
+const FILE_PERIOD: Duration = Duration::from_millis(200);
+const SAVE_PERIOD: Duration = Duration::from_millis(500);
+
+pub struct Clock {
+    last_input: Instant,
+    last_frame: Instant,
+    files_due: Instant,
+    /// `None` while nothing can have changed since the last save.
+    save_due: Option<Instant>,
+}
+
+impl Clock {
+    pub fn new(now: Instant) -> Clock {
+        Clock { last_input: now, last_frame: now, files_due: now + FILE_PERIOD, save_due: None }
+    }
+
+    /// Notes that the user did something.
+    pub fn touch(&mut self) {
+        self.last_input = Instant::now();
+        self.save_due.get_or_insert(self.last_input + SAVE_PERIOD);
+    }
+
+    fn next_frame(&self) -> Instant {
+        self.last_frame + if self.last_frame < self.last_input + QUICK_FOR { QUICK_FRAME } else { FRAME }
+    }
+}
+
+impl App {
+    /// When [`App::tick`] next has something to do; never, for a paused diagram that is in no file.
+    pub fn deadline(&self) -> Option<Instant> {
+        let files = (!self.files.is_empty()).then_some(self.clock.files_due);
+        [self.scans_due(), files, self.clock.save_due].into_iter().flatten().min()
+    }
+
+    fn scans_due(&self) -> Option<Instant> {
+        match self.run {
+            Run::Paused => None,
+            Run::Paced if self.pace.next_due() > self.clock.last_frame => {
+                Some(self.pace.next_due().max(self.clock.next_frame()))
+            }
+            Run::Paced | Run::To(_) => Some(self.clock.last_frame),
+        }
+    }
+
+    /// Does what is due, and tells whether the screen may have changed.
+    pub fn tick(&mut self, now: Instant) -> bool {
+        let runs = self.scans_due().is_some_and(|due| due <= now);
+        if runs {
+            self.clock.last_frame = now;
+            self.clock.save_due.get_or_insert(now + SAVE_PERIOD);
+            self.run_slice(now);
+        }
+        let is_file_time = self.clock.files_due <= now;
+        let reloads = is_file_time && self.files.have_changed();
+        if is_file_time {
+            self.clock.files_due = now + FILE_PERIOD;
+        }
+        if reloads {
+            self.reload();
+        }
+        let failed_to_save = self.clock.save_due.take_if(|due| *due <= now).is_some() && !self.save_retained();
+        runs || reloads || failed_to_save
+    }
+
+    fn run_slice(&mut self, now: Instant) {
+        let due = match self.run {
+            Run::To(scan) => scan.saturating_sub(self.debugger.scan()),
+            _ => self.pace.due(now),
+        };
+        let compares = self.places.iter().any(|&(pane, _)| pane != PaneId::Panel) && self.debugger.is_small();
+        let (end, mut done, mut batch) = (Instant::now() + SLICE, 0, 1);
+        // The clock is read once a batch, and the last scan is kept apart so that its changes show.
+        while done + 1 < due && self.run != Run::Paused && Instant::now() < end {
+            let count = batch.min(due - 1 - done);
+            done += (0..count).take_while(|_| self.run_scan()).count() as u64;
+            batch += batch / 4 + 1;
+        }
+        if done < due && self.run != Run::Paused {
+            if compares {
+                self.debugger.keep_for_comparison();
+            }
+            self.run_scan();
+            done += 1;
+        }
+        self.pace.ran(done);
+        if matches!(self.run, Run::To(scan) if scan <= self.debugger.scan()) {
+            self.pause();
+        }
+    }
+
+    /// Tells whether to go on.
+    fn run_scan(&mut self) -> bool {
+        let mut actions = Vec::new();
+        self.panes.panel.before_scan(self.debugger.runtime(), &mut actions);
+        if !actions.is_empty() {
+            self.update_all(actions);
+        }
+        self.has_just_failed = false;
+        match self.debugger.advance() {
+            None => return true,
+            Some(Stop::Breakpoint(_)) if matches!(self.run, Run::To(_)) => return true,
+            Some(Stop::Breakpoint(text)) => self.say(Tone::Warning, text),
+            Some(Stop::Failed(violation)) => {
+                self.has_just_failed = true;
+                self.say(Tone::Error, format!("{violation}; w tells why"));
+            }
+        }
+        self.pause();
+        false
+    }
+
+    pub(super) fn start(&mut self, run: Run) {
+        self.run = run;
+        self.pace.start(Instant::now());
+    }
+
+    pub(super) fn pause(&mut self) {
+        if std::mem::replace(&mut self.run, Run::Paused) != Run::Paused {
+            self.debugger.goto(self.debugger.scan());
+        }
+    }
+
+    pub(super) fn step(&mut self) {
+        self.run = Run::Paused;
+        self.debugger.keep_for_comparison();
+        self.run_scan();
+    }
+
+    /// Pauses at a scan. One that has not run yet is run up to, past any breakpoints.
+    pub(super) fn goto(&mut self, scan: u64) {
+        self.save_retained();
+        let (shown, oldest) = (self.debugger.scan(), self.debugger.timeline.history.oldest());
+        (self.run, self.has_just_failed) = (Run::Paused, false);
+        self.debugger.goto(scan);
+        if self.debugger.scan() != shown {
+            self.panes.panel.jumped(self.debugger.runtime());
+        }
+        if scan < oldest {
+            self.say(Tone::Warning, format!("the history starts at scan {oldest}"));
+        } else if scan > self.debugger.scan() {
+            self.start(Run::To(scan));
+            // A short way is done with before the next key is read.
+            self.run_slice(Instant::now());
+        }
+    }
+
+    /// Runs a test's scans, and pauses in the one that is of interest.
+    pub fn show_test(&mut self, scans: u64, failure: Option<(u64, String)>) {
+        (0..scans).for_each(|_| _ = self.debugger.advance());
+        self.goto(failure.as_ref().map_or(scans, |&(scan, _)| scan));
+        self.has_just_failed = !self.debugger.runtime().violations().is_empty();
+        match failure {
+            Some((_, cause)) => self.say(Tone::Error, format!("the test fails here: {cause}")),
+            None => self.say(Tone::Plain, "the test passes, and this is its last scan"),
+        }
+    }
+
+    /// Tells whether all went well.
+    pub(super) fn save_retained(&mut self) -> bool {
+        let saved = self.debugger.save_retained(false);
+        saved.map_err(|errors| self.say(Tone::Error, summary(&errors))).is_ok()
+    }
+}

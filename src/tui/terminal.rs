@@ -1,0 +1,134 @@
+//! The real terminal: taking it, giving it back on every way out, and waiting for what happens.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout};
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Instant;
+
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, KeyEventKind, MouseEventKind};
+use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
+use crossterm::{cursor, execute, style};
+use ratatui::Frame;
+use ratatui::backend::CrosstermBackend;
+
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+
+pub enum Happening {
+    Input(Event),
+    /// A signal asks the program to end, or the terminal has gone.
+    End,
+}
+
+pub struct Terminal {
+    /// Dropping it would write to standard error, and panic, once the terminal has gone.
+    screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    happenings: Receiver<Happening>,
+}
+
+/// Whether there is a terminal to draw on, and keys to read.
+pub fn is_available(stdin_is_taken: bool) -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    io::stdout().is_terminal() && (stdin_is_taken || io::stdin().is_terminal()) && !is_dumb
+}
+
+impl Terminal {
+    pub fn open() -> Result<Terminal> {
+        let (sender, happenings) = mpsc::channel();
+        listen_for_signals(sender.clone()).map_err(failure)?;
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            give_back();
+            report(panic);
+        }));
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        let terminal =
+            Terminal { screen: ManuallyDrop::new(ratatui::Terminal::new(backend).map_err(failure)?), happenings };
+        take().map_err(failure)?;
+        std::thread::spawn(move || read_input(&sender));
+        Ok(terminal)
+    }
+
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
+        self.screen.draw(draw).map(drop).map_err(failure)
+    }
+
+    /// The next thing to happen, if it does by the deadline.
+    pub fn wait(&self, deadline: Option<Instant>) -> Option<Happening> {
+        match deadline {
+            Some(deadline) => self.happenings.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
+            None => Some(self.happenings.recv().unwrap_or(Happening::End)),
+        }
+    }
+
+    pub fn ring(&mut self) -> Result<()> {
+        execute!(io::stdout(), style::Print('\x07')).map_err(failure)
+    }
+
+    /// Stops the program, as Ctrl-Z does in a shell, until it is told to go on.
+    pub fn suspend(&mut self) -> Result<()> {
+        give_back();
+        #[cfg(unix)]
+        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP).map_err(failure)?;
+        take().map_err(failure)?;
+        let area = self.screen.get_frame().area();
+        self.screen.resize(area).map_err(failure)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        give_back();
+    }
+}
+
+fn take() -> io::Result<()> {
+    enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)
+}
+
+fn give_back() {
+    // Only once: leaving the alternate screen again would move the cursor over a panic's message.
+    if crossterm::terminal::is_raw_mode_enabled().unwrap_or(true) {
+        // The terminal may have gone, and then there is nothing to restore.
+        let _ = execute!(io::stdout(), style::ResetColor, DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+        let _ = disable_raw_mode();
+    }
+}
+
+fn failure(error: io::Error) -> Diagnostics {
+    Diagnostic::new(Code::Io, format!("cannot use the terminal: {error}")).into()
+}
+
+fn read_input(sender: &Sender<Happening>) {
+    while let Ok(event) = event::read() {
+        let is_noise = matches!(event, Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved)
+            || matches!(event, Event::Key(key) if key.kind == KeyEventKind::Release);
+        if !is_noise && sender.send(Happening::Input(event)).is_err() {
+            return;
+        }
+    }
+    let _ = sender.send(Happening::End);
+}
+
+/// The program ends by its own loop, so that it saves first. If that is busy for long, it ends from here.
+#[cfg(unix)]
+fn listen_for_signals(sender: Sender<Happening>) -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    const GRACE: std::time::Duration = std::time::Duration::from_secs(3);
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    std::thread::spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            let _ = sender.send(Happening::End);
+            std::thread::sleep(GRACE);
+            give_back();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn listen_for_signals(_: Sender<Happening>) -> io::Result<()> {
+    Ok(())
+}
