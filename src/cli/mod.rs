@@ -78,6 +78,9 @@ enum Status {
 
 /// The whole of the `scanloop` program.
 pub fn run_command_line() -> ExitCode {
+    // A limit on the size of files then makes a write fail, as a full disk does, and kills nothing.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let status = Cli::parse().command.map_or_else(pick::run, Command::run).unwrap_or_else(|errors| {
         console::diagnose(&errors);
         Status::BadInput

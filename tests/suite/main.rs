@@ -1,6 +1,15 @@
 //! Whole-program tests. They are one binary, which keeps linking quick.
 
+mod compatibility;
+mod conformance;
+mod corner_cases;
+mod describing;
+#[cfg(unix)]
+mod faults;
+mod formats;
 mod limits;
 mod manual;
+mod retain;
 mod run;
 mod support;
+mod tables;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_scanloop");
 
@@ -49,6 +49,25 @@ impl Scratch {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The names in the folder, sorted.
+    pub fn files(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().file_name());
+        let mut names: Vec<String> = entries.map(|name| name.into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Runs a line of `sh` in the folder, with the program as `$0`.
+    pub fn shell(&self, script: &str) -> Outcome {
+        Command::new("sh").args(["-c", script, PROGRAM]).current_dir(self.0.path()).output().unwrap().into()
+    }
+
+    /// Starts the program, with all three streams piped.
+    pub fn spawn(&self, line: &str) -> Child {
+        let mut command = self.command(&words(line));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
     /// The program, ready to start in the folder.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(PROGRAM);
@@ -68,8 +87,7 @@ impl Scratch {
 
     /// Like [`Scratch::run`], with something on standard input.
     pub fn run_with_input(&self, line: &str, input: impl AsRef<[u8]>) -> Outcome {
-        let mut command = self.command(&words(line));
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = self.spawn(line);
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
         std::thread::scope(|scope| {
             // The program need not read it all.
@@ -77,6 +95,13 @@ impl Scratch {
             child.wait_with_output().unwrap().into()
         })
     }
+}
+
+/// Every name that `--engine` takes.
+pub fn engines() -> Vec<String> {
+    let usage = Scratch::new().run("run any.yaml --engine none").refusal();
+    let names = usage.split_once("[possible values: ").and_then(|(_, rest)| rest.split_once(']')).unwrap().0;
+    names.split(", ").map(String::from).collect()
 }
 
 pub fn words(line: &str) -> Vec<&str> {

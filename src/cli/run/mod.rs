@@ -106,8 +106,12 @@ impl Args {
         let (mut probes, mut errors) = (Vec::<Probe>::new(), Diagnostics::default());
         for text in &self.watch {
             match compile(runtime, Text::standalone("--watch", text), None) {
-                Ok(probe) if probes.iter().any(|earlier| earlier.label == probe.label) => {}
-                Ok(probe) => probes.push(probe),
+                Ok(mut probe) => {
+                    probe.label = probe.label.split_whitespace().collect::<Vec<_>>().join(" ");
+                    if probes.iter().all(|earlier| earlier.label != probe.label) {
+                        probes.push(probe);
+                    }
+                }
                 Err(found) => errors.append(found),
             }
         }

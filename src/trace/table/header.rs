@@ -35,7 +35,7 @@ impl Header {
                 return Ok(header);
             }
             // Rows of values are never passed over in search of a header.
-            if header.is_values() && (header.cells.len() > 1 || best.as_ref().is_some_and(|best| best.known > 0)) {
+            if header.is_values() && header.cells.len() > 1 {
                 return best.ok_or_else(|| no_header(lines, names).at(&lines.span(&line, 0..line.text.len())).into());
             }
             if best.as_ref().is_none_or(|best| header.rank() > best.rank()) {
@@ -76,9 +76,8 @@ impl Header {
     }
 
     fn is_values(&self) -> bool {
-        let is_value = |text: &str| {
-            text.is_empty() || text.starts_with(|c: char| c.is_ascii_digit() || c == '-') || parse_bool(text).is_some()
-        };
+        let is_value =
+            |text: &str| text.is_empty() || text.replace(',', ".").parse::<f64>().is_ok() || parse_bool(text).is_some();
         self.known == 0 && self.cells.iter().all(|cell| is_value(&self.line.text[cell.clone()]))
     }
 
