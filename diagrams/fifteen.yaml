@@ -169,6 +169,7 @@ panel:
               - {when: "value = goal[index] AND NOT busy", background: "#9cd49c", frame: double}
               - {when: "cell[index].go <> 0 OR sent[index] <> 0", background: "#ffe95c", frame: heavy}
             click: {set: {click: index}}
+            cursor: false
         - width: 27
           gap: 1
           column:
@@ -191,7 +192,7 @@ panel:
                      '-. .-'
                       _| |_
                 text: "You won! Moves: {moves}"
-                buttons: [{label: Play again, key: enter, set: {new_game: TRUE}}]
+                buttons: [{label: Play again, set: {new_game: TRUE}}]
             - banner:
                 when: bad_deal
                 color: red
@@ -200,7 +201,7 @@ panel:
                   | {places - 1:2} |<->| {places - 2:2} |
                   +----+   +----+
                 text: A bad deal. No moves can swap these two.
-                buttons: [{label: Deal again, key: enter, set: {new_game: TRUE}}]
+                buttons: [{label: Deal again, set: {new_game: TRUE}}]
     - notice: {on: refused, text: "{reasons[why]}", color: yellow}
     - space: grow
     - legend:

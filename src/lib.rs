@@ -36,6 +36,8 @@ mod testing;
 
 mod debugger;
 
+mod panel;
+
 mod tui;
 
 mod cli;

@@ -6,6 +6,7 @@ use super::diagram::BuildArgs;
 use super::{Status, console};
 use crate::diagnostic::{Diagnostics, Result, printable};
 use crate::engine::EngineKind;
+use crate::panel::Panel;
 use crate::testing;
 
 /// Report every error and warning in diagrams
@@ -35,6 +36,7 @@ fn examine(diagram: &Path, build: &BuildArgs) -> Diagnostics {
     match build.load(diagram, 0, EngineKind::Reference) {
         Ok(mut loaded) => {
             loaded.warnings.append(testing::check(&loaded.document));
+            loaded.warnings.append(Panel::check(&loaded.document.project, &mut loaded.runtime));
             loaded.warnings
         }
         Err(errors) => errors,

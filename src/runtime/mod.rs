@@ -7,12 +7,14 @@
 mod agreement;
 mod checkpoint;
 mod reading;
+mod supposing;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
 pub use checkpoint::Checkpoint;
 pub use reading::Violation;
+pub use supposing::Supposing;
 
 use crate::engine::{self, Context, DelayState, Engine, EngineKind, Forces, Inputs};
 use crate::netlist::{Evaluator, InputId, Netlist, NodeId, SignalId};

@@ -92,7 +92,7 @@ impl Runtime {
         broken.collect()
     }
 
-    fn moment(&self) -> Moment<'_> {
+    pub(super) fn moment(&self) -> Moment<'_> {
         Moment { context: self.drive.context(&self.netlist), engine: &*self.engine }
     }
 }

@@ -4,6 +4,7 @@ mod decode;
 mod expr;
 pub mod file;
 pub mod lexer;
+pub mod panel;
 mod parser;
 pub mod tests;
 mod text;

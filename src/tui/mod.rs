@@ -4,7 +4,6 @@
 
 mod action;
 mod app;
-mod blank_panel;
 mod command_line;
 mod diagram;
 mod files;
@@ -14,6 +13,7 @@ mod list;
 mod overlay;
 mod pace;
 mod pane;
+mod panel;
 mod picker;
 mod signals;
 mod terminal;

@@ -12,13 +12,13 @@ use std::time::Instant;
 use ratatui::layout::Rect;
 
 use super::action::PaneId;
-use super::blank_panel::PanelPane;
 use super::command_line::CommandLine;
 use super::diagram::DiagramPane;
 use super::files::Files;
 use super::overlay::Overlay;
 use super::pace::Pace;
 use super::pane::{Pane, View};
+use super::panel::PanelPane;
 use super::signals::SignalsPane;
 use super::theme::Theme;
 use super::waves::WavesPane;
@@ -161,5 +161,5 @@ fn view(debugger: &Debugger, theme: Theme, focused: bool, run: Run) -> View<'_> 
 }
 
 fn new_panel(setup: &mut Setup) -> Result<PanelPane> {
-    PanelPane::new(&setup.subject.document.project, setup.subject.options.block.is_none(), &mut setup.runtime)
+    PanelPane::new(&setup.subject.document.project, &mut setup.runtime)
 }

@@ -1,0 +1,186 @@
+//! Which widget has the keys, and where the cursors of lists, menus and boards are.
+
+use super::{Event, Operator};
+use crate::panel::action::Actions;
+use crate::panel::{Gesture, Kind, Look, Menu, WidgetId};
+use crate::syntax::panel::Key;
+use crate::value::Value;
+
+impl Operator {
+    /// The widgets that are there and have not been put away, in order.
+    pub fn shown_widgets(&self, look: &Look) -> Vec<WidgetId> {
+        let away: Vec<WidgetId> = self.dismissed.iter().flat_map(|&widget| look.present_within(widget)).collect();
+        look.present().into_iter().filter(|widget| !away.contains(widget)).collect()
+    }
+
+    /// Until the operator moves it, the focus is on the first board with a cursor, or else on the first control.
+    pub fn focus(&self, look: &Look) -> Option<WidgetId> {
+        let controls = self.controls(look);
+        let chosen = self.focused.iter().rev().find(|widget| controls.contains(widget));
+        let board = || controls.iter().find(|&&widget| matches!(look.panel.widgets[widget].kind, Kind::Board(_)));
+        chosen.or_else(board).or(controls.first()).copied()
+    }
+
+    pub fn give_focus(&mut self, widget: WidgetId) {
+        self.focused.retain(|&other| other != widget);
+        self.focused.push(widget);
+    }
+
+    /// Whether a key means anything to the panel at present.
+    pub fn takes(&self, look: &Look, key: Key) -> bool {
+        let navigates = match key {
+            Key::Esc => self.floating.iter().any(|widget| !self.dismissed.contains(widget)),
+            Key::Enter | Key::Home | Key::End | Key::Char('[' | ']') => self.focus(look).is_some(),
+            _ => key.direction().is_some() && self.focus(look).is_some(),
+        };
+        navigates || self.binds(look, key)
+    }
+
+    /// Whether the panel's file gives the key something to do.
+    pub fn binds(&self, look: &Look, key: Key) -> bool {
+        self.widget_with_key(look, key).is_some() || self.bound_to(look, key).iter().any(|actions| !actions.is_empty())
+    }
+
+    /// The cell under the cursor of a list, menu or board.
+    pub fn cursor(&self, look: &Look, widget: WidgetId) -> Option<usize> {
+        let (kind, moved) = (&look.panel.widgets[widget].kind, self.cursors.get(&widget).copied());
+        let cells = kind.cells()?;
+        let on_grid = |value: Value| cells.shape.locate(&[value.as_integer()], false);
+        if let Kind::Board(board) = kind {
+            let cursor = board.cursor.as_ref()?;
+            if let Some(at) = cursor.at {
+                return on_grid(look.value(at, 0));
+            }
+            let kept = cursor.variable.and_then(|variable| on_grid(self.values[variable]));
+            return Some(board.settle(look, kept.or(moved).unwrap_or(cursor.start)));
+        }
+        let visible = look.visible_cells(cells);
+        let marked = || visible.iter().copied().find(|&cell| self.is_marked(look, widget, cell));
+        moved.filter(|cell| visible.contains(cell)).or_else(marked).or(visible.first().copied())
+    }
+
+    pub fn is_marked(&self, look: &Look, widget: WidgetId, cell: usize) -> bool {
+        match &look.panel.widgets[widget].kind {
+            Kind::Menu(Menu { marked: None, choice: Some((control, first)), .. }) => {
+                self.shown(look, control).as_integer() == first + cell as i128
+            }
+            Kind::Menu(menu) => look.holds(menu.marked, cell),
+            Kind::List(list) => look.holds(list.marked, cell),
+            _ => false,
+        }
+    }
+
+    /// Does nothing if the cursor may not rest there.
+    pub fn place_cursor(&mut self, look: &Look, widget: WidgetId, cell: usize) {
+        if let Kind::Board(board) = &look.panel.widgets[widget].kind {
+            let Some(cursor) = board.cursor.as_ref().filter(|_| board.is_stop(look, cell)) else { return };
+            if let Some(variable) = cursor.variable {
+                let old = self.values[variable];
+                self.values[variable] = Value::from_integer(old.ty(), cell as i128).unwrap_or(old);
+            }
+        }
+        self.cursors.insert(widget, cell);
+    }
+
+    /// Gives the focus to a floating widget that has appeared, and moves cursors off cells that have gone.
+    pub(super) fn follow_widgets(&mut self, look: &Look) {
+        let (present, widgets) = (look.present(), &look.panel.widgets);
+        let floating: Vec<WidgetId> = present.iter().copied().filter(|&widget| widgets[widget].floats).collect();
+        for &widget in &floating {
+            if self.floating.contains(&widget) {
+                continue;
+            }
+            let inside = look.present_within(widget);
+            self.cursors.retain(|widget, _| !inside.contains(widget));
+            if let Some(&first) = inside.iter().find(|&&widget| widgets[widget].kind.takes_focus()) {
+                self.give_focus(first);
+            }
+        }
+        self.dismissed.retain(|widget| floating.contains(widget));
+        self.floating = floating;
+        self.focused.retain(|widget| present.contains(widget));
+        self.typing.take_if(|typing| !present.contains(&typing.widget));
+        for &widget in present.iter().filter(|&&widget| matches!(widgets[widget].kind, Kind::Board(_))) {
+            if let Some(cell) = self.cursor(look, widget) {
+                self.place_cursor(look, widget, cell);
+            }
+        }
+    }
+
+    pub(super) fn widget_with_key(&self, look: &Look, wanted: Key) -> Option<WidgetId> {
+        // The last, since what floats or appears later should win.
+        self.shown_widgets(look).into_iter().rev().find(|&widget| match look.panel.widgets[widget].kind {
+            Kind::Button { key, .. } | Kind::Switch { key, .. } => key == Some(wanted),
+            _ => false,
+        })
+    }
+
+    pub(super) fn bound_to<'a>(&self, look: &Look<'a>, key: Key) -> Vec<&'a Actions> {
+        let shown = self.shown_widgets(look);
+        let bindings = look.panel.keys.iter().filter(|bound| bound.keys.contains(&key) && shown.contains(&bound.owner));
+        bindings.map(|bound| &bound.actions).collect()
+    }
+
+    /// Gives a key to the widget that has the focus. It may stand for another event.
+    pub(super) fn navigate(&mut self, look: &Look, key: Key) -> Option<Event> {
+        if key == Key::Esc {
+            let top = self.floating.iter().rev().find(|widget| !self.dismissed.contains(widget));
+            self.dismissed.extend(top.copied());
+            return None;
+        }
+        let widget = self.focus(look)?;
+        let kind = &look.panel.widgets[widget].kind;
+        let range = kind.control().and_then(|control| control.range);
+        match (key, kind) {
+            (Key::Char('['), _) => self.move_focus(look, widget, -1),
+            (Key::Char(']'), _) => self.move_focus(look, widget, 1),
+            (Key::Enter, Kind::List(_) | Kind::Menu(_) | Kind::Board(_)) => {
+                let cell = self.cursor(look, widget)?;
+                return Some(Event::Cell { widget, gesture: Gesture::Click, cell, from: cell });
+            }
+            (Key::Enter, _) => return Some(Event::Activate(widget)),
+            (Key::Left, Kind::Number(_) | Kind::Slider(_)) => return Some(Event::Step(widget, -1)),
+            (Key::Right, Kind::Number(_) | Kind::Slider(_)) => return Some(Event::Step(widget, 1)),
+            (Key::Home, Kind::Number(_) | Kind::Slider(_)) => return Some(Event::Set(widget, range?[0])),
+            (Key::End, Kind::Number(_) | Kind::Slider(_)) => return Some(Event::Set(widget, range?[1])),
+            _ => self.take_arrow(look, widget, key.direction()?),
+        }
+        None
+    }
+
+    /// A board keeps the arrows. Anything else passes the focus on when its cursor can go no further.
+    fn take_arrow(&mut self, look: &Look, widget: WidgetId, (across, down): (i32, i32)) {
+        let (kind, cursor) = (&look.panel.widgets[widget].kind, self.cursor(look, widget));
+        let steps = match kind {
+            Kind::Board(board) => {
+                if let Some(cell) = cursor.and_then(|cursor| board.step(look, cursor, (across, down))) {
+                    self.place_cursor(look, widget, cell);
+                }
+                return;
+            }
+            Kind::List(_) => down,
+            Kind::Menu(menu) => across + down * menu.columns.unwrap_or(0) as i32,
+            _ => 0,
+        };
+        let visible = kind.cells().map(|cells| look.visible_cells(cells)).unwrap_or_default();
+        let place = visible.iter().position(|&cell| Some(cell) == cursor).filter(|_| steps != 0);
+        match place.and_then(|place| visible.get(place.checked_add_signed(steps as isize)?)) {
+            Some(&cell) => self.place_cursor(look, widget, cell),
+            None => self.move_focus(look, widget, across + down),
+        }
+    }
+
+    fn move_focus(&mut self, look: &Look, from: WidgetId, by: i32) {
+        let mut controls = self.controls(look);
+        // The focus stays inside a floating widget, since what is under it may be hidden.
+        let inside = self.floating.iter().rev().map(|&top| look.present_within(top)).find(|all| all.contains(&from));
+        controls.retain(|widget| inside.as_ref().is_none_or(|inside| inside.contains(widget)));
+        if let Some(place) = controls.iter().position(|&widget| widget == from) {
+            self.give_focus(controls[(place as i32 + by).rem_euclid(controls.len() as i32) as usize]);
+        }
+    }
+
+    fn controls(&self, look: &Look) -> Vec<WidgetId> {
+        self.shown_widgets(look).into_iter().filter(|&widget| look.panel.widgets[widget].kind.takes_focus()).collect()
+    }
+}

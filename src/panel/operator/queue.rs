@@ -1,0 +1,237 @@
+//! Takes events in order, each when its turn comes, and turns them into new values for inputs.
+
+use super::{Effect, Event, Operator};
+use crate::netlist::InputId;
+use crate::panel::action::{Action, Actions, Place, Source, Target};
+use crate::panel::{Control, DRAG_START, Gesture, Kind, Look, Panel, WidgetId};
+use crate::runtime::Runtime;
+use crate::syntax::panel::Key;
+use crate::value::Value;
+
+/// What became of the event at the head of the queue.
+enum Turn {
+    Done,
+    NotYet,
+    /// It stands for another, which takes its place.
+    Becomes(Event),
+}
+
+/// New values, all worked out before any is set.
+#[derive(Default)]
+struct Writes {
+    variables: Vec<(usize, Value)>,
+    inputs: Vec<(InputId, usize, Value)>,
+}
+
+impl Writes {
+    fn add(&mut self, look: &Look, target: &Target, clicked: usize, value: impl Fn(usize) -> Value) {
+        if let Place::Variable(variable) = target.place {
+            self.variables.push((variable, target.fit(value(0))));
+        }
+        let cells = cells_of(look, target, clicked).enumerate();
+        self.inputs.extend(cells.map(|(nth, (input, cell))| (input, cell, target.fit(value(nth)))));
+    }
+}
+
+/// The cells of an input that a target names. An index off the grid names none.
+pub(super) fn cells_of(look: &Look, target: &Target, clicked: usize) -> impl Iterator<Item = (InputId, usize)> + use<> {
+    let found = match &target.place {
+        Place::Variable(_) => None,
+        Place::Input(input) => Some((*input, 0..1)),
+        Place::Grid(input, shape) => Some((*input, 0..shape.cells())),
+        Place::Cell(input, shape, indices) => {
+            let indices: Vec<i128> = indices.iter().map(|&index| look.value(index, clicked).as_integer()).collect();
+            shape.locate(&indices, false).map(|cell| (*input, cell..cell + 1))
+        }
+    };
+    found.into_iter().flat_map(|(input, cells)| cells.map(move |cell| (input, cell)))
+}
+
+impl Operator {
+    pub(super) fn advance(&mut self, panel: &Panel, runtime: &Runtime, running: bool) {
+        while let Some(&event) = self.queue.front() {
+            if running && runtime.scan_number() < self.ready_at {
+                return;
+            }
+            if let Event::Cell { from, .. } = event {
+                self.values[DRAG_START] = Value::dint(from as i32);
+            }
+            let look = self.look(panel, runtime);
+            self.watch.notice_changes(&look);
+            self.follow_widgets(&look);
+            match self.take_turn(&self.look(panel, runtime), event) {
+                Turn::Done => drop(self.queue.pop_front()),
+                Turn::NotYet => return,
+                Turn::Becomes(other) => self.queue[0] = other,
+            }
+        }
+    }
+
+    /// Lets go of what a `press` holds, once a scan has seen it.
+    pub(super) fn release_presses(&mut self, runtime: &Runtime) {
+        let scan = runtime.scan_number();
+        for place in std::mem::take(&mut self.pressed) {
+            if self.written.get(&place).is_some_and(|&(written, _)| written == scan) {
+                self.pressed.push(place);
+            } else {
+                self.write(scan, place.0, place.1, Value::boolean(false));
+            }
+        }
+        if !self.written.is_empty() {
+            self.written.retain(|_, (written, _)| *written + 2 > scan);
+        }
+    }
+
+    fn take_turn(&mut self, look: &Look, event: Event) -> Turn {
+        let kind = |widget: WidgetId| &look.panel.widgets[widget].kind;
+        match event {
+            Event::Key(key) => self.take_key(look, key),
+            Event::Timer(timer) => match &look.panel.timers[timer] {
+                timer if look.allows(timer.condition, 0) => self.act(look, &timer.actions, 0).unwrap_or(Turn::Done),
+                _ => Turn::Done,
+            },
+            Event::Activate(widget) => match kind(widget) {
+                Kind::Button { actions, .. } => self.act(look, actions, 0).unwrap_or(Turn::Done),
+                Kind::Switch { control, .. } => {
+                    self.adjust(look, control, Value::boolean(!self.shown(look, control).is_true()))
+                }
+                _ => {
+                    self.start_typing(look, widget);
+                    Turn::Done
+                }
+            },
+            Event::Step(widget, steps) => kind(widget).control().map_or(Turn::Done, |control| {
+                self.adjust(look, control, control.stepped(self.shown(look, control), steps))
+            }),
+            Event::Set(widget, value) => {
+                kind(widget).control().map_or(Turn::Done, |control| self.adjust(look, control, value))
+            }
+            Event::Cell { widget, gesture, cell, .. } => self.take_gesture(look, widget, gesture, cell),
+        }
+    }
+
+    fn take_key(&mut self, look: &Look, key: Key) -> Turn {
+        if self.is_typing() {
+            return Turn::Done;
+        }
+        if let Some(widget) = self.widget_with_key(look, key) {
+            return Turn::Becomes(Event::Activate(widget));
+        }
+        let turn = self.bound_to(look, key).into_iter().find_map(|actions| self.act(look, actions, 0));
+        turn.unwrap_or_else(|| self.navigate(look, key).map_or(Turn::Done, Turn::Becomes))
+    }
+
+    fn take_gesture(&mut self, look: &Look, widget: WidgetId, gesture: Gesture, cell: usize) -> Turn {
+        let kind = &look.panel.widgets[widget].kind;
+        let actions = match kind {
+            Kind::Board(board) => board.actions(gesture),
+            Kind::List(list) if gesture == Gesture::Click => &list.cells.click,
+            Kind::Menu(menu) if gesture == Gesture::Click => &menu.cells.click,
+            _ => return Turn::Done,
+        };
+        if actions.may_set_input() && !self.is_ready(look) {
+            return Turn::NotYet;
+        }
+        self.place_cursor(look, widget, cell);
+        match kind {
+            Kind::Menu(menu) if look.holds(menu.locked, cell) => self.effects.push(Effect::Bell),
+            Kind::Menu(menu) if actions.is_empty() => {
+                let chosen = menu
+                    .choice
+                    .as_ref()
+                    .and_then(|(control, first)| Value::from_integer(control.value.ty, first + cell as i128));
+                return chosen.map_or(Turn::Done, |value| Turn::Becomes(Event::Set(widget, value)));
+            }
+            _ => return self.act(look, actions, cell).unwrap_or(Turn::Done),
+        }
+        Turn::Done
+    }
+
+    fn is_ready(&self, look: &Look) -> bool {
+        look.runtime.scan_number() >= self.ready_at && !look.panel.waits.iter().any(|&wait| look.holds(Some(wait), 0))
+    }
+
+    /// Whether the diagram has yet to see the last value of this cell, or the end of its pulse.
+    fn is_in_use(&self, look: &Look, input: InputId, cell: usize) -> bool {
+        let scans = if look.runtime.netlist().inputs[input].pulse { 2 } else { 1 };
+        let unseen = |&(written, _): &(u64, Value)| look.runtime.scan_number() < written + scans;
+        self.written.get(&(input, cell)).is_some_and(unseen) || self.pressed.contains(&(input, cell))
+    }
+
+    /// `None` if no action holds.
+    fn act(&mut self, look: &Look, actions: &Actions, cell: usize) -> Option<Turn> {
+        if actions.may_set_input() && !self.is_ready(look) {
+            return Some(Turn::NotYet);
+        }
+        let action = actions.0.iter().find(|action| look.allows(action.when, cell))?;
+        let writes = writes_of(look, action, cell);
+        if writes.inputs.iter().any(|&(input, cell, _)| self.is_in_use(look, input, cell)) {
+            return Some(Turn::NotYet);
+        }
+        self.pressed.extend(action.press.iter().flat_map(|target| cells_of(look, target, cell)));
+        self.effects.extend(action.save.as_ref().map(|file| save(look, file)));
+        self.effects.extend(action.bell.then_some(Effect::Bell));
+        self.commit(look, writes);
+        Some(Turn::Done)
+    }
+
+    /// A control may change its mind before the next scan, unless it gives pulses.
+    fn adjust(&mut self, look: &Look, control: &Control, value: Value) -> Turn {
+        let Some(target) = &control.target else { return Turn::Done };
+        let mut writes = Writes::default();
+        writes.add(look, target, 0, |_| value);
+        let pulsing = |&(input, cell, _): &(InputId, usize, Value)| {
+            look.runtime.netlist().inputs[input].pulse && self.is_in_use(look, input, cell)
+        };
+        if target.is_input() && (!self.is_ready(look) || writes.inputs.iter().any(pulsing)) {
+            return Turn::NotYet;
+        }
+        self.commit(look, writes);
+        Turn::Done
+    }
+
+    fn commit(&mut self, look: &Look, writes: Writes) {
+        let scan = look.runtime.scan_number();
+        if !writes.inputs.is_empty() {
+            self.ready_at = scan.saturating_add(look.panel.gap);
+        }
+        for (variable, value) in writes.variables {
+            self.values[variable] = value;
+        }
+        for (input, cell, value) in writes.inputs {
+            self.write(scan, input, cell, value);
+        }
+        if !matches!(self.queue.front(), Some(Event::Timer(_))) {
+            self.watch.clear_notices();
+        }
+    }
+
+    fn write(&mut self, scan: u64, input: InputId, cell: usize, value: Value) {
+        self.written.insert((input, cell), (scan, value));
+        self.effects.push(Effect::Set { input, cell, value });
+    }
+}
+
+fn writes_of(look: &Look, action: &Action, clicked: usize) -> Writes {
+    let mut writes = Writes::default();
+    for (target, source) in &action.sets {
+        writes.add(look, target, clicked, |nth| match source {
+            Source::One(value) => look.value(*value, clicked),
+            Source::Grid(values) => look.value(*values, nth),
+            Source::Constants(values) => values[nth.min(values.len() - 1)],
+        });
+    }
+    if let Some(target) = &action.press {
+        writes.add(look, target, clicked, |_| Value::boolean(true));
+    }
+    writes
+}
+
+fn save(look: &Look, file: &str) -> Effect {
+    let list = look.panel.widgets.iter().find_map(|widget| match &widget.kind {
+        Kind::List(list) if list.file.as_deref() == Some(file) => Some(&list.cells),
+        _ => None,
+    });
+    let lines = list.map(|cells| look.visible_cells(cells).into_iter().map(|cell| look.text(&cells.text, cell) + "\n"));
+    Effect::Save { file: file.into(), text: lines.into_iter().flatten().collect() }
+}

@@ -1,0 +1,72 @@
+//! How a widget or a cell looks, under conditions.
+
+use super::{Binding, Look, Template};
+use crate::syntax::panel::Color;
+
+/// Every rule that holds applies, in order.
+#[derive(Default)]
+pub struct Style(pub(super) Vec<Rule>);
+
+#[derive(Default)]
+pub(super) struct Rule {
+    pub when: Option<Binding>,
+    pub color: Option<Shade>,
+    pub background: Option<Shade>,
+    pub emphasis: [Option<bool>; 5],
+    pub fill: Option<Template>,
+    pub frame: Option<Frame>,
+}
+
+pub(super) enum Shade {
+    Fixed(Color),
+    /// Text that names a colour.
+    Chosen(Template),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Frame {
+    #[default]
+    None,
+    Plain,
+    Round,
+    Double,
+    Heavy,
+}
+
+/// A style in one scan and cell. What is `None` is inherited.
+#[derive(Clone, Debug, Default)]
+pub struct Paint {
+    pub color: Option<Color>,
+    pub background: Option<Color>,
+    /// In the order of [`Paint::EMPHASES`].
+    pub emphasis: [Option<bool>; 5],
+    pub fill: Option<String>,
+    pub frame: Option<Frame>,
+}
+
+impl Paint {
+    pub const EMPHASES: [&str; 5] = ["bold", "dim", "italic", "underline", "reverse"];
+}
+
+impl Look<'_> {
+    pub fn paint(&self, style: &Style, cell: usize) -> Paint {
+        self.paint_over(Paint::default(), style, cell)
+    }
+
+    pub fn paint_over(&self, mut paint: Paint, style: &Style, cell: usize) -> Paint {
+        let shade = |shade: &Option<Shade>| match shade.as_ref()? {
+            Shade::Fixed(color) => Some(*color),
+            Shade::Chosen(name) => Color::parse(&self.text(name, cell)),
+        };
+        for rule in style.0.iter().filter(|rule| self.allows(rule.when, cell)) {
+            paint = Paint {
+                color: shade(&rule.color).or(paint.color),
+                background: shade(&rule.background).or(paint.background),
+                emphasis: std::array::from_fn(|kind| rule.emphasis[kind].or(paint.emphasis[kind])),
+                fill: rule.fill.as_ref().map(|fill| self.text(fill, cell)).or(paint.fill),
+                frame: rule.frame.or(paint.frame),
+            };
+        }
+        paint
+    }
+}

@@ -1,0 +1,156 @@
+//! The kinds of widget, and what each is bound to.
+
+use super::action::Actions;
+use super::style::Style;
+use super::{Binding, Board, Control, Template};
+use crate::syntax::panel::{Align, Key};
+use crate::value::Shape;
+
+/// A place in `Panel::widgets`.
+pub type WidgetId = usize;
+
+/// Pairs of sizes are across, then down.
+pub const ACROSS: usize = 0;
+pub const DOWN: usize = 1;
+
+#[derive(Default)]
+pub struct Widget {
+    pub kind: Kind,
+    pub when: Option<Binding>,
+    pub title: Option<Template>,
+    pub size: [Option<Binding>; 2],
+    pub grows: [bool; 2],
+    pub floats: bool,
+    pub style: Style,
+}
+
+#[derive(Default)]
+pub enum Kind {
+    Group(Group),
+    #[default]
+    Space,
+    Text {
+        text: Template,
+        align: Align,
+        wraps: bool,
+    },
+    Notice {
+        on: Binding,
+        text: Template,
+    },
+    Lamp {
+        value: Binding,
+        label: Template,
+        text: Option<Template>,
+        lit: Style,
+    },
+    Button {
+        label: Template,
+        key: Option<Key>,
+        actions: Actions,
+    },
+    Switch {
+        control: Control,
+        key: Option<Key>,
+    },
+    Number(Control),
+    Slider(Control),
+    Bar {
+        control: Control,
+        vertical: bool,
+    },
+    Trend(Trend),
+    Field {
+        setting: usize,
+        label: Template,
+        length: usize,
+    },
+    Legend,
+    List(List),
+    Menu(Menu),
+    Board(Box<Board>),
+}
+
+pub struct Group {
+    /// [`ACROSS`] for a row, [`DOWN`] for a column.
+    pub along: usize,
+    pub items: Vec<WidgetId>,
+    pub gap: i32,
+    pub align: Align,
+}
+
+pub struct Trend {
+    pub series: Vec<Series>,
+    /// In nanoseconds.
+    pub span: i64,
+    pub range: Option<[f64; 2]>,
+}
+
+pub struct Series {
+    pub value: Binding,
+    pub label: Template,
+    pub style: Style,
+}
+
+/// What lists, menus and boards share: something to show for each cell of a grid.
+pub struct Cells {
+    pub shape: Shape,
+    pub value: Option<Binding>,
+    pub visible: Option<Binding>,
+    pub text: Template,
+    pub style: Style,
+    pub click: Actions,
+}
+
+pub struct List {
+    pub cells: Cells,
+    pub marked: Option<Binding>,
+    pub empty: Template,
+    pub file: Option<String>,
+}
+
+pub struct Menu {
+    pub cells: Cells,
+    pub label: Option<Template>,
+    pub marked: Option<Binding>,
+    pub locked: Option<Binding>,
+    pub columns: Option<usize>,
+    /// What it sets to the number of the chosen entry, and the number of the first.
+    pub choice: Option<(Control, i128)>,
+}
+
+impl Kind {
+    pub fn cells(&self) -> Option<&Cells> {
+        match self {
+            Kind::List(List { cells, .. }) | Kind::Menu(Menu { cells, .. }) => Some(cells),
+            Kind::Board(board) => Some(&board.cells),
+            _ => None,
+        }
+    }
+
+    pub fn control(&self) -> Option<&Control> {
+        match self {
+            Kind::Switch { control, .. } | Kind::Number(control) | Kind::Slider(control) => Some(control),
+            Kind::Bar { control, .. } | Kind::Menu(Menu { choice: Some((control, _)), .. }) => Some(control),
+            _ => None,
+        }
+    }
+
+    /// The label that stands before it, lined up with those of its neighbours in a column.
+    pub fn label(&self) -> Option<&Template> {
+        match self {
+            Kind::Lamp { label, .. } | Kind::Field { label, .. } => Some(label),
+            Kind::Menu(menu) => menu.label.as_ref(),
+            Kind::Bar { vertical: true, .. } => None,
+            _ => self.control().map(|control| &control.label),
+        }
+    }
+
+    pub fn takes_focus(&self) -> bool {
+        match self {
+            Kind::Button { .. } | Kind::Field { .. } | Kind::List(_) | Kind::Menu(_) => true,
+            Kind::Board(board) => board.cursor.is_some(),
+            _ => self.control().is_some_and(|control| control.target.is_some()),
+        }
+    }
+}
