@@ -207,7 +207,7 @@ panel:
     - legend:
 
 tests:
-  one move, scan by scan:
+  one move:
     params: {size: 3}
     steps:
       - wait: NOT busy

@@ -170,7 +170,8 @@ impl App {
 
     fn replace_diagram(&mut self) -> Result<String> {
         let mut setup = (self.load)()?;
-        let panel = new_panel(&mut setup)?;
+        let mut panel = new_panel(&mut setup)?;
+        panel.inherit(&self.panes.panel);
         let old = self.debugger.timeline.netlist();
         let (cycle, place, tree) = (old.cycle, self.panes.diagram.bookmark(old), self.panes.signals.bookmark(old));
         let message = self.debugger.reload(setup)?;
