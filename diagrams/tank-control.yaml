@@ -67,7 +67,7 @@ blocks:
 
   # Staging. The gap between the thresholds, and the wait, keep the second pump from hunting.
   both_fit: NOT (pump_1.failed OR pump_2.failed)
-  one_is_short: {type: HYSTERESIS, IN: flow.Y, ON: 100, OFF: 75}
+  one_is_short: {type: HYSTERESIS, IN: flow.Y, ON: 100, OFF: 85}
   assist: {type: TON, IN: one_is_short AND both_fit AND filling, PT: T#10s}
 
   # Duty. The lead changes each time the pumps stop, and at the end of a shift.

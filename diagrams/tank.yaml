@@ -101,11 +101,12 @@ tests:
     steps:
       - {run: 15m, expect: {level: 60, inflow: 8, control.speed: 80}}
   a whole day:
+    about: The level stays in its band with no alarm, and the pumps share the work without short cycles.
     steps:
       - run: 10m
       - hold: {expect: level > 48 AND level < 72 AND NOT horn, for: 23h50m}
       - expect:
-          - ABS(TO_LINT(control.pump_1.run_time - control.pump_2.run_time)) <= TO_LINT(control.shift)
+          - MAX(control.pump_1.run_time, control.pump_2.run_time) < 1.25 * MIN(control.pump_1.run_time, control.pump_2.run_time)
           - ABS(control.pump_1.starts - control.pump_2.starts) <= 2
           - control.pump_1.starts < 48
   the second pump helps at the peak, and then stops:
@@ -113,13 +114,13 @@ tests:
       - {set: {draw_factor: 200}, wait: {until: running_1 AND running_2, within: 2m}}
       - {run: 10m, expect: running_1 AND running_2 AND ABS(level - 60) < 1}
       - {set: {draw_factor: 75}, wait: {until: running_1 <> running_2, within: 3m}}
-  a pump trips, and the other carries on:
+  the other pump carries on after a trip:
     steps:
       - run: 5m
       - {set: {trip_1: true}, wait: {until: running_2 AND horn, within: 5s}}
       - hold: {expect: level > 55, for: 5m}
     snapshot: [running_1, running_2, lead, horn]
-  the well runs dry, and comes back:
+  the well runs dry and comes back:
     steps:
       - run: 5m
       - {set: {well_dry: true}, wait: {until: NOT (running_1 OR running_2), within: 3s}}

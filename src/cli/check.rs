@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::diagram::BuildArgs;
 use super::{Status, console};
-use crate::diagnostic::{Diagnostics, Result, printable};
+use crate::diagnostic::{Diagnostics, Result, counted, printable};
 use crate::engine::EngineKind;
 use crate::panel::Panel;
 use crate::testing;
@@ -44,9 +44,8 @@ fn examine(diagram: &Path, build: &BuildArgs) -> Diagnostics {
 }
 
 fn verdict(found: &Diagnostics) -> String {
-    let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     let warnings = found.0.iter().filter(|diagnostic| diagnostic.code.is_warning()).count();
     let errors = found.0.len() - warnings;
-    let head = if errors == 0 { "ok".into() } else { count(errors, "error") };
-    if warnings == 0 { head } else { format!("{head}, {}", count(warnings, "warning")) }
+    let head = if errors == 0 { "ok".into() } else { counted(errors, "error") };
+    if warnings == 0 { head } else { format!("{head}, {}", counted(warnings, "warning")) }
 }

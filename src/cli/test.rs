@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use super::diagram::EngineArgs;
 use super::{Status, console};
-use crate::diagnostic::{Code, Diagnostic, Result, printable};
-use crate::testing::{Case, Settings, Suite, Verdict, counted, junit};
-use crate::trace::write_file;
+use crate::diagnostic::{Code, Diagnostic, Result, counted, printable};
+use crate::testing::{Case, Settings, Suite, Verdict, junit};
+use crate::trace::{same_file, write_file};
 
 /// Run the tests in diagram files
 #[derive(clap::Args)]
@@ -70,6 +70,10 @@ fn list(suite: &Suite) -> Result<Option<Status>> {
 
 /// `None` if there is no test.
 fn run_suite(suite: &Suite, args: &Args) -> Result<Option<Status>> {
+    if let Some(report) = args.junit.as_ref().filter(|report| suite.paths().any(|path| same_file(path, report))) {
+        let message = format!("the report would replace the diagram `{}`", report.display());
+        return Err(Diagnostic::new(Code::Usage, message).help("`--junit` takes the name of the report").into());
+    }
     let settings = Settings { engine: args.engine.kind, accept: args.accept, save_findings: true };
     let mut printed = Ok(());
     let cases = suite.run(settings, |case| {
@@ -120,7 +124,7 @@ fn summary(cases: &[Case]) -> String {
     let (passed, failed) = (count(Status::Success), count(Status::Failed));
     match count(Status::BadInput) {
         0 => format!("{passed} passed, {failed} failed\n"),
-        errors => format!("{passed} passed, {failed} failed, {}\n", counted(errors as u64, "error")),
+        errors => format!("{passed} passed, {failed} failed, {}\n", counted(errors, "error")),
     }
 }
 

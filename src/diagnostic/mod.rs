@@ -1,6 +1,7 @@
 //! Coded errors and warnings with their places, and how they are shown.
 
 mod code;
+mod counted;
 mod printable;
 mod render;
 mod source;
@@ -9,6 +10,7 @@ mod suggest;
 use std::fmt;
 
 pub use code::Code;
+pub use counted::counted;
 pub use printable::printable;
 pub use source::{Source, Span};
 pub use suggest::did_you_mean;

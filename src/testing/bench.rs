@@ -1,10 +1,10 @@
 //! The test bench: a runtime with what is being recorded of it, and the steps that drive it.
 
 use super::condition::Condition;
-use super::outcome::{Failure, counted};
+use super::outcome::Failure;
 use super::plan::{Scans, Step};
 use super::snapshot::Recorder;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, counted};
 use crate::netlist::{InputId, SignalId};
 use crate::runtime::Runtime;
 use crate::value::{Value, literal};

@@ -61,6 +61,8 @@ impl Condition {
                 if self.probe.shape.is_some() {
                     details.extend(explain::show("expected", self.probe.shape, expected.iter().copied()));
                     details.extend(explain::show("found", self.probe.shape, runtime.values(&self.probe)));
+                } else if self.expr.terms.len() > 1 {
+                    details = explain::values_in(runtime, &self.expr, None);
                 }
                 (format!("expected {wanted}{manner}, found {}", runtime.read(self.probe.node, cell)), details)
             }

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use bench::Action;
 pub use junit::junit;
-pub use outcome::{Verdict, counted};
+pub use outcome::Verdict;
 pub use plan::input;
 pub use snapshot::Recorder;
 pub use subject::Settings;

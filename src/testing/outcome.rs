@@ -42,8 +42,3 @@ impl fmt::Display for Failure {
         self.details.iter().try_for_each(|line| writeln!(f, "  {line}"))
     }
 }
-
-/// `1 scan`, `2 scans`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

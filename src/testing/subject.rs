@@ -2,12 +2,12 @@
 
 use super::bench::{Bench, Progress, Stop};
 use super::folder::Folder;
-use super::outcome::{Failure, Outcome, Verdict, counted};
+use super::outcome::{Failure, Outcome, Verdict};
 use super::plan::Plan;
 use super::snapshot::{self, Recorder};
 use super::vectors::Vectors;
 use super::{explain, finding};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, counted};
 use crate::elaborate::Options;
 use crate::engine::EngineKind;
 use crate::load::Document;

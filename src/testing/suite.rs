@@ -47,6 +47,11 @@ impl Suite {
         Ok(Suite { files, filters: filters.iter().map(|filter| fold_case(filter)).collect(), orphans: found.orphans })
     }
 
+    /// The diagrams' own files.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(file, _)| Path::new(file))
+    }
+
     fn jobs(&self) -> Vec<Job<'_>> {
         let is_chosen =
             |name: &Name| self.filters.is_empty() || self.filters.iter().any(|word| name.key.contains(word));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{bad_test, count, expressions, refuse_empty};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, counted};
 use crate::syntax::{Decoder, Expr, Fields, Name, Setting, Text, Yaml};
 
 pub const STEP_KEYS: &[&str] = &["set", "each", "force", "unforce", "run", "wait", "hold", "expect", "times", "about"];
@@ -114,7 +114,7 @@ fn assignments(decoder: &mut Decoder, yaml: Option<&Yaml>, items: Option<usize>)
         let values = match (value, items) {
             (Yaml::List(list, span), Some(count)) => {
                 if list.len() != count {
-                    let message = format!("this list has {} items, and `each` has {count}", list.len());
+                    let message = format!("this list has {}, and `each` has {count}", counted(list.len(), "item"));
                     decoder.report(bad_test(span, message, "in a step with `each`, a list has a value for each turn"));
                 }
                 list.iter().map(|item| decoder.setting(item)).collect()

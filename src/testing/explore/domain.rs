@@ -1,10 +1,8 @@
 //! The values that are worth giving to an input.
 
-use std::collections::BTreeSet;
-
 use super::random::Random;
 use crate::netlist::{Input, Member, Netlist, Owner, ScopeId};
-use crate::syntax::TermKind;
+use crate::syntax::{Expr, TermKind};
 use crate::value::{Constant, Scalar, Type, Value};
 
 /// Without a `range`, most numbers are drawn this close to zero, and times this many scans long.
@@ -16,8 +14,9 @@ pub struct Domain {
     ty: Type,
     /// Where most values are drawn from.
     usual: [Value; 2],
-    /// Values at which faults gather: ends, thresholds and their neighbours.
-    edges: Vec<Value>,
+    /// Where faults gather: round zero and the ends of the range, and round the diagram's thresholds.
+    ends: Vec<Value>,
+    written: Vec<Value>,
     /// Any value of the type may be drawn.
     unbounded: bool,
 }
@@ -30,13 +29,7 @@ pub fn written_constants(netlist: &Netlist) -> Vec<Scalar> {
         Owner::Block(block) => is_own(netlist.blocks[block].scope),
     });
     let rules = netlist.rules.iter().filter(|rule| is_own(rule.scope)).map(|rule| &rule.expr);
-    let terms = signals.filter_map(|signal| signal.expr.as_ref()).chain(rules).flat_map(|expr| &expr.terms);
-    let literals = terms.filter_map(|term| match term.kind {
-        TermKind::Integer(value) => Some(Scalar::Integer(value)),
-        TermKind::Real(value) => Some(Scalar::Real(value)),
-        TermKind::Time(value) => Some(Scalar::Typed(Value::time(value))),
-        _ => None,
-    });
+    let literals = signals.filter_map(|signal| signal.expr.as_ref()).chain(rules).flat_map(|expr| literals(expr));
     let members = netlist.scopes.entries().filter(|&(id, _)| is_own(id)).flat_map(|(_, scope)| &scope.members);
     let params = members.filter_map(|member| match member {
         Member::Param(Constant::One(value)) => Some(*value),
@@ -47,6 +40,20 @@ pub fn written_constants(netlist: &Netlist) -> Vec<Scalar> {
     constants.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
     constants.dedup_by(|(a, _), (b, _)| a == b);
     constants.into_iter().map(|(_, value)| value).take(1_000).collect()
+}
+
+/// A minus sign before a literal gives its negative as well.
+fn literals(expr: &Expr) -> impl Iterator<Item = Scalar> {
+    expr.terms.iter().flat_map(|term| {
+        let both = match term.kind {
+            TermKind::Integer(value) => Some([value, -value].map(Scalar::Integer)),
+            TermKind::Real(value) => Some([value, -value].map(Scalar::Real)),
+            TermKind::Time(value) => Some([value, value.wrapping_neg()].map(|time| Scalar::Typed(Value::time(time)))),
+            _ => None,
+        };
+        let is_negated = expr.source(&(0..term.range.start)).trim_end().ends_with('-');
+        both.into_iter().flatten().take(if is_negated { 2 } else { 1 })
+    })
 }
 
 impl Domain {
@@ -60,28 +67,30 @@ impl Domain {
             _ => [-NEAR, NEAR].map(whole),
         });
         usual.sort_by(|a, b| a.as_real().total_cmp(&b.as_real()));
-        let written = constants.iter().filter_map(|constant| constant.fit(ty));
-        let mut edges: Vec<Value> = usual.into_iter().chain(written).chain([whole(0)]).flat_map(neighbours).collect();
+        let fitting = constants.iter().filter_map(|constant| constant.fit(ty));
+        let mut written: Vec<Value> = fitting.flat_map(with_neighbours).collect();
+        let mut ends: Vec<Value> = usual.into_iter().chain([whole(0)]).flat_map(with_neighbours).collect();
         if input.range.is_none() || out_of_range.unwrap_or(input.pulse) {
-            edges.extend(limits.map(whole));
+            ends.extend(limits.map(whole));
         } else {
-            edges.retain(|edge| (usual[0].as_real()..=usual[1].as_real()).contains(&edge.as_real()));
+            let is_inside = |value: &Value| (usual[0].as_real()..=usual[1].as_real()).contains(&value.as_real());
+            ends.retain(is_inside);
+            written.retain(is_inside);
         }
         if out_of_range == Some(true) {
-            edges.extend(
-                [f64::NAN, f64::INFINITY, f64::NEG_INFINITY].into_iter().filter_map(|x| Value::from_real(ty, x)),
-            );
+            let not_finite = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
+            ends.extend(not_finite.into_iter().filter_map(|real| Value::from_real(ty, real)));
         }
-        let mut seen = BTreeSet::new();
-        edges.retain(|edge| seen.insert(edge.bits()));
-        Domain { ty, usual, edges, unbounded: input.range.is_none() }
+        Domain { ty, usual, ends, written, unbounded: input.range.is_none() }
     }
 
     pub fn draw(&self, random: &mut Random) -> Value {
         let [low, high] = self.usual;
         let drawn = match random.below(8) {
-            0 | 1 => None,
-            2 | 3 if self.unbounded => None,
+            _ if self.ty == Type::Bool => Some(random.pick(&self.usual)),
+            0 if !self.ends.is_empty() => Some(random.pick(&self.ends)),
+            1 if !self.written.is_empty() => Some(random.pick(&self.written)),
+            2 | 3 if self.unbounded && !self.written.is_empty() => Some(random.pick(&self.written)),
             4 if self.unbounded && self.ty != Type::Time => {
                 Value::from_integer(self.ty, random.between(*self.ty.range().start(), *self.ty.range().end()))
             }
@@ -92,7 +101,7 @@ impl Domain {
             }
             _ => Value::from_integer(self.ty, random.between(low.as_integer(), high.as_integer())),
         };
-        drawn.unwrap_or_else(|| if self.edges.is_empty() { low } else { random.pick(&self.edges) })
+        drawn.unwrap_or(low)
     }
 
     /// Different values for `cells` cells, counted up from the low end and shuffled, if there are that many.
@@ -115,14 +124,14 @@ impl Domain {
     }
 }
 
-/// A value, and one a little to each side of it. A minus sign is not part of a literal, so also its negative.
-fn neighbours(value: Value) -> impl Iterator<Item = Value> {
+/// A value, twice for the sake of its odds, and one a little to each side of it.
+fn with_neighbours(value: Value) -> impl Iterator<Item = Value> {
     let ty = value.ty();
-    [(1, 0), (1, -1), (1, 1), (-1, 0)].into_iter().filter_map(move |(sign, offset): (i8, i8)| {
+    [0, 0, -1, 1].into_iter().filter_map(move |offset: i8| {
         if ty.is_real() {
-            Value::from_real(ty, f64::from(sign) * value.as_real() + f64::from(offset) * 0.125)
+            Value::from_real(ty, value.as_real() + f64::from(offset) * 0.125)
         } else {
-            Value::from_integer(ty, i128::from(sign) * value.as_integer() + i128::from(offset))
+            Value::from_integer(ty, value.as_integer() + i128::from(offset))
         }
     })
 }

@@ -25,6 +25,7 @@ pub struct Search {
 /// An input that the search changes.
 struct Driven {
     id: InputId,
+    pulse: bool,
     cells: Vec<usize>,
     domain: Domain,
 }
@@ -50,6 +51,7 @@ impl Search {
         let constants = domain::written_constants(netlist);
         let driven = |(id, cells)| Driven {
             id,
+            pulse: netlist.inputs[id].pulse,
             cells,
             domain: Domain::new(netlist, &netlist.inputs[id], &constants, decl.out_of_range),
         };
@@ -94,13 +96,13 @@ struct Player<'a> {
 impl Player<'_> {
     fn find(&mut self, run: u64) -> Option<Finding> {
         let (search, seed) = (self.search, self.start.drive.seed);
-        let scan = self.play(Stimulus::new(search, seed, run))?;
+        let scan = self.play(Stimulus::new(search, seed, run), search.scans)?;
         let events = Stimulus::new(search, seed, run).take_while(|event| event.scan <= scan).collect();
         Some(Finding { events, scan, rule: self.runtime.violations().first()?.rule })
     }
 
-    /// The first scan that breaks a rule, if any does.
-    fn play(&mut self, mut events: impl Iterator<Item = Event>) -> Option<u64> {
+    /// The first of `scans` scans that breaks a rule, if any does.
+    fn play(&mut self, mut events: impl Iterator<Item = Event>, scans: u64) -> Option<u64> {
         let Player { search, start, runtime } = self;
         runtime.restore(start);
         let done = |runtime: &Runtime| runtime.scan_number() - start.drive.scan;
@@ -109,7 +111,7 @@ impl Player<'_> {
             search.action(event).apply(runtime);
             broken
         });
-        (broken || runtime.run(search.scans - done(runtime), None)).then(|| done(runtime))
+        (broken || runtime.run(scans - done(runtime), None)).then(|| done(runtime))
     }
 
     fn breaks(&self, rule: usize) -> bool {

@@ -1,5 +1,7 @@
 //! Makes the inputs that broke a rule few, early and plain.
 
+use rustc_hash::FxHashSet;
+
 use super::random::Random;
 use super::{Event, Finding, Player};
 use crate::value::Value;
@@ -7,9 +9,9 @@ use crate::value::Value;
 /// Shrinking stops after this many trials or scans. Counting them, and not time, keeps it repeatable.
 const MOST_TRIALS: u32 = 4_000;
 const MOST_SCANS: u64 = 20_000_000;
-/// A finding this short is worth guessing at, with this many guesses for each event.
-const FEW: usize = 6;
-const GUESSES: usize = 24;
+/// This many of the last events are worth guessing at, with this many values each.
+const FEW: usize = 4;
+const GUESSES: usize = 100;
 
 struct Shrinker<'a, 'b> {
     player: &'a mut Player<'b>,
@@ -29,6 +31,7 @@ pub(super) fn shrink(player: &mut Player, finding: Finding) -> Finding {
         }
     }
     shrinker.simplify_values();
+    shrinker.drop_events();
     shrinker.best
 }
 
@@ -42,9 +45,11 @@ impl Shrinker<'_, '_> {
         if self.is_spent() {
             return false;
         }
-        let broken = self.player.play(events.iter().copied());
+        // Fewer events may take longer to do the harm, but a much longer run is no simpler.
+        let scans = self.best.scan.saturating_mul(2).min(self.player.search.scans);
+        let broken = self.player.play(events.iter().copied(), scans);
         self.trials += 1;
-        self.scans += broken.unwrap_or(self.player.search.scans);
+        self.scans += broken.unwrap_or(scans);
         let Some(scan) = broken.filter(|_| self.player.breaks(self.best.rule)) else { return false };
         events.retain(|event| event.scan <= scan);
         self.best = Finding { events, scan, rule: self.best.rule };
@@ -94,20 +99,25 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    /// An event may only set the stage for a later one's value, as a new deal does for a move. So
-    /// drop it, and try other values for the later one.
+    /// Earlier events may only set the stage for a later one's value, as a new deal does for a move. So
+    /// drop them, all or one, and try other values for the later one.
     fn drop_and_guess(&mut self) -> bool {
         let count = self.best.events.len();
         let mut random = Random::new(0, count as u64);
-        let pairs = (0..count).flat_map(|changed| (0..changed).map(move |dropped| (dropped, changed)));
-        count <= FEW
-            && pairs.flat_map(|pair| [pair; GUESSES]).any(|(dropped, changed)| {
-                let value = self.player.search.inputs[self.best.events[changed].input].domain.draw(&mut random);
+        let last = (count.saturating_sub(FEW).max(1)..count).rev();
+        let all_before = last.clone().map(|changed| (0..changed, changed));
+        let one_before = last.flat_map(|changed| (0..changed).map(move |dropped| (dropped..dropped + 1, changed)));
+        all_before.chain(one_before.take(if count <= FEW { usize::MAX } else { 0 })).any(|(dropped, changed)| {
+            let domain = &self.player.search.inputs[self.best.events[changed].input].domain;
+            let mut tried = FxHashSet::default();
+            let guesses = std::iter::repeat_with(|| domain.draw(&mut random)).take(4 * GUESSES);
+            guesses.filter(|&value| tried.insert(value)).take(GUESSES).any(|value| {
                 self.attempt_change(|events| {
                     events[changed].value = value;
-                    events.remove(dropped);
+                    events.drain(dropped.clone());
                 })
             })
+        })
     }
 
     /// Halves each value's distance from zero for as long as that works, in whole numbers.

@@ -7,6 +7,8 @@ use super::random::Random;
 use super::{Driven, Event, Search};
 use crate::value::Value;
 
+/// One run in this many is a storm, in which every input changes all the time.
+const STORM_PERIOD: u64 = 8;
 /// A larger grid is changed a cell at a time.
 const LARGEST_FILLED: usize = 4_096;
 
@@ -25,14 +27,26 @@ pub(super) struct Stimulus<'a> {
 impl<'a> Stimulus<'a> {
     pub fn new(search: &'a Search, seed: u64, run: u64) -> Stimulus<'a> {
         let mut random = Random::new(seed, run);
-        let inputs = search.inputs.len();
-        let odds = (0..inputs).map(|input| (input, random.pick(&[0, 0, 1, 2, 2, 4, 16, 64])));
-        let mut odds: Vec<(usize, u64)> = odds.filter(|&(_, odds)| odds > 0).collect();
-        if odds.is_empty() && inputs > 0 {
-            odds.push((random.below(inputs as u64) as usize, 1));
+        let inputs = search.inputs.iter().enumerate();
+        let (odds, longest_gap) = if run % STORM_PERIOD == 1 {
+            (inputs.map(|(place, input)| (place, if input.pulse { 4 } else { 1 })).collect(), 1)
+        } else {
+            let odds = inputs.map(|(place, _)| (place, random.pick(&[0, 0, 1, 2, 2, 4, 16, 64])));
+            let odds: Vec<(usize, u64)> = odds.filter(|&(_, odds)| odds > 0).collect();
+            (odds, random.pick(&[1, 3, 3, 8, 8, 24, 24, search.scans / 16, search.scans / 2]).max(1))
+        };
+        let mut stimulus = Stimulus { search, random, odds, longest_gap, scan: 0, waiting: Vec::new() };
+        if stimulus.odds.is_empty() && !search.inputs.is_empty() {
+            stimulus.odds.push((stimulus.random.below(search.inputs.len() as u64) as usize, 1));
         }
-        let longest_gap = random.pick(&[1, 3, 3, 8, 8, 24, 24, search.scans / 16, search.scans / 2]).max(1);
-        Stimulus { search, random, odds, longest_gap, scan: 0, waiting: Vec::new() }
+        // Half the runs open with other settings than the initial ones.
+        if stimulus.random.one_in(2) {
+            let held = (0..search.inputs.len()).filter(|&input| !search.inputs[input].pulse);
+            let opening = held.filter(|_| stimulus.random.one_in(2)).collect();
+            stimulus.scan = 1;
+            stimulus.change(opening);
+        }
+        stimulus
     }
 
     /// Fills `waiting` with the changes of the next moment; `None` once the run is over.
@@ -52,12 +66,16 @@ impl<'a> Stimulus<'a> {
         if joining.is_empty() {
             joining.extend(self.odds.iter().min_by_key(|(_, odds)| odds).map(|&(input, _)| input));
         }
-        for input in joining {
+        self.change(joining);
+        Some(())
+    }
+
+    fn change(&mut self, inputs: Vec<usize>) {
+        for input in inputs {
             let changes = changes(&self.search.inputs[input], &mut self.random);
             self.waiting.extend(changes.into_iter().map(|(cell, value)| Event { scan: self.scan, input, cell, value }));
         }
         self.waiting.reverse();
-        Some(())
     }
 }
 
