@@ -7,7 +7,7 @@ use super::infer::{Item, Source};
 use super::scope::{Elaborator, Frame};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{BlockId, BlockKind, DelayId, Member, NodeId, Role, Rule, ScopeId, SignalId};
-use crate::syntax::{RuleDecl, Setting};
+use crate::syntax::{Expr, RuleDecl, Setting};
 use crate::value::{Function, Op, Shape, Type};
 
 impl Elaborator<'_> {
@@ -91,25 +91,34 @@ impl Elaborator<'_> {
         self.count_bytes(node, scans, &self.netlist.blocks[block].decl.name.span.clone());
     }
 
-    /// Makes each item read the single values that it names, so that a loop among them shows.
+    /// Makes each item read an untyped value that it names, so that a loop among them shows.
     pub fn connect_untyped(&mut self, frame: Frame, items: &[&Item]) {
         for item in items {
-            let scope = &self.netlist.scopes[frame.scope];
-            let named = item.expressions.iter().flat_map(|expr| expr.names()).filter_map(|name| {
-                match scope.member(&name.key)? {
-                    Member::Signal(signal) => Some(*signal),
-                    Member::Block(block) => self.netlist.blocks[*block].outputs.first().copied(),
-                    _ => None,
-                }
-            });
-            let plain = |signal: &SignalId| {
-                self.netlist.signals[*signal].axis.is_none()
-                    && self.netlist.nodes[self.node(*signal)].space == scope.space
-            };
-            if let Some(source) = named.filter(plain).find(|&signal| self.is_untyped(signal)) {
-                self.connect(item.signal, self.node(source));
+            let mut pins = item.expressions.iter().enumerate();
+            let found = pins.find_map(|(place, expr)| Some((place, expr, self.untyped_source(frame, expr)?)));
+            let Some((place, expr, mut source)) = found else { continue };
+            if let Source::Block { block, .. } = item.source
+                && let BlockKind::Function(function) = self.netlist.blocks[block].kind
+            {
+                let pin = self.add_pin(&function.pin_name(place), block, Role::Input, Type::Bool, None);
+                self.netlist.signals[pin].expr = Some(Arc::clone(expr));
+                self.connect(pin, self.node(source));
+                source = pin;
             }
+            self.connect(item.signal, self.node(source));
         }
+    }
+
+    fn untyped_source(&self, frame: Frame, expr: &Expr) -> Option<SignalId> {
+        let scope = &self.netlist.scopes[frame.scope];
+        let mut named = expr.names().filter_map(|name| match scope.member(&name.key)? {
+            &Member::Signal(signal) if self.netlist.signals[signal].axis.is_none() => Some(signal),
+            &Member::Block(block) if self.netlist.blocks[block].axis.is_none() => {
+                self.netlist.blocks[block].outputs.first().copied()
+            }
+            _ => None,
+        });
+        named.find(|&signal| self.is_untyped(signal))
     }
 
     /// Everything that gives nothing a type: macros' pins, `EN`, and `always`.

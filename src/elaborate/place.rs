@@ -32,9 +32,7 @@ impl Elaborator<'_> {
     ) -> Option<BlockId> {
         let block_type = self.block_type(frame, &decl.block_type);
         let block_type = self.workspace.settle(frame.scope, block_type);
-        let Some((block_type, Grid { axis, border })) = block_type.zip(self.grid(frame, &decl.grid)) else {
-            return None;
-        };
+        let (block_type, Grid { axis, border }) = block_type.zip(self.grid(frame, &decl.grid))?;
         let kind = match block_type {
             BlockType::Macro(_) => BlockKind::Macro(self.netlist.scopes.next_id()),
             BlockType::Function(function) => BlockKind::Function(function),

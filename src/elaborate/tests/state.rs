@@ -43,7 +43,7 @@ fn a_loop_takes_the_type_of_what_enters_it() {
     assert_eq!(errors(&with_tick("x: {type: DELAY, INIT: SINT#0, IN: tick}")), [Code::TypeMismatch]);
     assert_eq!(errors(&with_tick("x: {type: DELAY, IN: x * 0.9 + tick}")), [Code::DoesNotFit]);
     assert_eq!(errors(&with_tick("x: {type: DELAY, IN: x + typo}")), [Code::UnknownName]);
-    assert_eq!(errors(&with_tick("x: y\n  y: NOT x")), [Code::Loop]);
+    assert_eq!(found(&with_tick("x: y\n  y: {type: NOT, IN: x}")).0[0].notes, ["x -> y.IN -> y.OUT -> x"]);
 }
 
 #[test]
