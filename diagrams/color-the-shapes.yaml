@@ -229,6 +229,32 @@ panel:
     - legend:
 
 tests:
+  a board is filled:
+    steps:
+      - wait: NOT busy
+      - each:
+          click: [0, 1, 2, 4, 6, 7, 9, 10, 13, 14, 15, 16, 22, 23, 26, 27, 28, 29, 30, 32, 37, 38, 40, 42, 44, 45, 47, 48, 49, 50, 51, 52, 54, 55, 59, 63, 64, 65, 67, 71, 80]
+          color: [1, 2, 1, 2, 1, 2, 2, 3, 3, 1, 2, 1, 2, 3, 3, 1, 2, 3, 4, 1, 3, 1, 2, 2, 1, 2, 2, 3, 1, 2, 1, 2, 1, 4, 3, 2, 1, 3, 2, 2, 3]
+      - {run: 1, expect: [complete, over, NOT stuck, winner = 1, turn = 1, refused = 0]}
+  two players take turns:
+    steps:
+      - {set: {players: 2}, wait: NOT busy, expect: turn = 1}
+      - {each: {click: [0, 1, 80]}, run: 2, expect: {turn: [2, 2, 1], refused: [0, 1, 1]}}
+      - {set: {quit: TRUE}, run: 2, expect: [over, winner = 2]}
+      - {set: {quit: TRUE}, run: 2, expect: refused = 1}
+    snapshot: [board, turn, winner, busy]
+  a deal fills the shapes that are asked for:
+    steps:
+      - {set: {prefill: 5}, wait: NOT busy}
+      - expect: COUNT(square.number = shape AND board > 0) = 5
+      - expect: COUNT(square.open_right) + COUNT(square.open_down) = 40
+  says why it refuses:
+    steps:
+      - wait: NOT busy
+      - each: {click: [81, 0, 0, 0, 1], color: [1, 5, 2, 3, 2]}
+        run: 2
+        expect: {why: [off_the_board, no_such_color, no_such_color, already_filled, color_next_door]}
+      - {set: {players: 3, new_game: TRUE}, run: 2, expect: [NOT busy, why = Refusal#bad_options, refused = 5]}
   no input makes an illegal colouring:
     steps:
       - wait: NOT busy

@@ -7,7 +7,21 @@ params:
   maps:
     about: Four rows for each level. 0 is open, 1 a gap, 2 double, 3 a trap, and 4 the start.
     value: [
-@MAPS@
+      [4, 0, 0, 0, 0], [1, 1, 1, 1, 0], [0, 0, 0, 0, 0], [0, 1, 1, 1, 1], # 1
+      [1, 0, 0, 0, 0], [0, 0, 1, 1, 0], [0, 1, 0, 0, 1], [0, 0, 0, 4, 1], # 2
+      [1, 0, 0, 4, 0], [0, 0, 1, 1, 0], [0, 0, 0, 0, 0], [1, 3, 3, 0, 0], # 3
+      [1, 1, 1, 4, 1], [0, 0, 0, 0, 0], [0, 0, 0, 0, 2], [1, 0, 0, 0, 0], # 4
+      [1, 1, 0, 0, 0], [0, 0, 0, 0, 0], [0, 0, 0, 0, 3], [3, 4, 0, 0, 1], # 5
+      [3, 1, 0, 0, 0], [0, 1, 0, 1, 4], [2, 0, 0, 0, 0], [1, 0, 0, 0, 0], # 6
+      [1, 0, 2, 0, 0], [4, 0, 0, 0, 0], [0, 0, 1, 0, 0], [0, 2, 0, 1, 3], # 7
+      [0, 0, 0, 0, 0], [0, 0, 1, 0, 0], [0, 0, 3, 0, 0], [0, 1, 4, 0, 0], # 8
+      [0, 0, 0, 0, 0], [0, 0, 2, 0, 0], [4, 0, 0, 3, 3], [1, 0, 0, 0, 1], # 9
+      [0, 0, 0, 0, 0], [4, 0, 0, 0, 0], [0, 0, 1, 1, 3], [0, 2, 2, 0, 0], # 10
+      [3, 2, 0, 0, 3], [0, 0, 1, 2, 0], [0, 0, 0, 0, 0], [0, 0, 4, 0, 0], # 11
+      [0, 0, 2, 3, 1], [0, 0, 0, 0, 0], [0, 0, 4, 2, 2], [0, 0, 0, 0, 0], # 12
+      [0, 2, 2, 0, 2], [0, 0, 0, 0, 0], [1, 0, 0, 0, 2], [3, 3, 0, 4, 0], # 13
+      [2, 0, 0, 4, 0], [0, 2, 0, 0, 0], [0, 2, 1, 0, 0], [0, 0, 0, 0, 0], # 14
+      [0, 0, 0, 0, 0], [0, 2, 0, 0, 4], [0, 0, 0, 2, 0], [2, 0, 2, 0, 3], # 15
     ]
 
 enums:
@@ -17,8 +31,9 @@ macros:
   TILE:
     about: "One tile: 0 open, 1 gap, 2 double, 3 trap or 4 filled."
     inputs:
-      initial: {type: INT, about: What the level puts here.}
-      restart: {type: BOOL, about: Go back to `initial`.}
+      opening: {type: INT, about: What level 1 puts here.}
+      initial: {type: INT, about: What the selected level puts here.}
+      restart: {type: BOOL, about: Take `initial`.}
       step: {type: INT, about: "The way that the player tries to go, 1 to 4, or 0."}
       moved: {type: BOOL, about: Some tile has taken the player.}
       up: {type: BOOL, about: The player is on the tile above.}
@@ -27,8 +42,8 @@ macros:
       right: {type: BOOL, about: The player is on the tile to the right.}
     blocks:
       trodden: IF state = 0 THEN 4 ELSIF state = 2 THEN 0 ELSE 3
-      state: {type: DELAY, INIT: initial, IN: IF restart THEN initial ELSE TO_INT(trodden), EN: restart OR entered}
-      occupied: {type: DELAY, INIT: initial = 4, IN: IF restart THEN initial = 4 ELSE entered, EN: restart OR moved}
+      state: {type: DELAY, INIT: opening, IN: IF restart THEN initial ELSE TO_INT(trodden), EN: restart OR entered}
+      occupied: {type: DELAY, INIT: opening = 4, IN: IF restart THEN initial = 4 ELSE entered, EN: restart OR moved}
     outputs:
       value: state
       here: {from: occupied, about: The player is on it.}
@@ -45,15 +60,15 @@ blocks:
   # Levels. Of a `select` and a step at once, only the `select` is heard.
   beaten: {type: DELAY, grid: 15, outside: TRUE, IN: TRUE, EN: won AND index = level - 1, retain: true}
   selecting: LE(1, select, 15) AND levels[select - 1] >= 0
-  chosen: IF selecting THEN select ELSE 1
-  playing: {type: DELAY, INIT: chosen, IN: chosen, EN: selecting}
+  playing: {type: DELAY, INIT: 1, IN: select, EN: selecting}
 
   stepping: direction <> 0 AND select = 0
   moved: ANY(tile.entered)
   tile:
     type: TILE
     grid: [4, 5]
-    initial: maps[(chosen - 1) * 4 + row, col]
+    opening: maps[row, col]
+    initial: maps[(select - 1) * 4 + row, col]
     restart: selecting
     step: IF stepping AND NOT (won OR lost) THEN direction ELSE 0
     moved: moved
@@ -205,23 +220,71 @@ panel:
 tests:
   every level can be won, and unlocks the next:
     steps:
-@WINS@
+      - {set: {select: 1}, run: 1}
+      - each: {direction: [4, 4, 4, 4, 2, 2, 3, 3, 3, 3, 2]}
+      - {run: 2, expect: [won, level = 1]}
+      - {set: {select: 2}, run: 1}
+      - each: {direction: [1, 3, 2, 3, 3, 1, 1, 4, 1, 4, 4, 4, 2]}
+      - {run: 2, expect: [won, level = 2]}
+      - {set: {select: 3}, run: 1}
+      - each: {direction: [3, 3, 2, 3, 2, 4, 4, 4, 2, 4, 1, 1, 1]}
+      - {run: 2, expect: [won, level = 3]}
+      - {set: {select: 4}, run: 1}
+      - each: {direction: [2, 2, 3, 1, 3, 3, 2, 4, 2, 4, 4, 4, 1, 1, 2]}
+      - {run: 2, expect: [won, level = 4]}
+      - {set: {select: 5}, run: 1}
+      - each: {direction: [1, 3, 1, 4, 4, 1, 4, 4, 2, 3, 2, 2, 3, 1]}
+      - {run: 2, expect: [won, level = 5]}
+      - {set: {select: 6}, run: 1}
+      - each: {direction: [1, 3, 3, 2, 2, 4, 4, 2, 3, 3, 3, 1, 3, 1, 2]}
+      - {run: 2, expect: [won, level = 6]}
+      - {set: {select: 7}, run: 1}
+      - each: {direction: [2, 2, 4, 4, 3, 1, 1, 1, 4, 2, 1, 4, 2, 2, 4, 1, 1]}
+      - {run: 2, expect: [won, level = 7]}
+      - {set: {select: 8}, run: 1}
+      - each: {direction: [4, 4, 1, 3, 1, 4, 1, 3, 3, 3, 3, 2, 4, 2, 3, 2]}
+      - {run: 2, expect: [won, level = 8]}
+      - {set: {select: 9}, run: 1}
+      - each: {direction: [1, 1, 4, 2, 4, 1, 4, 4, 2, 3, 3, 2, 3, 2, 4, 4]}
+      - {run: 2, expect: [won, level = 9]}
+      - {set: {select: 10}, run: 1}
+      - each: {direction: [1, 4, 4, 4, 4, 2, 3, 3, 3, 2, 3, 2, 4, 4, 3, 4, 4, 4]}
+      - {run: 2, expect: [won, level = 10]}
+      - {set: {select: 11}, run: 1}
+      - each: {direction: [4, 4, 1, 1, 3, 1, 2, 2, 3, 3, 2, 3, 1, 1, 4, 1, 4, 3]}
+      - {run: 2, expect: [won, level = 11]}
+      - {set: {select: 12}, run: 1}
+      - each: {direction: [4, 1, 2, 4, 1, 2, 2, 3, 3, 3, 3, 1, 4, 1, 3, 1, 4, 4, 2, 1]}
+      - {run: 2, expect: [won, level = 12]}
+      - {set: {select: 13}, run: 1}
+      - each: {direction: [3, 1, 3, 1, 3, 1, 4, 4, 3, 4, 2, 4, 2, 4, 2, 1, 1, 1, 3, 4]}
+      - {run: 2, expect: [won, level = 13]}
+      - {set: {select: 14}, run: 1}
+      - each: {direction: [4, 2, 3, 2, 4, 2, 3, 3, 3, 3, 1, 4, 1, 2, 1, 4, 1, 3, 3, 2, 1]}
+      - {run: 2, expect: [won, level = 14]}
+      - {set: {select: 15}, run: 1}
+      - each: {direction: [1, 3, 3, 3, 3, 2, 4, 2, 1, 4, 4, 2, 4, 3, 2, 3, 1, 2, 3, 3, 1, 2]}
+      - {run: 2, expect: [won, level = 15]}
       - expect: [ALL(levels = 0), refused = 0]
-  the first level, step by step:
+  the first level:
     steps:
-      - each: {direction: @FIRST@}
+      - each: {direction: [4, 4, 4, 4, 2, 2, 3, 3, 3, 3, 2]}
       - {run: 2, expect: [won, "levels[0] = 0", "levels[1] = 1", "levels[2] = -1"]}
       - {set: {direction: 1}, run: 2, expect: {why: level_over}}
     snapshot: [board, player, won]
   a trap loses and a dead end is stuck:
     steps:
-      - each: {direction: @FIRST@}
+      - each: {direction: [4, 4, 4, 4, 2, 2, 3, 3, 3, 3, 2]}
       - {run: 2}
       - {set: {select: 2}, run: 1}
-      - each: {direction: [3]}
-      - {run: 1, expect: NOT stuck}
-      - each: {direction: [3, 3, 1, 1, 4, 1, 4, 4, 4, 2]}
+      - each: {direction: [3, 3, 3, 1, 1, 4, 1, 4, 4, 4, 2]}
       - {run: 1, expect: [stuck, remaining = 2]}
+      - {set: {select: 2}, run: 1}
+      - each: {direction: [1, 3, 2, 3, 3, 1, 1, 4, 1, 4, 4, 4, 2]}
+      - {run: 2}
+      - {set: {select: 3}, run: 1}
+      - each: {direction: [3, 3, 2, 2, 2]}
+      - {run: 1, expect: [lost, NOT stuck, player = 16]}
   says why it refuses:
     steps:
       - {each: {select: [16, -1, 2]}, run: 2, expect: {why: [no_such_level, no_such_level, level_locked]}}
@@ -230,5 +293,5 @@ tests:
       - expect: {why: already_filled, player: 1}
   no input breaks a level:
     steps:
-      - each: {direction: @FIRST@}
+      - each: {direction: [4, 4, 4, 4, 2, 2, 3, 3, 3, 3, 2]}
     explore: {runs: 10, scans: 300}

@@ -7,6 +7,7 @@ mod describing;
 #[cfg(unix)]
 mod faults;
 mod formats;
+mod games;
 mod limits;
 mod api;
 mod bundled;

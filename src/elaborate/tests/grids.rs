@@ -43,7 +43,9 @@ fn whole_grids_work_cell_by_cell() {
 
 #[test]
 fn constants_are_exact_in_every_cell() {
-    let cells = |ty: &str, from: &str| format!("params: {{t: [5, 6, 7]}}\noutputs:\n  out: {{grid: 3, type: {ty}, from: \"{from}\"}}");
+    let cells = |ty: &str, from: &str| {
+        format!("params: {{t: [5, 6, 7]}}\noutputs:\n  out: {{grid: 3, type: {ty}, from: \"{from}\"}}")
+    };
     for (ty, from, expected) in [
         ("USINT", "index - 1 + 1", "0 1 2"),
         ("USINT", "index * index - index", "0 0 2"),
@@ -97,7 +99,8 @@ outputs:
 
 #[test]
 fn loops_are_judged_cell_by_cell() {
-    let chain = |read: &str| format!("blocks:\n  one: 1\n  c: {{grid: 4, from: \"{read} + INT#2\"}}\noutputs: {{c: c}}");
+    let chain =
+        |read: &str| format!("blocks:\n  one: 1\n  c: {{grid: 4, from: \"{read} + INT#2\"}}\noutputs: {{c: c}}");
     assert_eq!(first(&chain("c[index - 1]")), "INT 2 4 6 8");
     assert_eq!(trace(&chain("c[index + 2]"), 1), "4 4 2 2");
     assert_eq!(trace(&chain("c[IF index = 0 THEN -1 ELSE 0]"), 1), "2 4 4 4");
@@ -109,7 +112,8 @@ fn loops_are_judged_cell_by_cell() {
 #[test]
 fn a_grid_is_one_node_per_operation() {
     let nodes = |size: usize| {
-        let yaml = format!("blocks:\n  c: {{type: DELAY, grid: [{size}, {size}], IN: \"c[row - 1, col] + index MOD 7\"}}");
+        let yaml =
+            format!("blocks:\n  c: {{type: DELAY, grid: [{size}, {size}], IN: \"c[row - 1, col] + index MOD 7\"}}");
         let netlist = load(&yaml).unwrap().0;
         assert!(netlist.nodes.iter().all(|node| !matches!(node.kind, crate::netlist::NodeKind::Table(_))));
         netlist.nodes.len()

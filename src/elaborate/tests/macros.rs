@@ -75,8 +75,12 @@ fn names_are_checked() {
 #[test]
 fn macros_nest_64_deep() {
     let nested = |depth: usize| {
-        let levels = (1..depth).map(|level| format!("  M{level}: {{blocks: {{m: {{type: M{}}}}}, outputs: {{q: m + 1}}}}\n", level + 1));
-        format!("blocks: {{m: {{type: M1}}}}\noutputs: {{q: m}}\nmacros:\n{}  M{depth}: {{outputs: {{q: 1}}}}", levels.collect::<String>())
+        let levels = (1..depth)
+            .map(|level| format!("  M{level}: {{blocks: {{m: {{type: M{}}}}}, outputs: {{q: m + 1}}}}\n", level + 1));
+        format!(
+            "blocks: {{m: {{type: M1}}}}\noutputs: {{q: m}}\nmacros:\n{}  M{depth}: {{outputs: {{q: 1}}}}",
+            levels.collect::<String>()
+        )
     };
     assert_eq!(trace(&nested(64), 1), "64");
     assert_eq!(errors(&nested(65)), [Code::Limit]);

@@ -12,7 +12,10 @@ fn with_tick(blocks: &str) -> String {
 fn a_delay_gives_its_init_until_it_has_filled() {
     assert_eq!(trace(&with_tick("x: {type: DELAY, IN: tick}"), 3), "0 | 1 | 2");
     assert_eq!(trace(&with_tick("x: {type: DELAY, IN: tick, SCANS: 2, INIT: tick * 10}"), 4), "10 | 20 | 1 | 2");
-    assert_eq!(trace(&with_tick("x: {type: DELAY, IN: tick, SCANS: 2, INIT: -1, EN: tick.0}"), 6), "-1 | -1 | -1 | 1 | 1 | 3");
+    assert_eq!(
+        trace(&with_tick("x: {type: DELAY, IN: tick, SCANS: 2, INIT: -1, EN: tick.0}"), 6),
+        "-1 | -1 | -1 | 1 | 1 | 3"
+    );
 }
 
 #[test]
@@ -62,7 +65,8 @@ fn a_disabled_macro_neither_stores_nor_is_judged() {
     outputs: {n: n}
     always: {odd: seen.0}
 ";
-    let yaml = |enable: &str| format!("{macros}{}", with_tick(&format!("x: {{type: COUNTER, seen: tick, EN: {enable}}}")));
+    let yaml =
+        |enable: &str| format!("{macros}{}", with_tick(&format!("x: {{type: COUNTER, seen: tick, EN: {enable}}}")));
     assert_eq!(trace(&yaml("tick.0"), 5), "1 | 1 | 2 | 2 | 3");
     assert!(!start(&yaml("tick.0")).run(5, None));
     let mut runtime = start(&yaml("tick <> 2"));
