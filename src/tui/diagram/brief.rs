@@ -39,7 +39,7 @@ pub fn slot(value: Value) -> i32 {
     let now = width(&value.to_string());
     match value.ty() {
         Type::Bool => 0,
-        Type::Enum(declared) => declared.values().iter().take(256).map(|name| width(name)).max().unwrap_or(0).min(8),
+        Type::Enum(declared) => declared.values().iter().take(256).map(|name| width(name)).max().unwrap_or(0).min(10),
         Type::Real | Type::Lreal | Type::Time => 5,
         Type::Sint | Type::Usint | Type::Byte => 2,
         Type::Int | Type::Uint | Type::Dint => now.clamp(3, 10),
@@ -69,7 +69,7 @@ mod tests {
         let cases = [
             (Value::dint(-1234), 5, "-1234"),
             (Value::dint(123_456), 4, "123k"),
-            (Value::dint(1_234_567), 5, "1.23M"),
+            (Value::dint(1_234_567), 5, "1235k"),
             (Value::dint(123), 2, "1…"),
             (real(0.1 + 0.2), 5, "0.3"),
             (real(-812.3456), 5, "-812"),

@@ -6,11 +6,12 @@ use super::layout::Outline;
 use super::live::Live;
 use super::sheet::{Feed, Inlet, Item, Kind, Sheet, Tap};
 use crate::netlist::{BlockKind, Role};
-use crate::value::{Function, Op};
+use crate::value::{Function, Op, Type};
 
 const MAX_NAME: i32 = 24;
 const MAX_LABEL: i32 = 30;
 const TIGHT_LABEL: i32 = 22;
+const TIGHT_SLOT: i32 = 4;
 const MAX_PIN_NAME: i32 = 14;
 
 pub struct Face {
@@ -44,6 +45,8 @@ pub struct Terminal {
     pub label: String,
     /// The columns kept for its value.
     pub slot: i32,
+    /// Its value still says something with fewer digits.
+    can_round: bool,
     negated: bool,
 }
 
@@ -110,6 +113,9 @@ impl Face {
                 _ => brief::line(&input.label, TIGHT_LABEL),
             };
         }
+        for terminal in self.inputs.iter_mut().chain(&mut self.outputs).filter(|terminal| terminal.can_round) {
+            terminal.slot = terminal.slot.min(TIGHT_SLOT);
+        }
         if let (Kind::Gate { function: Function::Op(_), .. }, [_, second]) = (&item.kind, &item.inputs[..])
             && second.feed == Feed::Literal
             && !second.negated
@@ -156,7 +162,7 @@ impl Face {
             Exit::Loose if self.form == Form::Name => output.slot + 1,
             Exit::Loose if self.board.is_some() => 1,
             Exit::Loose if output.label.is_empty() => 3 + output.slot,
-            Exit::Loose => output.label_room(),
+            Exit::Loose => output.end_room(),
         };
         Outline {
             width: self.width,
@@ -175,6 +181,11 @@ impl Terminal {
         i32::from(self.negated) + self.slot + 2
     }
 
+    /// The columns that a cut wire takes after its output.
+    pub fn end_room(&self) -> i32 {
+        3 + width(&self.label)
+    }
+
     fn label_room(&self) -> i32 {
         if self.label.is_empty() { 1 } else { 1 + width(&self.label) + 1 + self.stub() }
     }
@@ -191,7 +202,7 @@ fn input(live: &Live, sheet: &Sheet, inlet: &Inlet, named: bool) -> Terminal {
         _ => inlet.tap.map_or(0, |tap| slot(live, tap)),
     };
     let name = if named { brief::line(&inlet.name, MAX_PIN_NAME) } else { String::new() };
-    Terminal { name, label, slot, negated: inlet.negated }
+    Terminal { name, label, slot, can_round: inlet.tap.is_some_and(|tap| can_round(live, tap)), negated: inlet.negated }
 }
 
 fn outputs(live: &Live, sheet: &Sheet, number: usize, named: bool) -> Vec<Terminal> {
@@ -200,7 +211,13 @@ fn outputs(live: &Live, sheet: &Sheet, number: usize, named: bool) -> Vec<Termin
     let terminals = item.outputs.iter().map(|outlet| {
         let name = outlet.signal.filter(|_| named).map_or("", |signal| &live.netlist().signals[signal].name);
         let label = if is_gate { continuation(live, sheet, number) } else { String::new() };
-        Terminal { name: brief::line(name, MAX_PIN_NAME), label, slot: slot(live, outlet.tap), negated: false }
+        Terminal {
+            name: brief::line(name, MAX_PIN_NAME),
+            label,
+            slot: slot(live, outlet.tap),
+            can_round: can_round(live, outlet.tap),
+            negated: false,
+        }
     });
     terminals.collect()
 }
@@ -214,6 +231,10 @@ fn continuation(live: &Live, sheet: &Sheet, gate: usize) -> String {
         Some(pin) => format!("{name}.{}", brief::line(&pin.name, MAX_PIN_NAME)),
         None => format!("{name}·{}", gate - statement.start + 1),
     }
+}
+
+fn can_round(live: &Live, tap: Tap) -> bool {
+    !matches!(live.netlist().nodes[tap.node].ty, Type::Enum(_))
 }
 
 fn slot(live: &Live, tap: Tap) -> i32 {

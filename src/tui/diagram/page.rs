@@ -54,8 +54,7 @@ impl Page {
         let networks = Divider { sheet, page: items.clone(), faces: &mut faces, width, height }.divide();
         let mut page = Page { items, faces, rungs: Vec::new(), spots: Vec::new(), width: 0, height: 0 };
         for network in networks {
-            let is_line = |network: &Network| network.layout.height == 1;
-            let ruled = page.rungs.last().map_or(number > 0, |last| !(is_line(&last.network) && is_line(&network)));
+            let ruled = page.rungs.last().map_or(number > 0, |last| are_parted(sheet, &last.network, &network));
             let rung = Rung { y: page.height + i32::from(ruled), network, ruled };
             page.height = rung.y + rung.network.layout.height;
             page.width = page.width.max(rung.network.layout.width);
@@ -111,6 +110,18 @@ impl Page {
             add(Part::Output(pin), right - 1, &output.name, at.first + pin as i32);
         }
     }
+}
+
+/// The pieces of one statement stand together, and so do statements of one line each.
+fn are_parted(sheet: &Sheet, upper: &Network, lower: &Network) -> bool {
+    let statement = |item: usize| &sheet.items[item].statement;
+    let is_line = |network: &Network| {
+        network.layout.height == 1
+            && network.items.iter().map(|&item| statement(item)).all(|whole| {
+                whole.len() <= network.items.len() && whole.clone().all(|item| network.items.contains(&item))
+            })
+    };
+    statement(upper.subject(sheet)) != statement(lower.subject(sheet)) && !(is_line(upper) && is_line(lower))
 }
 
 impl Spot {

@@ -15,6 +15,8 @@ struct Piece {
     extents: Vec<(i32, i32, i32)>,
     /// Whether a wire leads on from it to the right, which it should then stay near.
     leads_on: bool,
+    /// A name or a small gate, which belongs beside its source.
+    clings: bool,
     /// Where the next piece begins, on each of its rows.
     next: Vec<i32>,
 }
@@ -25,6 +27,9 @@ pub fn assign(graph: &Graph, blocks: &[Outline], rows: &Rows, mut channels: Vec<
     let mut pieces: Vec<Piece> = (0..slots).map(|slot| slot_piece(slot, blocks.get(slot), rows)).collect();
     for hop in graph.channels.iter().flatten().filter(|hop| !hop.right.is_empty()) {
         hop.left.iter().for_each(|&(slot, _)| pieces[slot].leads_on = true);
+        for &(slot, _) in &hop.right {
+            pieces[slot].clings = blocks.get(slot).is_some_and(|outline| !outline.framed);
+        }
     }
     let mut left_to_right = Vec::new();
     for (channel, tracks) in channels.iter().enumerate() {
@@ -77,23 +82,38 @@ fn slot_piece(slot: Slot, outline: Option<&Outline>, rows: &Rows) -> Piece {
 /// Packs everything to the left, then draws each piece back toward what it feeds. Gives the size.
 fn slide(pieces: &mut [Piece], left_to_right: &[usize]) -> (i32, i32) {
     let height = pieces.iter().flat_map(|piece| &piece.extents).map(|&(row, ..)| row + 1).max().unwrap_or(0);
+    let width = push_left(pieces, left_to_right, height, |_| true);
+    push_right(pieces, left_to_right, (width, height), |piece| piece.leads_on);
+    push_left(pieces, left_to_right, height, |piece| piece.clings);
+    push_right(pieces, left_to_right, (width, height), |_| false);
+    (width, height)
+}
+
+/// Gives the width.
+fn push_left(pieces: &mut [Piece], left_to_right: &[usize], height: i32, moves: fn(&Piece) -> bool) -> i32 {
     let mut edge = vec![0; height as usize];
     for &piece in left_to_right {
-        let Piece { x, extents, .. } = &mut pieces[piece];
-        *x = extents.iter().map(|&(row, left, _)| edge[row as usize] + left).max().unwrap_or(0);
-        extents.iter().for_each(|&(row, _, right)| edge[row as usize] = *x + right);
-    }
-    let width = edge.iter().copied().max().unwrap_or(0);
-    edge.fill(width);
-    for &piece in left_to_right.iter().rev() {
-        let Piece { x, extents, leads_on, next } = &mut pieces[piece];
-        *next = extents.iter().map(|&(row, ..)| edge[row as usize]).collect();
-        if *leads_on {
-            *x = extents.iter().map(|&(row, _, right)| edge[row as usize] - right).min().unwrap_or(*x);
+        let piece = &mut pieces[piece];
+        if moves(piece) {
+            piece.x = piece.extents.iter().map(|&(row, left, _)| edge[row as usize] + left).max().unwrap_or(0);
         }
-        extents.iter().for_each(|&(row, left, _)| edge[row as usize] = *x - left);
+        piece.extents.iter().for_each(|&(row, _, right)| edge[row as usize] = piece.x + right);
     }
-    (width, height)
+    edge.into_iter().max().unwrap_or(0)
+}
+
+/// Also notes what is next to each piece.
+fn push_right(pieces: &mut [Piece], left_to_right: &[usize], (width, height): (i32, i32), moves: fn(&Piece) -> bool) {
+    let mut edge = vec![width; height as usize];
+    for &piece in left_to_right.iter().rev() {
+        let piece = &mut pieces[piece];
+        piece.next.clear();
+        piece.next.extend(piece.extents.iter().map(|&(row, ..)| edge[row as usize]));
+        if moves(piece) {
+            piece.x = piece.extents.iter().zip(&piece.next).map(|(&(.., right), next)| next - right).min().unwrap_or(0);
+        }
+        piece.extents.iter().for_each(|&(row, left, _)| edge[row as usize] = piece.x - left);
+    }
 }
 
 fn runs(graph: &Graph, blocks: &[Outline], rows: &Rows, pieces: &[Piece], tracks: &[Vec<(usize, Track)>]) -> Vec<Run> {

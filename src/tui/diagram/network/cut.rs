@@ -1,6 +1,7 @@
 //! Makes each statement's tree of gates fit the pane: by a tighter look, and then by cutting it.
 
 use super::{Divider, MAX_ITEMS, Network, place};
+use crate::tui::diagram::face::Form;
 use crate::tui::diagram::layout::Wire;
 use crate::tui::diagram::sheet::Feed;
 
@@ -16,7 +17,7 @@ impl Divider<'_> {
             let stray =
                 items[..items.len() - 1].iter().copied().find(|&item| wires.iter().all(|wire| wire.from.0 != item));
             let whole = (stray.is_none() && items.len() <= MAX_ITEMS)
-                .then(|| self.lay_out(items.clone(), &wires).expect("a tree always has a layout"));
+                .then(|| self.lay_out(items.clone(), &wires, true).expect("a tree always has a layout"));
             let fits = |network: &Network| network.layout.width <= self.width && network.layout.height < self.height;
             if !whole.as_ref().is_some_and(fits) && self.tighten(&items) {
                 pending.push(items);
@@ -72,14 +73,19 @@ impl Divider<'_> {
         items[(0..items.len() - 1).min_by_key(|&place| sizes[place].abs_diff(items.len() / 2)).unwrap_or(0)]
     }
 
-    /// The gate nearest to the middle of the longest way through the tree.
+    /// The gate that ends the largest branch that will fit, on the longest way through the tree.
     fn narrowing(&self, network: &Network) -> usize {
-        let Network { layout, outlines, wires, .. } = network;
+        let Network { items, layout, outlines, wires, .. } = network;
         let left = |&block: &usize| layout.blocks[block].x - outlines[block].inputs.iter().max().unwrap_or(&0);
         let reader = |&block: &usize| wires.iter().find(|wire| wire.from.0 == block).map(|wire| wire.to.0);
-        let gates = 0..network.items.len() - 1;
-        let way = std::iter::successors(gates.clone().min_by_key(left), reader).filter(|block| gates.contains(block));
-        let off_centre = |&block: &usize| (layout.blocks[block].x + outlines[block].width - layout.width / 2).abs();
-        network.items[way.min_by_key(off_centre).unwrap_or(0)]
+        let root = items.len() - 1;
+        let first = (0..root).min_by_key(left).unwrap_or(0);
+        let fits = |&block: &usize| {
+            let face = &self.faces[items[block] - self.page.start];
+            // A name that is left with nothing but a label would be a network that says nothing.
+            let is_last = reader(&block) == Some(root) && self.faces[items[root] - self.page.start].form == Form::Name;
+            block != root && !is_last && layout.blocks[block].x + face.width + face.outputs[0].end_room() <= self.width
+        };
+        items[std::iter::successors(Some(first), reader).take_while(fits).last().unwrap_or(first)]
     }
 }

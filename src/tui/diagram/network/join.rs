@@ -81,7 +81,7 @@ impl Divider<'_> {
         }
         items.sort_unstable();
         let wires: Vec<Wire> = parts.iter().flat_map(|part| part.sheet_wires()).chain([wire]).collect();
-        let joined = self.lay_out(items, &wires)?;
+        let joined = self.lay_out(items, &wires, parts.iter().any(|part| part.is_narrowed))?;
         let (new, old) = (&joined.layout, || parts.iter().map(|part| &part.layout));
         let fits = new.width <= old().map(|old| old.width).fold(self.width, i32::max)
             && new.height <= old().map(|old| old.height + 2).fold(self.height.min(MAX_HEIGHT), i32::max)

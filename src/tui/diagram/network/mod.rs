@@ -25,6 +25,8 @@ pub struct Network {
     pub wires: Vec<Wire>,
     pub outlines: Vec<Outline>,
     pub layout: Layout,
+    /// It was made taller to fit the pane's width.
+    is_narrowed: bool,
 }
 
 pub struct Divider<'a> {
@@ -74,7 +76,7 @@ impl Divider<'_> {
         networks
     }
 
-    fn lay_out(&self, items: Vec<usize>, wires: &[Wire]) -> Option<Network> {
+    fn lay_out(&self, items: Vec<usize>, wires: &[Wire], may_narrow: bool) -> Option<Network> {
         let pin = |(item, pin): Pin| (place(&items, item), pin);
         let wires = wires.iter().map(|wire| Wire { from: pin(wire.from), to: pin(wire.to), ..*wire }).collect();
         let mut network = Network { items, wires, ..Network::default() };
@@ -84,9 +86,10 @@ impl Divider<'_> {
         };
         network.outlines = network.items.iter().enumerate().map(outline).collect();
         let usual = layout::arrange(&network.outlines, &network.wires)?;
-        let might_fit = (self.width + 1..self.width + MAX_SAVING).contains(&usual.width);
+        let might_fit = may_narrow && (self.width + 1..self.width + MAX_SAVING).contains(&usual.width);
         let narrow = might_fit.then(|| layout::arrange_narrowly(&network.outlines, &network.wires)).flatten();
-        network.layout = narrow.filter(|narrow| narrow.width <= self.width).unwrap_or(usual);
+        let narrow = narrow.filter(|narrow| narrow.width <= self.width);
+        (network.is_narrowed, network.layout) = (narrow.is_some(), narrow.unwrap_or(usual));
         Some(network)
     }
 }

@@ -154,9 +154,9 @@ impl Block<'_> {
         let room = self.at.room[pin].unwrap_or(canvas.visible().xs.end.clamp(terminal.slot + 3, 24));
         match (exit, reading) {
             (Exit::Loose, _) if !terminal.label.is_empty() => {
-                canvas.level(0..terminal.stub(), 0, pen);
-                reading.inspect(|&reading| self.value(canvas, reading, terminal.stub()));
-                canvas.text(terminal.stub() + 1, 0, &terminal.label, Style::new().add_modifier(Modifier::ITALIC));
+                canvas.level(0..2, 0, pen);
+                reading.inspect(|&reading| self.mark(canvas, reading));
+                canvas.text(3, 0, &terminal.label, Style::new().add_modifier(Modifier::ITALIC));
             }
             (Exit::Loose, Some(reading)) if self.face.form == Form::Name => self.end_value(canvas, 0, reading, room),
             (Exit::Loose, _) => {
@@ -176,8 +176,8 @@ impl Block<'_> {
     /// Writes a value on the wire that runs from the origin for `room` columns.
     fn value(&self, canvas: &mut Canvas, reading: Reading, room: i32) {
         if !reading.is_bool() {
-            // A whole number may take the last bit of wire, rather than be rounded.
-            let spare = i32::from(reading.forced || !reading.value.ty().is_integer());
+            // Anything but a real may take the last bit of wire, rather than be shortened.
+            let spare = if reading.value.ty().is_real() { 2 } else { i32::from(reading.forced) };
             let text = brief::value(reading.value, room - spare);
             // A minus sign would be lost in the wire without a space before it.
             let space = i32::from(text.starts_with('-') && room > width(&text));

@@ -1,5 +1,9 @@
 //! Drives the pane without a terminal.
 
+mod handling;
+mod pictures;
+mod soundness;
+
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -15,7 +19,48 @@ use crate::syntax::{Expr, Setting, Text};
 use crate::tui::pane::{Pane, Selection, View};
 use crate::tui::theme::{self, Theme};
 
-pub struct Rig {
+const STARTER: &str = "
+inputs:
+  start: {type: BOOL, pulse: true, about: The green button.}
+  stop: BOOL
+  feedback: BOOL
+blocks:
+  latch: {type: RS, S: start, R1: stop OR tripped}
+  watchdog: {type: TON, IN: latch AND NOT feedback, PT: T#2s, about: The contactor must answer in time.}
+  tripped: {type: DELAY, IN: watchdog.Q}
+outputs:
+  motor: latch.Q1
+  waited: watchdog.ET
+";
+
+/// A parcel that is told to go is held for a scan, while the place to its right takes it.
+const CONVEYORS: &str = "
+macros:
+  PLACE:
+    inputs: {push: BOOL, take: BOOL, behind: INT, above: INT, first: INT}
+    blocks:
+      hold: {type: DELAY, IN: push}
+      memory: {type: DELAY, INIT: first, IN: IF take THEN behind ELSE 0, EN: take OR hold}
+    outputs:
+      load: memory
+      go: {type: INT, from: IF push AND above >= 0 THEN 4 ELSE 0}
+inputs:
+  click: {type: INT, init: -1, pulse: true}
+blocks:
+  place:
+    type: PLACE
+    grid: [2, 3]
+    push: click = index
+    take: sent[row, col - 1] = 4
+    behind: place[row, col - 1].load
+    above: place[row - 1, col].load
+    first: IF col = 0 THEN 7 + row ELSE 0
+  sent: {type: DELAY, grid: [2, 3], IN: 'place[index].go'}
+outputs:
+  total: SUM(place.load)
+";
+
+struct Rig {
     runtime: Runtime,
     past: Past,
     pane: DiagramPane,
@@ -32,11 +77,18 @@ fn expr(text: &str) -> Expr {
 }
 
 impl Rig {
+    /// In scan 1.
     fn new(netlist: Netlist, size: (u16, u16)) -> Rig {
+        let mut rig = Rig::at_rest(netlist, size);
+        rig.scan(1);
+        rig
+    }
+
+    fn at_rest(netlist: Netlist, size: (u16, u16)) -> Rig {
         let pane = DiagramPane::new(&netlist);
         let mut rig =
             Rig { runtime: Runtime::new(netlist, 1, EngineKind::Reference), past: Past::default(), pane, size };
-        rig.scan(1).screen();
+        rig.screen();
         rig
     }
 
