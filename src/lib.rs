@@ -55,6 +55,18 @@ mod generated;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::debugger::{Command, Debugger, Reply, Setup, Subject, completions};
+    pub use crate::diagnostic::{Code, Diagnostics};
+    pub use crate::elaborate::Options;
+    pub use crate::engine::EngineKind;
     pub use crate::load::Document;
+    pub use crate::load::text::source as decode_text;
+    pub use crate::netlist::Netlist;
+    pub use crate::panel::Panel;
     pub use crate::runtime::Runtime;
+    pub use crate::syntax::file::parse as parse_file;
+    pub use crate::syntax::{Yaml, read_yaml};
+    pub use crate::testing::check as check_tests;
+    pub use crate::trace::{InputTable, OutputColumns};
+    pub use crate::value::literal;
 }

@@ -10,6 +10,7 @@ mod man;
 mod pick;
 mod play;
 mod run;
+mod schema;
 mod screen;
 mod show;
 mod test;
@@ -61,6 +62,7 @@ commands! {
     Graph graph,
     List list,
     Show show,
+    Schema schema,
     Completions completions,
     Man man,
 }

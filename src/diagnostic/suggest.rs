@@ -7,7 +7,7 @@ const LONGEST: usize = 64;
 
 /// A help line that names the nearest candidate, if one is near enough.
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
-    let typed = fold_case(typed);
+    let typed: String = fold_case(typed).chars().map(half_width).collect();
     let length = typed.chars().count();
     if length > LONGEST {
         return None;
@@ -23,4 +23,20 @@ pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<It
         (distance <= allowed).then_some(((distance, std::cmp::Reverse(shared_start)), candidate))
     });
     near.min_by_key(|(rank, _)| *rank).map(|(_, name)| format!("did you mean {}?", name.as_ref()))
+}
+
+/// Chinese and Japanese keyboards easily type `ｔｏｎ` for `ton`.
+fn half_width(c: char) -> char {
+    if ('！'..='～').contains(&c) { char::from((u32::from(c) - 0xFEE0) as u8) } else { c }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_what_is_near() {
+        let guesses = ["tno", "ＴＯＦ", "pump"].map(|typed| did_you_mean(typed, ["TON", "TOF"]));
+        assert_eq!(guesses, [Some("did you mean TON?".into()), Some("did you mean TOF?".into()), None]);
+    }
 }

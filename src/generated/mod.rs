@@ -2,6 +2,8 @@
 
 mod blocks;
 mod errors;
+mod schema;
+mod validate;
 
 use std::path::Path;
 use std::{env, fs};

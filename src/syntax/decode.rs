@@ -5,6 +5,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
+use super::yaml::false_colon;
 use super::{Expr, Name, Setting, Text, Yaml, read_yaml};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
 use crate::value::fold_case;
@@ -220,8 +221,10 @@ fn missing_value(key: &Span, wanted: impl Display) -> Diagnostic {
 
 /// For `IN:start`, which YAML reads as one word.
 fn colon_help(text: &str) -> Option<String> {
-    let (key, _) = text.split_once(':')?;
-    Some(format!("put a space after the colon of `{key}:`"))
+    let is_unspaced = |(_, value): &(&str, &str)| !value.starts_with([' ', '=']);
+    let unspaced =
+        || text.split_once(':').filter(is_unspaced).map(|(key, _)| format!("put a space after the colon of `{key}:`"));
+    false_colon(text).map(String::from).or_else(unspaced)
 }
 
 /// For the `then stop` of `{about: run, then stop}`.

@@ -17,6 +17,7 @@ use super::{Name, Text};
 use crate::diagnostic::Span;
 
 pub use read::read_yaml;
+pub use traps::false_colon;
 
 #[derive(Clone, Debug)]
 pub enum Yaml {

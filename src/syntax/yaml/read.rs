@@ -27,21 +27,30 @@ pub fn read_yaml(source: &Arc<Source>, found: &mut Diagnostics) -> Option<Yaml> 
 fn explain(error: &serde_yaml::Error, source: &Arc<Source>) -> Diagnostic {
     let message = error.to_string();
     let at = error.location().map_or(0, |location| location.index());
-    // The form is "PROBLEM at line 1 column 2, CONTEXT at line 1 column 1".
-    let mut parts = message.split(" at line ");
-    let problem = parts.next().unwrap_or_default();
-    let context = parts.next().and_then(|part| part.split_once(", ")).zip(parts.next());
-    let diagnostic = if problem.contains("recursion limit") {
-        traps::too_deep()
-    } else {
-        Diagnostic::new(Code::Yaml, format!("this is not valid YAML: {problem}"))
-    };
-    let at_the_end = source.text.trim_end().len().saturating_sub(1);
-    let mut diagnostic = diagnostic.at(&Span::new(source, at.min(at_the_end)..at.min(at_the_end) + 1));
-    if let Some(((_, context), start)) = context {
-        diagnostic = diagnostic.note(format!("{context} that starts at line {}", start.replace(" column", ", column")));
+    let character_at = |at: usize| Span::new(source, at..at + 1);
+    let mut span = character_at(at.min(source.text.trim_end().len().saturating_sub(1)));
+    if message.contains("recursion limit") {
+        return traps::too_deep().at(&span);
     }
-    diagnostic.maybe_help(traps::advice(&message, &source.text, at).map(String::from))
+    // The form is "PROBLEM at line 2 column 1, CONTEXT at line 1 column 1".
+    let mut parts = message.split(" at line ");
+    let problem = parts.next().and_then(|part| part.split(", while").next()).unwrap_or_default();
+    let mut diagnostic = Diagnostic::new(Code::Yaml, format!("this is not valid YAML: {problem}"));
+    match parts.nth(1).and_then(|place| offset_of(place, &source.text)).map(character_at) {
+        // libyaml misses the colon only when it has come to a later line.
+        Some(start) if problem.contains("expected ':'") => span = start,
+        Some(start) => diagnostic = diagnostic.also_at(&start, "in what starts here"),
+        None => {}
+    }
+    diagnostic.at(&span).maybe_help(traps::advice(&message, &source.text, at).map(String::from))
+}
+
+/// From libyaml's "2 column 1".
+fn offset_of(place: &str, text: &str) -> Option<usize> {
+    let (line, column) = place.split_once(" column ")?;
+    let [line, column] = [line, column].map(|number| number.parse::<usize>().ok()?.checked_sub(1));
+    let start: usize = text.split_inclusive('\n').take(line?).map(str::len).sum();
+    Some(start + text[start..].char_indices().nth(column?)?.0)
 }
 
 /// Reads one value.

@@ -151,6 +151,12 @@ impl Scanner<'_> {
                 self.push(Kind::Close, at..at + 1);
             }
             b'|' | b'>' if self.flow == 0 => self.block_scalar(),
+            0xC2 | b'`'
+                if self.text[self.line..at].iter().rev().all(|&byte| byte == b' ')
+                    && let Some(error) = traps::pasted(self.source, at) =>
+            {
+                return Err(error);
+            }
             first => {
                 self.key.get_or_insert(column);
                 self.node(first);
@@ -167,7 +173,7 @@ impl Scanner<'_> {
                 self.push(Kind::Open, at..at + 1);
             }
             b'&' => {
-                let end = self.find(at + 1, |byte| byte.is_ascii_whitespace() || b",[]{}".contains(&byte));
+                let end = self.find(at + 1, |byte| byte.is_ascii_whitespace() || b",[]{}:?%@`".contains(&byte));
                 // libyaml takes only ASCII names.
                 self.text[at + 1..end].fill(b'_');
                 self.push(Kind::Anchor, at..end);

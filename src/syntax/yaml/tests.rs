@@ -61,6 +61,11 @@ fn every_kind_of_scalar_has_its_place() {
 }
 
 #[test]
+fn no_break_spaces_may_stand_in_text() {
+    assert_eq!(values("a: 5\u{a0}m\nb: |\n  \u{a0}x"), "{a=5\u{a0}m|b=\u{a0}x}");
+}
+
+#[test]
 fn json_is_yaml() {
     assert_eq!(values("{\"a\":[1,true],\n\t\"b\":{\"c\":\"x, y\"}}"), "{\"a\"=[1|true]|\"b\"={\"c\"=x, y}}");
 }
@@ -111,6 +116,7 @@ fn anchors_and_merges_work() {
     assert_eq!(values(text), "{a={p=1|q=2}|b={q=3|r=4}|c={P=0|q=3|r=4|s=7|t=4}}");
     assert_eq!(values("- &é\n  - &b 1\n- &c k: *b\n- [*é, *c]"), "[[1]|{k=1}|[[1]|k]]");
     assert_errors("a: &x [*x]", &[(Code::Yaml, "*x")]);
+    assert_eq!(read("&a: 1").1.0[0].message, "a key must be text");
     assert_errors("<<: 1", &[(Code::Yaml, "1")]);
 }
 
@@ -154,6 +160,9 @@ fn malformed_yaml_gets_a_place_and_advice() {
         "about: note: this",
         "a:\n\u{a0} b: 1",
         "a: \x1b",
+        "```yaml\na: 1\n```",
+        "a:\u{a0}1\nb: 2",
+        "a: 1\n泵：2\nb: 3",
         "a: 1\nb\nc: 2",
     ];
     insta::assert_snapshot!(texts.map(|text| read(text).1.to_string()).join("\n"));

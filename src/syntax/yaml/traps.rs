@@ -15,26 +15,39 @@ pub fn too_deep() -> Diagnostic {
 /// The source's bytes, with spaces for the characters that YAML alone takes as line ends.
 pub fn mask_characters(source: &Arc<Source>) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = source.text.clone().into_bytes();
-    let mut in_indent = true;
     for (at, c) in source.text.char_indices() {
         let range = at..at + c.len_utf8();
-        let error = |message: String| Diagnostic::new(Code::Yaml, message).at(&Span::new(source, range.clone()));
         match c {
             ' '..='~' | '\n' | '\t' => {}
             '\u{85}' | '\u{2028}' | '\u{2029}' => bytes[range].fill(b' '),
-            '\u{a0}' if in_indent => {
-                let error = error("this line is indented with a no-break space".into());
-                return Err(error.help("text copied from a web page often is; indent with plain spaces"));
-            }
             _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => {
-                let error = error(format!("YAML does not allow the character U+{:04X}", u32::from(c)));
-                return Err(error.help("remove it, if this is a text file at all"));
+                let error =
+                    Diagnostic::new(Code::Yaml, format!("YAML does not allow the character U+{:04X}", u32::from(c)));
+                return Err(error.at(&Span::new(source, range)).help("remove it, if this is a text file at all"));
             }
             _ => {}
         }
-        in_indent = c == '\n' || (in_indent && c == ' ');
     }
     Ok(bytes)
+}
+
+/// Finds what copying from a page leaves at the start of a line.
+pub fn pasted(source: &Arc<Source>, at: usize) -> Option<Diagnostic> {
+    let (length, message, help) = match source.text.as_bytes()[at..] {
+        [0xC2, 0xA0, ..] => (2, "this line is indented with a no-break space", "indent with plain spaces"),
+        [b'`', b'`', b'`', ..] => (3, "this is a Markdown fence, not YAML", "remove the lines that start with ```"),
+        _ => return None,
+    };
+    Some(Diagnostic::new(Code::Yaml, message).at(&Span::new(source, at..at + length)).help(help))
+}
+
+/// A likely fix for text in which YAML saw no `key: value`, though a reader would.
+pub fn false_colon(text: &str) -> Option<&'static str> {
+    let signs = [
+        (":\u{a0}", "a no-break space follows a colon here; use a plain space"),
+        ("：", "there is a full-width colon here; write `: `"),
+    ];
+    signs.into_iter().find(|(sign, _)| text.contains(sign)).map(|(_, advice)| advice)
 }
 
 /// The length of a tag such as `!!str`, which says nothing here since no type is guessed.
@@ -131,5 +144,7 @@ pub fn advice(problem: &str, text: &str, at: usize) -> Option<&'static str> {
     if indent.contains('\t') || after.starts_with('\t') {
         return Some("indent with spaces, not tabs");
     }
-    advice.into_iter().find(|(sign, _)| problem.contains(sign)).map(|(_, advice)| advice)
+    // libyaml often notices on the next line.
+    let nearby = before.rsplit('\n').take(2).find_map(false_colon);
+    nearby.or_else(|| advice.into_iter().find(|(sign, _)| problem.contains(sign)).map(|(_, advice)| advice))
 }

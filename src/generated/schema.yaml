@@ -1,0 +1,243 @@
+# The source of scanloop.schema.json. In `shapes`, `{is: name}` refers to another shape, or to a map below.
+shapes:
+  scalar: &scalar {type: [string, number, boolean]}
+  nothing: {type: "null"}
+  scalars: {anyOf: [{is: scalar}, {type: array, items: {is: scalar}}]}
+  pair: {type: array, items: {is: scalar}, minItems: 2, maxItems: 2}
+  grid: {anyOf: [{is: scalar}, {type: array, items: {is: scalar}, minItems: 1, maxItems: 2}]}
+  setting: {anyOf: [{is: scalar}, {type: array, items: {is: setting}}]}
+  flag: {<<: *scalar, examples: [true, false]}
+  format: {enum: [1, "1"]}
+  duration: {type: string, examples: [10ms, 100ms, 1s]}
+  outside: {anyOf: [{<<: *scalar, examples: [wrap]}, {is: named_scalars}]}
+  named_scalars: {type: &map [object, "null"], additionalProperties: {is: scalar}}
+  named_settings: {type: *map, additionalProperties: {is: setting}}
+  enums: {type: *map, additionalProperties: {type: array, items: {is: scalar}, minItems: 1}}
+  params: {type: *map, additionalProperties: {anyOf: [{is: setting}, {is: param}]}}
+  inputs: {type: *map, additionalProperties: {anyOf: [{is: type}, {is: input}]}}
+  outputs: {type: *map, additionalProperties: {anyOf: [{is: scalar}, {is: wire}]}}
+  blocks: {type: *map, additionalProperties: {anyOf: [{is: scalar}, {is: wire}, {is: block}]}}
+  macros: {type: *map, additionalProperties: {is: macro}}
+
+  tests: {type: *map, additionalProperties: {is: test}}
+  steps: {type: array, items: {is: step}}
+  expectation: {anyOf: [{is: scalar}, {is: named_settings}, {type: array, items: {is: expectation}}]}
+  any_wait: {anyOf: [{is: expectation}, {is: wait}]}
+  any_explore: {anyOf: [{is: flag}, {is: nothing}, {is: explore}]}
+
+  widgets: {type: array, items: {anyOf: [{const: legend}, {is: widget}]}}
+  items: {anyOf: [{is: widgets}, {is: scalars}]}
+  text: {anyOf: [{is: scalar}, {type: array, items: {anyOf: [{is: scalar}, {is: case}]}}]}
+  color: {<<: *scalar, examples: [black, red, green, yellow, blue, magenta, cyan, white, gray, dark_gray, default]}
+  frame: {<<: *scalar, examples: [plain, round, double, heavy, none]}
+  align: {type: string, examples: [left, center, right]}
+  styles: {anyOf: [{is: style}, {type: array, items: {is: style}}]}
+  actions: {anyOf: [{is: action}, {type: array, items: {is: action}}]}
+  buttons: {type: array, items: {is: button}}
+  bindings: {type: *map, additionalProperties: {is: binding}}
+  timers: {anyOf: [{is: timer}, {type: array, items: {is: timer}}]}
+  curves: {anyOf: [{is: scalar}, {is: curve}, {type: array, items: {is: curves}}]}
+  values: {anyOf: [{is: curves}, {type: *map, additionalProperties: {anyOf: [{is: scalar}, {is: panel_value}]}}]}
+  tables:
+    type: *map
+    additionalProperties: {type: [array, object], items: {is: text}, additionalProperties: {is: text}}
+  any_cursor: {anyOf: [{is: flag}, {is: nothing}, {is: cursor}]}
+  any_walls: {anyOf: [{is: scalar}, {is: walls}]}
+
+# The maps with fixed keys. Each key has [its shape, its description].
+maps:
+  macro: &macro
+    about: &about [scalar, What it is for.]
+    params: [params, "Constants: a value, a constant expression, a list, a list of lists, or a type's name."]
+    inputs: [inputs, "Each is `name: TYPE`, or `name: {type, init, ...}`."]
+    blocks: [blocks, "Each is `name: {type: BLOCK, PIN: expression}`, or a named wire, `name: expression`."]
+    outputs: [outputs, "Each is `name: expression`, or `name: {from: expression, ...}`."]
+    always: [named_scalars, "Each is `label: condition`, and must hold in every scan."]
+  file:
+    <<: *macro
+    format: [format, The version of the file format.]
+    name: [scalar, The diagram's title. By default it is the file's name.]
+    cycle: [duration, The scan period. By default it is 10ms.]
+    use: [scalars, "Files, relative to this one, whose macros, enums and diagrams come into scope."]
+    enums: [enums, "Each is `Phase: [idle, running]`, a type whose values are written Phase#idle."]
+    macros: [macros, New block types.]
+    panel: [panel, The operator's view.]
+    tests: [tests, "Tests by name, for `scanloop test`."]
+  param:
+    value: [setting, Its default value.]
+    about: *about
+  input:
+    type: [type, Its type.]
+    init: [setting, "Its value until it is set, or when it is left unwired. By default it is zero."]
+    pulse: [flag, Whether it returns to `init` after one scan.]
+    retain: &retain [flag, "Whether it keeps its state between runs, where the run has a retain file."]
+    grid: &grid [grid, "Makes a copy for each cell: a number of cells, or [rows, cols]."]
+    outside: &outside [outside, "What a read off the grid gives: wrap, a value, or a value for each output."]
+    range: [pair, "[low, high], for panels and random search. It is not enforced."]
+    unit: &unit [scalar, The unit to show beside the value.]
+    about: *about
+  wire:
+    from: [scalar, Its expression.]
+    type: [type, Its type. By default it is that of the expression.]
+    grid: *grid
+    outside: *outside
+    unit: *unit
+    about: *about
+  block:
+    type: [block_type, "A function, DELAY, a library block or a macro."]
+    grid: *grid
+    outside: *outside
+    about: *about
+    retain: *retain
+    EN: [scalar, "While this is FALSE, the outputs hold and nothing is stored."]
+  test:
+    about: *about
+    block: [block_type, A macro to test by itself.]
+    params: [named_settings, Values for params.]
+    seed: [scalar, The value of SEED.]
+    fails: [scalar, The label of an `always` that the test is meant to break.]
+    steps: [steps, "What to set, run and expect, in order."]
+    vectors: [scalar, "A CSV table of inputs and expected outputs: its path, or the table itself."]
+    tolerance: [scalar, How far a real may be from what is expected.]
+    snapshot: [scalars, "The signals to compare with a stored trace, or true for the outputs."]
+    explore: [any_explore, Searches for random inputs that break an `always`.]
+  step:
+    set: [named_settings, "Values for inputs, from the next scan."]
+    each: [named_settings, Lists of values for inputs. The step is done once for each item.]
+    force: [named_settings, "Values to hold signals at, until `unforce`."]
+    unforce: [scalars, The signals to let go.]
+    run: [scalar, A time or a number of scans.]
+    wait: [any_wait, Runs until a condition holds.]
+    hold: [hold, "Runs, and expects a condition in every scan."]
+    expect: [expectation, "Conditions, or values by signal, for the last scan that ran."]
+    times: [scalar, How often to do the step.]
+    about: *about
+  wait:
+    until: [expectation, The condition to wait for.]
+    within: [scalar, "The longest wait, as a time or a number of scans."]
+  hold:
+    expect: [expectation, What must hold in every scan.]
+    for: [scalar, A time or a number of scans.]
+  explore:
+    runs: [scalar, How many runs to try.]
+    scans: [scalar, The length of each run.]
+    inputs: [scalars, The inputs to vary. By default all are.]
+    out_of_range: [flag, Whether to try values outside an input's `range`.]
+
+# A panel's maps. The compiler says which options each takes, when it meets `unknown` in these panels.
+panel_maps:
+  sections: "{legend: , unknown: 1}"
+  binding: "{legend: , keys: {a: {unknown: 1}}}"
+  queue: "{legend: , queue: {unknown: 1}}"
+  timer: "{legend: , timers: [{every: 1s, unknown: 1}]}"
+  panel_value: "{legend: , values: {v: {init: 0, unknown: 1}}}"
+  case: "{text: [{text: a, unknown: 1}]}"
+  style: "{legend: , styles: [{unknown: 1}]}"
+  curve: "{trend: [{value: x, unknown: 1}]}"
+  action: "{board: {over: cells, click: {unknown: 1}}}"
+  cursor: "{board: {over: cells, cursor: {unknown: 1}}}"
+  walls: "{board: {over: cells, walls: {unknown: 1}}}"
+
+# Each kind of widget has [the shape of its short form, its description, the options that it needs].
+widgets:
+  column: [widgets, Widgets one below another.]
+  row: [widgets, Widgets side by side.]
+  box: [widgets, A column with a frame.]
+  space: [scalar, "Empty room: a size, or grow."]
+  text: [text, "Text, with {expressions} in braces.", "text: a"]
+  notice: [text, Text that shows from when `on` changes until the next command.]
+  lamp: [scalar, Shows a BOOL., "value: b"]
+  button: [text, Does an action.]
+  switch: [scalar, Flips a BOOL input., "value: b"]
+  number: [scalar, "Shows a value, and edits an input.", "value: x"]
+  slider: [scalar, Sets an input within its range., "value: x"]
+  bar: [scalar, Shows a value as a bar., "value: x"]
+  trend: [curves, Plots values over time., "values: [x]"]
+  field: [scalar, Edits one of the `settings`.]
+  banner: [text, "A framed, centred message."]
+  legend: [nothing, Lists the keys that have a label.]
+  list: [scalar, A line for each cell of a grid., "over: cells"]
+  menu: [scalar, Entries to choose from., "over: cells"]
+  board: [scalar, Draws a grid as cells., "over: cells"]
+  panel: [scalar, The panel of a diagram that is placed as this block.]
+
+# Each option of a panel has [its shape, its description].
+options:
+  align: [align, Where the contents go.]
+  at: [scalars, "[x, y] of each cell; for a cursor, its index."]
+  background: [color, The colour behind the text.]
+  bell: [scalars, "Rings the bell: true in an action; in a panel, whenever one of these expressions changes."]
+  below: [scalar, Whether a wall stands below the cell.]
+  block: [scalar, A block that is a placed diagram.]
+  bold: [flag, Bold text.]
+  buttons: [buttons, The buttons below the message.]
+  click: [actions, What a click or Enter on a cell does.]
+  color: [color, The colour of the text.]
+  columns: [scalar, How many entries go in a row.]
+  cursor: [any_cursor, The board's keyboard cursor.]
+  dense: [flag, Draws two cells to a character.]
+  dim: [flag, Dim text.]
+  do: [actions, Actions. The first whose `when` holds is done.]
+  drag: [actions, What a drag into a cell does.]
+  drop: [actions, What the end of a drag on a cell does.]
+  empty: [text, What to show when there is no line.]
+  every: [duration, The time between actions.]
+  file: [scalar, The file that `save` writes the list to.]
+  fill: [text, Text that is repeated behind the contents.]
+  first: [scalar, The number of the first entry.]
+  float: [flag, Draws it over the middle of the panel.]
+  format: [scalar, "How to show the value, such as .1."]
+  frame: [frame, The frame round it.]
+  gap: [scalars, "The room between items or cells; in a queue, the scans between commands."]
+  grid: [grid, "A number of cells, or [rows, cols], instead of `over`."]
+  grow: [flag, Takes a share of the spare room.]
+  height: [scalar, Its height in lines.]
+  init: [scalar, The first value.]
+  italic: [flag, Italic text.]
+  items: [items, "The widgets inside, or a menu's entries."]
+  key: [scalar, The key that works it.]
+  keys: [bindings, Keys and what they do.]
+  label: [text, What to call it.]
+  layer: [scalar, "Where cells overlap, the greater is on top."]
+  length: [scalar, The most characters that it takes.]
+  let: [named_scalars, Names for expressions.]
+  locked: [scalar, Whether an entry cannot be chosen.]
+  marked: [scalar, Whether an entry is the present one.]
+  marks: [scalar, Two characters for the sides of the cursor's cell.]
+  "on": [scalar, The expression whose change shows the text.]
+  over: [scalar, The grid to draw.]
+  picture: [text, Lines to show above the message.]
+  press: [scalar, A BOOL input to make TRUE for one scan.]
+  queue: [queue, How far apart commands reach the diagram.]
+  range: [pair, "[low, high]."]
+  readonly: [flag, Stops the value being edited.]
+  reverse: [flag, Swaps the two colours.]
+  right: [scalar, Whether a wall stands to the right of the cell.]
+  right_click: [actions, What the right button on a cell does.]
+  save: [scalar, The `file` of a list to write out.]
+  set: [named_settings, Values for inputs and panel values.]
+  setting: [scalar, The name of one of the `settings`.]
+  settings: [named_scalars, "Text that the operator can edit, by name."]
+  size: [scalars, "The size of a space, or [width, height] of a cell."]
+  span: [duration, The time that the plot covers.]
+  start: [scalar, The index where the cursor begins.]
+  step: [scalar, How much an arrow key changes the value.]
+  stops: [scalar, Whether the cursor may rest on the cell.]
+  styles: [styles, Styles that apply while their `when` holds.]
+  tables: [tables, "Tables of text, by name."]
+  text: [text, "Text, with {expressions} in braces."]
+  timers: [timers, Actions that repeat by themselves.]
+  title: [text, The text on its frame.]
+  type: [type, Its type.]
+  underline: [flag, Underlined text.]
+  unit: *unit
+  value: [scalar, What it shows or sets.]
+  values: [values, "What a trend plots; in a panel, values that belong to the panel alone."]
+  vertical: [flag, Draws it upright.]
+  visible: [scalar, Whether the cell is there.]
+  wait: [scalar, Holds back the next command while it is TRUE.]
+  walls: [any_walls, Where walls stand between cells.]
+  when: [scalar, It applies only while this holds.]
+  while: [scalar, The timer runs only while this holds.]
+  width: [scalar, Its width in characters.]
+  wrap: [flag, Whether long lines are broken.]
