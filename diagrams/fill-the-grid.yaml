@@ -166,7 +166,7 @@ panel:
               - {when: index = player - 1 AND row = player / 5, set: {direction: 3}}
               - {when: index = player + 1 AND row = player / 5, set: {direction: 4}}
               - set: {direction: -1}
-        - width: 26
+        - width: 25
           gap: 1
           column:
             - box:
@@ -175,7 +175,7 @@ panel:
                 - number: {label: Tiles left, value: remaining}
                 - number: {label: Levels beaten, value: COUNT(levels = 0)}
             - when: NOT (won OR lost OR stuck)
-              text: >
+              text: |
                 Step on every tile to fill it. You cannot step on a filled one.
 
                 A ×2 tile must be entered twice. A !!! tile is a trap.
@@ -203,10 +203,11 @@ panel:
     - title: Levels
       when: choosing
       float: true
+      gap: 1
       box:
         - menu:
             over: levels
-            columns: 5
+            columns: 3
             text: "{index + 1:2} {states[value]:<6}"
             locked: value < 0
             marked: index + 1 = level

@@ -154,10 +154,11 @@ panel:
   timers:
     - {every: 700ms, while: replaying, set: {next: TRUE}}
   keys:
-    up: {when: holding, set: {peg: picked, direction: 1, picked: -1, at: "IF hole[picked].way_up THEN picked - 2 * size ELSE at"}}
-    down: {when: holding, set: {peg: picked, direction: 2, picked: -1, at: "IF hole[picked].way_down THEN picked + 2 * size ELSE at"}}
-    left: {when: holding, set: {peg: picked, direction: 3, picked: -1, at: "IF hole[picked].way_left THEN picked - 2 ELSE at"}}
-    right: {when: holding, set: {peg: picked, direction: 4, picked: -1, at: "IF hole[picked].way_right THEN picked + 2 ELSE at"}}
+    up: {label: Move or jump, when: holding, set: {peg: picked, direction: 1, picked: -1, at: "IF hole[picked].way_up THEN picked - 2 * size ELSE at"}}
+    down: {label: Move or jump, when: holding, set: {peg: picked, direction: 2, picked: -1, at: "IF hole[picked].way_down THEN picked + 2 * size ELSE at"}}
+    left: {label: Move or jump, when: holding, set: {peg: picked, direction: 3, picked: -1, at: "IF hole[picked].way_left THEN picked - 2 ELSE at"}}
+    right: {label: Move or jump, when: holding, set: {peg: picked, direction: 4, picked: -1, at: "IF hole[picked].way_right THEN picked + 2 ELSE at"}}
+    enter: {label: Pick}
     u: {label: Undo, set: {undo: TRUE, picked: -1}}
     r: {label: Replay, set: {replay: TRUE, picked: -1}}
     s: {label: Save moves, save: peg-solitaire-moves.txt}
@@ -165,7 +166,7 @@ panel:
   align: center
   column:
     - space: grow
-    - gap: 2
+    - gap: 1
       row:
         - box:
             - board:
@@ -193,14 +194,14 @@ panel:
                   - {when: value = 1 AND NOT replaying, set: {picked: IF index = picked THEN -1 ELSE index}}
                   - {when: holding, set: {peg: picked, direction: way, picked: -1}}
                   - set: {peg: index}
-        - width: 22
+        - width: 21
           gap: 1
           column:
             - box:
                 - number: {label: Pegs, value: pegs}
                 - number: {label: Moves, value: moves}
             - when: NOT (won OR stuck OR replaying)
-              text: >
+              text: |
                 Jump a peg over its neighbour into a hole. The jumped peg goes. Leave just one.
 
                 Pick a peg with Enter or a click. Then press an arrow, or click the hole.
