@@ -1,7 +1,9 @@
 //! Completes the names of commands and the paths of signals.
 
+use rustc_hash::FxHashSet;
+
 use super::command::{COMMANDS, lookup};
-use crate::netlist::{BlockId, BlockKind, Member, Netlist, Scope};
+use crate::netlist::{BlockId, BlockKind, Member, Netlist};
 use crate::value::fold_case;
 
 const MOST_OFFERED: usize = 200;
@@ -53,21 +55,14 @@ fn names_under(netlist: &Netlist, steps: &[String]) -> Option<Vec<String>> {
         let &Member::Block(next) = inside(block)?.member(step)? else { return None };
         block = Some(next);
     }
-    let pins = |block: BlockId| {
-        let block = &netlist.blocks[block];
-        block.outputs.iter().chain(&block.inputs).map(|&pin| netlist.signals[pin].name.to_string()).collect()
-    };
-    inside(block).map(|scope| members(netlist, scope)).or(block.map(pins))
-}
-
-fn members(netlist: &Netlist, scope: &Scope) -> Vec<String> {
-    let name = |member: &Member| match *member {
-        Member::Signal(signal) => Some(netlist.signals[signal].name.to_string()),
-        Member::Block(block) => Some(netlist.blocks[block].decl.name.to_string()),
+    let pins =
+        block.iter().flat_map(|&block| netlist.blocks[block].outputs.iter().chain(&netlist.blocks[block].inputs));
+    let members = inside(block).into_iter().flat_map(|scope| &scope.members).filter_map(|member| match *member {
+        Member::Signal(signal) => Some(&*netlist.signals[signal].name),
+        Member::Block(block) => Some(&*netlist.blocks[block].decl.name.text),
         _ => None,
-    };
-    let mut names: Vec<String> = scope.members.iter().filter_map(name).collect();
-    names.sort_by_cached_key(|name| fold_case(name));
-    names.dedup();
-    names
+    });
+    let mut seen = FxHashSet::default();
+    let names = pins.map(|&pin| &*netlist.signals[pin].name).chain(members);
+    Some(names.filter(|&name| seen.insert(name)).map(String::from).collect())
 }

@@ -15,6 +15,8 @@ mod reload;
 mod samples;
 mod save;
 mod stops;
+#[cfg(test)]
+pub mod tests;
 mod timeline;
 mod why;
 

@@ -53,6 +53,7 @@ impl Samples {
         first <= *scans.start() && *scans.end() <= self.last
     }
 
+    #[cfg(test)]
     pub fn at(&self, scan: u64) -> Option<Value> {
         let place = self.begun_by(scan).checked_sub(1).filter(|_| scan <= self.last)?;
         Some(self.changes[place].1)

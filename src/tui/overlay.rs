@@ -12,7 +12,7 @@ use super::pane::Hint;
 use super::theme::{self, Theme, safe};
 use crate::debugger::COMMANDS;
 
-const HELP_COLUMN: usize = 38;
+const HELP_COLUMN: usize = 40;
 
 pub struct Overlay {
     title: String,

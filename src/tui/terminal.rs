@@ -6,8 +6,11 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
 use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, KeyEventKind, MouseEventKind};
-use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
-use crossterm::{cursor, execute, style};
+use crossterm::terminal::{
+    BeginSynchronizedUpdate, EndSynchronizedUpdate, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode,
+    enable_raw_mode,
+};
+use crossterm::{cursor, execute, queue, style};
 use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
 
@@ -49,7 +52,9 @@ impl Terminal {
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
-        self.screen.draw(draw).map(drop).map_err(failure)
+        queue!(self.screen.backend_mut(), BeginSynchronizedUpdate).map_err(failure)?;
+        self.screen.draw(draw).map_err(failure)?;
+        execute!(self.screen.backend_mut(), EndSynchronizedUpdate).map_err(failure)
     }
 
     /// The next thing to happen, if it does by the deadline.

@@ -45,14 +45,14 @@ impl WhyPane {
         };
         let value_style = if reason.changed { theme.changed() } else { theme.value(reason.value) };
         let remark_style = if matches!(reason.kind, Kind::Delay(_)) { theme.delayed() } else { theme.warning() };
-        let gap = |text: &str| if text.is_empty() { String::new() } else { format!("  {text}") };
+        let gap = |mark: &str, text: &str| if text.is_empty() { String::new() } else { format!("  {mark}{text}") };
         let pieces = [
             (marker.into(), if reason.on_trail { theme.accent() } else { theme.faint() }),
             (reason.label.clone(), if reason.on_trail { theme.heading() } else { Style::new() }),
             (" = ".into(), theme.faint()),
             (reason.value.to_string(), value_style),
-            (gap(&reason.formula), theme.faint()),
-            (gap(&reason.remark), remark_style),
+            (gap("← ", &reason.formula), theme.faint()),
+            (gap("", &reason.remark), remark_style),
         ];
         pieces.iter().fold(line.x + indent, |x, (text, style)| put(buffer, x, line.y, line.right(), text, *style));
     }

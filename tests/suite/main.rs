@@ -1,5 +1,7 @@
 //! Whole-program tests. They are one binary, which keeps linking quick.
 
+mod api;
+mod bundled;
 mod compatibility;
 mod conformance;
 mod corner_cases;
@@ -9,11 +11,13 @@ mod faults;
 mod formats;
 mod games;
 mod limits;
-mod api;
-mod bundled;
 mod manual;
+#[cfg(unix)]
+mod pty;
 mod retain;
 mod run;
 mod support;
 mod tables;
+#[cfg(unix)]
+mod terminal;
 mod testing;

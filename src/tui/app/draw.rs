@@ -102,9 +102,10 @@ impl App {
         };
         let gap = if line.width > 100 { 3 } else { 2 };
         let size = |(key, label): &Hint| theme::width(key) + 1 + theme::width(label) + gap;
-        let mut room = (usize::from(line.width) + gap - 1).saturating_sub(last.iter().map(size).sum());
+        let mut room = (usize::from(line.width) + gap).saturating_sub(last.iter().map(size).sum());
         let fitting = wanted.iter().take_while(|hint| room.checked_sub(size(hint)).map(|left| room = left).is_some());
-        fitting.chain(last).fold(line.x + 1, |x, (key, label)| {
+        let shown: Vec<&Hint> = fitting.chain(last).collect();
+        shown.iter().fold(line.x + u16::from(room > 0), |x, (key, label)| {
             let x = put(buffer, x, line.y, line.right(), key, theme.accent());
             put(buffer, x + 1, line.y, line.right(), label, Style::new()) + gap as u16
         });

@@ -5,6 +5,8 @@ mod draw;
 mod input;
 mod running;
 mod status;
+#[cfg(test)]
+mod tests;
 mod update;
 
 use std::time::Instant;

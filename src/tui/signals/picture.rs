@@ -22,13 +22,15 @@ pub struct Picture {
     corner: (usize, usize),
     /// Characters across for each step in columns.
     pitch: usize,
+    /// The zoom has changed, so the chosen cell goes to the middle.
+    recentres: bool,
     area: Rect,
 }
 
 impl Picture {
     /// Zoomed so that all of it fits.
     pub fn new(grid: Grid, area: Rect) -> Picture {
-        let mut picture = Picture { grid, zoom: 1, corner: (0, 0), pitch: 2, area };
+        let mut picture = Picture { grid, zoom: 1, corner: (0, 0), pitch: 2, recentres: false, area };
         while !picture.fits() {
             picture.zoom_by(1);
         }
@@ -40,7 +42,7 @@ impl Picture {
         if step < 0 || self.zoom == 0 || !self.fits() {
             self.zoom = self.zoom.saturating_add_signed(step);
             self.pitch = if self.zoom < 2 { 2 } else { 1 };
-            self.corner = (usize::MAX, usize::MAX);
+            self.recentres = true;
         }
     }
 
@@ -56,10 +58,7 @@ impl Picture {
     pub fn place_at(&self, position: Position) -> Option<usize> {
         let line = usize::from(position.y.checked_sub(self.area.y)?);
         let slot = usize::from(position.x.checked_sub(self.area.x)?) / self.pitch;
-        self.place(
-            self.corner.0.saturating_add(line * self.step().0),
-            self.corner.1.saturating_add(slot * self.step().1),
-        )
+        self.place(self.corner.0 + line * self.step().0, self.corner.1 + slot * self.step().1)
     }
 
     /// Scrolls to the `chosen` place, and marks it.
@@ -72,10 +71,9 @@ impl Picture {
             self.pitch = self.pitch.max(self.grid.pitch(view, nearby.clone().step_by(nearby.len() / 256 + 1)));
         }
         let (sight, extent, step) = (self.sight(), self.grid.extent(), self.step());
-        self.corner = (
-            scrolled(self.corner.0, row, sight.0, extent.0, step.0),
-            scrolled(self.corner.1, col, sight.1, extent.1, step.1),
-        );
+        let old = (!std::mem::take(&mut self.recentres)).then_some(self.corner).unzip();
+        self.corner =
+            (scrolled(old.0, row, sight.0, extent.0, step.0), scrolled(old.1, col, sight.1, extent.1, step.1));
         for (line, row) in area.rows().zip((self.corner.0..).step_by(step.0)) {
             self.draw_line(view, row, line, buffer);
         }
@@ -146,8 +144,8 @@ impl Picture {
 }
 
 /// The first cell in sight along one side: as it was if the chosen one is in sight, else with that in the middle.
-fn scrolled(first: usize, chosen: usize, sight: usize, extent: usize, step: usize) -> usize {
-    let keeps = chosen.checked_sub(first).is_some_and(|ahead| ahead < sight);
-    let first = if keeps { first } else { (chosen / step).saturating_sub(sight / step / 2) * step };
+fn scrolled(old: Option<usize>, chosen: usize, sight: usize, extent: usize, step: usize) -> usize {
+    let kept = old.filter(|&old| (old..old + sight).contains(&chosen));
+    let first = kept.unwrap_or((chosen / step).saturating_sub(sight / step / 2) * step);
     first.min(extent.next_multiple_of(step).saturating_sub(sight))
 }

@@ -1,0 +1,128 @@
+//! `watch`, `play` and the picker on a real pseudo-terminal: manners, reloading and stored data.
+
+use crate::pty::{DOWN, Pty};
+use crate::support::{Scratch, assert_mentions};
+
+const COUNTER: &str = "\
+name: Counter
+inputs: {up: {type: BOOL, pulse: true}}
+blocks:
+  count: {type: CTU, CU: up, retain: true}
+outputs: {total: count.CV}
+tests:
+  counts twice:
+    steps: [{set: {up: TRUE}, run: 5}, {expect: total = 2}]
+";
+
+fn counter() -> Scratch {
+    Scratch::with("counter.yaml", COUNTER)
+}
+
+#[test]
+fn without_a_terminal_it_points_to_run() {
+    for command in ["watch", "play"] {
+        assert_mentions(&counter().run(&format!("{command} counter.yaml")).refusal(), &["terminal", "scanloop run"]);
+    }
+    assert_mentions(&counter().run("").refusal(), &["Usage", "watch"]);
+}
+
+#[test]
+fn every_way_out_restores_the_terminal() {
+    let scratch = counter();
+    let running = || {
+        let mut pty = Pty::start(&scratch, "watch counter.yaml");
+        pty.keys(" ").wait_for("running");
+        assert!(pty.screen().alternate_screen());
+        pty
+    };
+    for keys in ["q", "\x03", ":set up\x03", "?q", ":quit\r"] {
+        assert_eq!(running().keys(keys).finish(), 0, "{keys:?}");
+    }
+    for signal in ["TERM", "HUP", "INT"] {
+        assert_eq!(running().signal(signal).finish(), 0, "{signal}");
+    }
+}
+
+#[test]
+fn flat_out_it_still_answers_keys() {
+    let mut pty = Pty::start(&counter(), "watch motor-starter");
+    pty.keys("++++++++ ").wait_for("running flat out").keys(" ").wait_for("paused");
+    pty.keys(":goto 99999999999\r").wait_for("running to").keys(":goto 3\r").wait_for("scan 3 of").quit();
+}
+
+#[test]
+fn saving_the_file_reloads_it_and_errors_leave_the_old_one_running() {
+    let scratch = counter();
+    let mut pty = Pty::start(&scratch, "watch counter.yaml");
+    pty.keys(":set up = 1\r:goto 7\r").wait_for("scan 7 ");
+    scratch.write("counter.yaml", COUNTER.replace("count.CV", "cuont.CV"));
+    pty.wait_for("did you mean count?").keys(".").wait_for("scan 8 ").wait_for("file has errors");
+    scratch.write("counter.yaml", COUNTER.replace("count.CV", "count.CV + 4000"));
+    pty.wait_for("4001").wait_for("scan 8 ").wait_until_gone("file has errors").quit();
+}
+
+#[test]
+fn play_keeps_retained_values_but_not_those_of_the_past() {
+    let scratch = counter();
+    let mut pty = Pty::start(&scratch, "play counter.yaml");
+    pty.keys(":set up = 1\r:goto +3\r:set up = 1\r:goto +3\r:print total\r").wait_for("total = 2");
+    assert_eq!(pty.keys(":goto 0\r").wait_for("scan 0 of").signal("TERM").finish(), 0);
+    Pty::start(&scratch, "play counter.yaml").keys(":print total\r").wait_for("total = 2").quit();
+    Pty::start(&scratch, "watch counter.yaml").keys(":print total\r").wait_for("total = 0").quit();
+}
+
+#[test]
+fn a_second_copy_says_that_it_saves_nothing() {
+    let scratch = counter();
+    let mut first = Pty::start(&scratch, "play counter.yaml --retain kept");
+    let mut second = Pty::start(&scratch, "play counter.yaml --retain kept");
+    second.wait_for("saves nothing").keys(":set up = 1\r..:print total\r").wait_for("total = 1").quit();
+    first.quit();
+    assert_eq!(scratch.run("run counter.yaml --retain kept --last --format csv").success(), "scan,total\n20,0\n");
+}
+
+#[test]
+fn a_test_opens_at_its_failure() {
+    let mut pty = Pty::start(&counter(), "watch counter.yaml --test 'counts twice'");
+    pty.wait_for("scan 5 ").wait_for("the test fails here").keys(":why total\r").wait_for("up = TRUE in scan 1").quit();
+}
+
+#[test]
+fn what_is_saved_runs_again() {
+    let scratch = counter();
+    scratch.write("in.csv", "scan,up\n2,1\n4,1\n");
+    let mut pty = Pty::start(&scratch, "watch counter.yaml --inputs in.csv --seed 9");
+    pty.keys(":goto 6\r:set up = TRUE\r:goto 9\r:save run.csv\r:save run.yaml\r").wait_for("saved a test").quit();
+    assert_eq!(scratch.run("run counter.yaml --inputs run.csv --last --format csv").success(), "scan,total\n9,3\n");
+    assert_mentions(&scratch.read("run.yaml"), &["seed: 9", "total: 3"]);
+    scratch.run("test run.yaml").success();
+}
+
+#[test]
+fn colour_is_used_unless_refused() {
+    let has_colour = |pty: &Pty| {
+        let mut cells = (0..24).flat_map(|row| (0..80).filter_map(move |column| pty.screen().cell(row, column)));
+        cells.any(|cell| [cell.fgcolor(), cell.bgcolor()] != [vt100::Color::Default; 2])
+    };
+    let scratch = counter();
+    for line in ["watch traffic-light", "play traffic-light"] {
+        assert!(has_colour(Pty::start_with(&scratch, line, |_| ()).wait_for("scan")));
+        assert!(!has_colour(Pty::start(&scratch, line).wait_for("scan")));
+    }
+}
+
+#[test]
+fn control_characters_are_shown_and_never_sent() {
+    let scratch = Scratch::with("a.yaml", "name: \"x\\e]0;title\\a\"\noutputs: {y: 1}\nalways: {\"\\e[2J\": FALSE}");
+    let mut pty = Pty::start(&scratch, "watch a.yaml");
+    pty.wait_for("x␛]0;title␇").keys(".").wait_for("always \"␛[2J\" failed").quit();
+    assert!(!String::from_utf8_lossy(&pty.written).contains("\x1b]0;"));
+}
+
+#[test]
+fn alone_it_offers_the_bundled_diagrams() {
+    let scratch = Scratch::new();
+    Pty::start(&scratch, "").wait_for("traffic-light").keys(DOWN).quit();
+    let mut pty = Pty::start(&scratch, "");
+    pty.click_on("motor-starter").keys("w").wait_for("scan 0").wait_for("Motor starter").quit();
+}
