@@ -148,8 +148,10 @@ fn add_panel(source: &Value, definitions: &mut Object) {
     // Options may stand beside a widget's kind as well as under it.
     let (mut beside, mut kinds) = (Object::new(), Object::new());
     for (kind, entry) in entries(&source["widgets"]) {
-        let needed = entry[2].as_str().map(|options| format!("{options}, ")).unwrap_or_default();
-        let options = options_offered(source, &format!("{{column: [{{{kind}: {{{needed}unknown: 1}}}}]}}"));
+        let mut options = Object::new();
+        for needed in entry.get(2).unwrap_or(&json!(["when: b"])).as_array().unwrap().iter().filter_map(Value::as_str) {
+            options.extend(options_offered(source, &format!("{{column: [{{{kind}: {{{needed}, unknown: 1}}}}]}}")));
+        }
         let name = if kind == "button" { kind.clone() } else { format!("widget.{kind}") };
         let forms = [entry[0].as_str().unwrap(), &name, "nothing"].map(reference);
         kinds.insert(kind.clone(), json!({"description": entry[1], "anyOf": forms}));

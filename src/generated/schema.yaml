@@ -138,27 +138,27 @@ panel_maps:
   cursor: "{board: {over: cells, cursor: {unknown: 1}}}"
   walls: "{board: {over: cells, walls: {unknown: 1}}}"
 
-# Each kind of widget has [the shape of its short form, its description, the options that it needs].
+# Each kind of widget has [the shape of its short form, its description, the options that each of its forms needs].
 widgets:
   column: [widgets, Widgets one below another.]
   row: [widgets, Widgets side by side.]
   box: [widgets, A column with a frame.]
   space: [scalar, "Empty room: a size, or grow."]
-  text: [text, "Text, with {expressions} in braces.", "text: a"]
+  text: [text, "Text, with {expressions} in braces.", ["text: a"]]
   notice: [text, Text that shows from when `on` changes until the next command.]
-  lamp: [scalar, Shows a BOOL., "value: b"]
+  lamp: [scalar, Shows a BOOL., ["value: b"]]
   button: [text, Does an action.]
-  switch: [scalar, Flips a BOOL input., "value: b"]
-  number: [scalar, "Shows a value, and edits an input.", "value: x"]
-  slider: [scalar, Sets an input within its range., "value: x"]
-  bar: [scalar, Shows a value as a bar., "value: x"]
-  trend: [curves, Plots values over time., "values: [x]"]
+  switch: [scalar, Flips a BOOL input., ["value: b"]]
+  number: [scalar, "Shows a value, and edits an input.", ["value: x"]]
+  slider: [scalar, Sets an input within its range., ["value: x"]]
+  bar: [scalar, Shows a value as a bar., ["value: x"]]
+  trend: [curves, Plots values over time., ["values: [x]"]]
   field: [scalar, Edits one of the `settings`.]
   banner: [text, "A framed, centred message."]
   legend: [nothing, Lists the keys that have a label.]
-  list: [scalar, A line for each cell of a grid., "over: cells"]
-  menu: [scalar, Entries to choose from., "over: cells"]
-  board: [scalar, Draws a grid as cells., "over: cells"]
+  list: [scalar, A line for each cell of a grid., ["over: cells"]]
+  menu: [scalar, Entries to choose from., ["over: cells", "value: x, items: [a]"]]
+  board: [scalar, Draws a grid as cells., ["over: cells"]]
   panel: [scalar, The panel of a diagram that is placed as this block.]
 
 # Each option of a panel has [its shape, its description].
