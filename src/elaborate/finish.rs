@@ -20,6 +20,8 @@ impl Elaborator<'_> {
             return;
         }
         self.gather_rules();
+        self.netlist.signals.shrink_to_fit();
+        self.netlist.blocks.shrink_to_fit();
         let errors = self.netlist.sort();
         if errors.is_empty() {
             untyped.into_iter().for_each(|(scope, error)| self.workspace.report(scope, error));

@@ -105,6 +105,7 @@ fn build(project: &Project, options: &Options, found: &mut Diagnostics) -> Resul
             elaborator.diagram(number, &[], found);
         }
     }
+    // What looks unread is often just the other end of an error.
     if !found.has_errors() {
         unused::warn(file, &catalogue, found);
     }

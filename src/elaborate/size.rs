@@ -3,10 +3,9 @@
 use super::catalogue::Catalogue;
 use super::workspace::{beyond, within};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::{BlockDecl, Expr, TermKind};
+use crate::syntax::{BlockDecl, Expr, MAX_BLOCKS, TermKind};
 
 const MAX_DEPTH: usize = 64;
-const MAX_BLOCKS: usize = 5_000_000;
 /// Pins, params and reads take memory too, but a diagram within the limit on blocks has few for each.
 const PARTS_PER_BLOCK: usize = 8;
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::catalogue::Catalogue;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::netlist::Definition;
-use crate::syntax::{BlockDecl, File, Yaml};
+use crate::syntax::{BlockDecl, File, TermKind, Yaml};
 use crate::value::fold_case;
 
 /// For the project's own file, whose diagram and macros lead the catalogue.
@@ -13,7 +13,7 @@ pub fn warn(file: &File, catalogue: &Catalogue, found: &mut Diagnostics) {
     let shown = words_in([&file.panel, &file.tests].into_iter().flatten().collect());
     for entry in &catalogue.entries[..=file.macros.len()] {
         let decl = &entry.definition.decl;
-        let read = read_members(&entry.definition);
+        let Some(read) = read_members(&entry.definition) else { continue };
         let inputs = decl.inputs.iter().map(|input| (&input.name, "input", false));
         let blocks =
             decl.blocks.iter().map(|block| (block.name(), "block", only_judges(block, &entry.definition, catalogue)));
@@ -26,20 +26,23 @@ pub fn warn(file: &File, catalogue: &Catalogue, found: &mut Diagnostics) {
     }
 }
 
-/// For each member, whether another one or a rule names it.
-fn read_members(definition: &Definition) -> Vec<bool> {
+/// For each member, whether another one or a rule names it. `None` if an expression is unreadable.
+fn read_members(definition: &Definition) -> Option<Vec<bool>> {
     let decl = &definition.decl;
     let blocks = decl.blocks.iter().flat_map(|block| block.expressions().map(|expr| (Some(&*block.name().key), expr)));
     let others = decl.outputs.iter().map(|output| &output.from).chain(decl.always.iter().map(|rule| &rule.condition));
     let mut read = vec![false; decl.names().count()];
     for (reader, expr) in blocks.chain(others.map(|expr| (None, expr))) {
+        if matches!(expr.terms[0].kind, TermKind::Invalid) {
+            return None;
+        }
         for name in expr.names().filter(|name| Some(&*name.key) != reader) {
             if let Some(&place) = definition.names.get(&*name.key) {
                 read[place] = true;
             }
         }
     }
-    read
+    Some(read)
 }
 
 /// Whether a block is there for its `always` rules, so that it does its job unread.

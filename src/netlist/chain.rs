@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Chain, Evaluator, Netlist, NodeId, NodeKind, OrderError, Table};
+use super::{Chain, Evaluator, Netlist, NodeId, NodeKind, OrderError, Step, Table};
 use crate::value::Bits;
 
 /// The limit on cell operations among cells that read each other within a scan.
@@ -39,9 +39,10 @@ impl<'a> Expander<'a> {
         Expander { netlist, constant, evaluator: Evaluator::default(), budget: MAX_CHAINED }
     }
 
-    /// Call for each node outside a cycle, after its operands.
-    pub fn classify(&mut self, node: NodeId) {
+    /// Call for each step that depends on no cycle, in order.
+    pub fn classify(&mut self, step: &Step) {
         use NodeKind::*;
+        let &Step::Node(node) = step else { return };
         let varies = matches!(self.netlist.nodes[node].kind, Input(_) | Now | Seed | Wire(..) | Delay(_));
         self.constant[node] = !varies && self.netlist.operands(node).all(|operand| self.constant[operand]);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::{Id, Netlist, NodeId, NodeKind, SignalId, chain};
+use super::{Netlist, NodeId, NodeKind, SignalId, Table, chain};
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -35,27 +35,17 @@ pub enum OrderError {
 impl Netlist {
     /// Fills in [`Netlist::order`].
     pub fn sort(&mut self) -> Vec<OrderError> {
-        let mut graph = DiGraph::<(), ()>::with_capacity(self.nodes.len(), self.nodes.len() * 2);
-        for _ in self.nodes.ids() {
-            graph.add_node(());
-        }
-        for node in self.nodes.ids() {
-            for operand in self.operands(node) {
-                graph.add_edge(NodeIndex::new(node.index()), NodeIndex::new(operand.index()), ());
-            }
-        }
-        let mut order = Vec::with_capacity(self.nodes.len());
+        let (mut order, tangled) = self.order_without_cycles();
         let mut errors = Vec::new();
         let mut expander = chain::Expander::new(self);
-        // Unlike petgraph's other search for components, this one does not recurse.
-        for component in kosaraju_scc(&graph) {
-            let first = NodeId::new(component[0].index());
-            if component.len() == 1 && self.operands(first).all(|operand| operand != first) {
-                expander.classify(first);
-                order.push(Step::Node(first));
+        if !tangled.is_empty() {
+            order.iter().for_each(|step| expander.classify(step));
+        }
+        for mut nodes in self.components(&tangled) {
+            if nodes.len() == 1 && self.operands(nodes[0]).all(|operand| operand != nodes[0]) {
+                order.push(Step::Node(nodes[0]));
                 continue;
             }
-            let mut nodes: Vec<NodeId> = component.iter().map(|node| NodeId::new(node.index())).collect();
             nodes.sort_unstable();
             match expander.expand(nodes) {
                 Ok(chain) => order.push(Step::Chain(Arc::new(chain))),
@@ -64,6 +54,41 @@ impl Netlist {
         }
         self.order = order;
         errors
+    }
+
+    /// Orders the nodes that depend on no cycle, and gives the rest by id. Most diagrams have no
+    /// rest, and this takes a fraction of the memory that a search for components does.
+    fn order_without_cycles(&self) -> (Vec<Step>, Vec<NodeId>) {
+        let mut seen: Table<NodeId, bool> = self.nodes.iter().map(|_| false).collect();
+        let mut ordered = seen.clone();
+        let (mut order, mut path) = (Vec::with_capacity(self.nodes.len()), Vec::new());
+        for start in self.nodes.ids() {
+            path.extend((!seen[start]).then_some(start));
+            while let Some(&node) = path.last() {
+                seen[node] = true;
+                if let Some(operand) = self.operands(node).find(|&operand| !seen[operand]) {
+                    path.push(operand);
+                    continue;
+                }
+                path.pop();
+                ordered[node] = self.operands(node).all(|operand| ordered[operand]);
+                order.extend(ordered[node].then_some(Step::Node(node)));
+            }
+        }
+        (order, self.nodes.ids().filter(|&node| !ordered[node]).collect())
+    }
+
+    /// The strongly connected components among sorted `nodes`, each after those that it reads.
+    fn components(&self, nodes: &[NodeId]) -> impl Iterator<Item = Vec<NodeId>> {
+        let mut graph = DiGraph::<(), ()>::with_capacity(nodes.len(), nodes.len());
+        let vertices: Vec<NodeIndex> = nodes.iter().map(|_| graph.add_node(())).collect();
+        for (&node, &vertex) in nodes.iter().zip(&vertices) {
+            for operand in self.operands(node).filter_map(|operand| nodes.binary_search(&operand).ok()) {
+                graph.add_edge(vertex, vertices[operand], ());
+            }
+        }
+        // Unlike petgraph's other search for components, this one does not recurse.
+        kosaraju_scc(&graph).into_iter().map(|component| component.iter().map(|vertex| nodes[vertex.index()]).collect())
     }
 
     /// The signal whose wire a node is.

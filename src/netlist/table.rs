@@ -56,6 +56,10 @@ impl<I: Id, T> Table<I, T> {
         self.0.truncate(first.index());
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.0.shrink_to_fit();
+    }
+
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
         (0..self.0.len()).map(I::new)
     }

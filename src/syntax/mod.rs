@@ -19,6 +19,8 @@ pub use yaml::{Yaml, read_yaml};
 
 /// How deep brackets and YAML collections may nest.
 pub const MAX_NESTING: usize = 128;
+/// How many blocks a diagram may have once its macros are expanded.
+pub const MAX_BLOCKS: usize = 5_000_000;
 
 /// The size of the largest diagram file.
 pub const MAX_FILE_BYTES: usize = 32 << 20;

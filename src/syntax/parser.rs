@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::lexer::{Lexer, Token, is_keyword};
-use super::{MAX_NESTING, Step, Term, TermId, TermKind, Text, Word};
+use super::{MAX_BLOCKS, MAX_NESTING, Step, Term, TermId, TermKind, Text, Word};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::value::{Function, Op, fold_case};
 
@@ -44,6 +44,10 @@ const FOREIGN: [(&str, &str); 9] = [
 ];
 
 pub fn parse(text: &Text) -> Parsed<Box<[Term]>> {
+    if text.value.len() > MAX_BLOCKS && count_operators(&text.value) > MAX_BLOCKS {
+        let message = "this goes beyond the limit of 5 million blocks, which operators count toward";
+        return Err(Diagnostic::new(Code::Limit, message).at(&text.span));
+    }
     let mut lexer = Lexer::new(&text.value);
     let (token, range) = lexer.next_token();
     let mut parser = Parser { text, lexer, token, range, consumed: 0, terms: Vec::new(), depth: 0 };
@@ -52,6 +56,14 @@ pub fn parse(text: &Text) -> Parsed<Box<[Term]>> {
         return Err(parser.expected("an operator or the end of the expression"));
     }
     Ok(parser.terms.into())
+}
+
+/// Takes no memory, unlike parsing.
+fn count_operators(text: &str) -> usize {
+    let mut lexer = Lexer::new(text);
+    let tokens = std::iter::repeat_with(|| lexer.next_token()).take_while(|(token, _)| *token != Token::End);
+    let is_operator = |written: &str| INFIX.iter().any(|(spelling, ..)| spelling.eq_ignore_ascii_case(written));
+    tokens.filter(|(token, range)| *token == Token::Symbol("**") || is_operator(&text[range.clone()])).count()
 }
 
 struct Parser<'a> {
