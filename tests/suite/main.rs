@@ -10,6 +10,7 @@ mod describing;
 mod faults;
 mod formats;
 mod games;
+mod layers;
 mod limits;
 mod manual;
 #[cfg(unix)]

@@ -2,6 +2,8 @@
 
 mod color_the_shapes;
 mod fill_the_grid;
+#[cfg(unix)]
+mod on_screen;
 mod peg_solitaire;
 
 use scanloop::{Diagram, Options};
