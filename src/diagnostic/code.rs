@@ -75,6 +75,7 @@ codes! {
     RetainInUse "E207" "Another program is using a retain file, or has changed it.";
     EmptyRow "W201" "An empty row is passed over in a table that has one row per scan.";
     NotRestored "W202" "A retain file holds values that do not fit the diagram, or none at all.";
+    AssumedMark "W203" "Only a table's delimiter says that the mark in a number like `1,234` is a decimal one.";
 
     // Tests.
     BadTest "E301" "A test is not well formed.";

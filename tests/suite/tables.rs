@@ -99,12 +99,20 @@ fn a_number_with_three_decimals_is_read_as_the_rest_of_the_table_shows() {
 }
 
 #[test]
+fn a_number_that_only_the_delimiter_settles_draws_one_warning() {
+    let warnings = run("scan;level\n1;1,234\n2;2,345", "").stderr;
+    assert_eq!(warnings.matches("W203").count(), 1, "{warnings}");
+    assert_eq!(run("scan,level\n1,1.234", "").stderr, "");
+}
+
+#[test]
 fn a_number_that_nothing_settles_is_an_error() {
     for table in [
         "scan;level\n1;1.234",
         "scan,level\n1,\"1,234\"",
         "scan\tlevel\n1\t1,234",
         "scan;größe\n1;1,000",
+        "scan\tgröße\n1\t1.000",
         "scan,level\n1,1.234\n2,\"2,5\"",
         "scan;level\n1;0.5\n2;0,5\n3;1,234",
     ] {
@@ -154,4 +162,14 @@ fn a_program_on_a_pipe_gets_each_scan_before_it_writes_the_next_row() {
     }
     drop(stdin);
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "slow without --release"]
+fn ten_million_rows_pass_through_little_memory() {
+    let scratch = Scratch::with("a.yaml", PLANT);
+    let rows = "(echo level; seq 10000000)";
+    let run = "(ulimit -d 32768; \"$0\" run a.yaml --inputs - --format csv --watch level)";
+    assert_eq!(scratch.shell(&format!("{rows} | {run} | tail -n 1")).success(), "10000000,10000000.0\n");
 }

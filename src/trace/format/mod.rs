@@ -13,7 +13,7 @@ pub use csv::write_inputs;
 
 use crate::netlist::{Netlist, Probe};
 use crate::runtime::Runtime;
-use crate::value::Bits;
+use crate::value::{Bits, Value};
 
 /// Text goes out in blocks of about this size, each of whole scans.
 const BLOCK_BYTES: usize = 1 << 16;
@@ -104,7 +104,13 @@ impl<W: Write> TraceWriter<W> {
         self.last_scan = runtime.scan_number();
         self.sample.clear();
         for probe in &self.probes {
-            self.sample.extend(runtime.values(probe).map(|value| value.bits()));
+            match probe.shape {
+                None => self.sample.push(runtime.read(probe.node, 0).bits()),
+                // A `Value` has one NaN, so that a NaN is no change from another.
+                Some(_) => {
+                    self.sample.extend(runtime.column(probe.node).iter().map(|bits| Value::new(probe.ty, bits).bits()))
+                }
+            }
         }
     }
 

@@ -3,8 +3,7 @@
 use super::number::{Evidence, Mark, evidence};
 
 pub struct DecimalMarks {
-    /// The decimal mark that goes with the table's delimiter.
-    customary: Mark,
+    delimiter: u8,
     /// The first line on which each mark was beyond doubt the decimal one.
     shown: [Option<usize>; 2],
     /// The first ambiguous number that was read: its text, its line, and the decimal mark taken.
@@ -19,13 +18,18 @@ pub struct Doubt {
 
 impl DecimalMarks {
     pub fn new(delimiter: u8) -> DecimalMarks {
-        let customary = if delimiter == b';' { Mark::Comma } else { Mark::Point };
-        DecimalMarks { customary, shown: [None; 2], assumed: None }
+        DecimalMarks { delimiter, shown: [None; 2], assumed: None }
     }
 
-    /// Whether a number cannot be read by custom, and nothing so far settles it.
+    /// Whether nothing so far settles a number, so that the lines ahead should be asked.
     pub fn needs_evidence(&self, text: &str) -> bool {
-        self.shown == [None; 2] && self.assumed.is_none() && matches!(evidence(text), Evidence::Ambiguous(_))
+        let is_open = |mark| !self.is_usual(mark) && self.shown == [None; 2] && self.assumed.is_none();
+        matches!(evidence(text), Evidence::Ambiguous(mark) if is_open(mark))
+    }
+
+    /// A point in a table of commas is what programs write, and needs no evidence.
+    fn is_usual(&self, written: Mark) -> bool {
+        self.delimiter == b',' && written == Mark::Point
     }
 
     /// Takes note of a number that may show the mark.
@@ -58,8 +62,9 @@ impl DecimalMarks {
         match self.shown {
             [Some(_), None] => Some(Mark::Point),
             [None, Some(_)] => Some(Mark::Comma),
+            [None, None] if self.is_usual(written) => Some(written),
             // An integer written `1,000` is too likely to be a thousand for custom to make it one.
-            [None, None] if written == self.customary && !(whole && written == Mark::Comma) => Some(written),
+            [None, None] if !whole && (written == Mark::Comma) == (self.delimiter == b';') => Some(written),
             _ => None,
         }
     }
@@ -70,6 +75,14 @@ fn ambiguity(text: &str, written: Mark) -> Doubt {
     Doubt {
         message: format!("`{text}` is ambiguous: its {name} may be a decimal {name}, or stand between thousands"),
         help: format!("write {grouped} for thousands, or {text}0 for a fraction"),
+    }
+}
+
+/// For a number that only its table's delimiter speaks for.
+pub fn assumption(text: &str, mark: Mark) -> Doubt {
+    Doubt {
+        message: format!("`{text}` is read with a decimal {}, though it could mean thousands", mark.name()),
+        help: ambiguity(text, mark).help,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::cells::{self, Cell, OpenQuote};
 use super::columns::{Column, Names, Role, brief};
-use super::decimal::DecimalMarks;
+use super::decimal::{self, DecimalMarks, Doubt};
 use super::header::Header;
 use super::lines::{Line, Lines};
 use super::number::Mark;
@@ -138,14 +138,20 @@ impl RowReader {
         if !is_numeric(text) {
             return Ok(Mark::Point);
         }
-        // A point in a table of commas is what programs write, and must not make a pipe wait.
-        let usual = self.delimiter == b',' && text.contains('.');
-        if !usual && self.marks.needs_evidence(text) {
+        let whole = !ty.is_real() && ty != Type::Time;
+        if self.marks.needs_evidence(text) {
             self.look_ahead()?;
         }
-        let whole = !ty.is_real() && ty != Type::Time;
-        let chosen = self.marks.choose(&self.line.text[cell], self.line.number, whole);
-        chosen.map_err(|doubt| self.error(Code::AmbiguousNumber, place, doubt.message).help(doubt.help).into())
+        let text = &self.line.text[cell];
+        let by_custom = self.marks.needs_evidence(text);
+        let chosen = self.marks.choose(text, self.line.number, whole);
+        let report = |code, doubt: Doubt| self.error(code, place, doubt.message).help(doubt.help);
+        let mark = chosen.map_err(|doubt| report(Code::AmbiguousNumber, doubt))?;
+        if by_custom {
+            let warning = report(Code::AssumedMark, decimal::assumption(text, mark));
+            self.warnings.push(warning);
+        }
+        Ok(mark)
     }
 
     fn look_ahead(&mut self) -> Result<()> {
