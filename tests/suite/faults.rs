@@ -17,8 +17,9 @@ fn counter() -> Scratch {
     Scratch::with("a.yaml", COUNTER)
 }
 
+/// Sends the signal twice, as `timeout` does.
 fn interrupt(scratch: &Scratch, child: &Child) {
-    scratch.shell(&format!("kill -INT {}", child.id())).success();
+    scratch.shell(&format!("kill -INT {0}; kill -INT {0}", child.id())).success();
 }
 
 /// Whether it is the counter's trace from scan 1, with no row cut short.

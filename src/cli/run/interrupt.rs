@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -12,19 +13,30 @@ use signal_hook::flag;
 use crate::cli::Status;
 
 const POLL: Duration = Duration::from_millis(50);
+/// Signals this close together count as one: `timeout` sends each twice.
+const GRACE: Duration = Duration::from_millis(500);
 const BLOCK_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Default)]
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    /// From now on a signal only raises the flag. A second Ctrl-C ends the program at once.
+    /// From now on a signal only raises the flag. Another, a moment later, ends the program at once.
     pub fn listen(&self) {
-        // Should any of these fail, the signal keeps its usual effect.
-        let _ = flag::register_conditional_shutdown(SIGINT, Status::Interrupted as i32, Arc::clone(&self.0));
+        let impatient = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
+            // Should this fail, the signal keeps its usual effect.
+            let _ = flag::register_conditional_shutdown(signal, Status::Interrupted as i32, Arc::clone(&impatient));
             let _ = flag::register(signal, Arc::clone(&self.0));
         }
+        let interrupt = self.clone();
+        thread::spawn(move || {
+            while !interrupt.is_raised() {
+                thread::sleep(POLL);
+            }
+            thread::sleep(GRACE);
+            impatient.store(true, Ordering::Relaxed);
+        });
     }
 
     pub fn is_raised(&self) -> bool {
@@ -34,7 +46,7 @@ impl Interrupt {
     /// A reader that fails, and does not go on waiting for a silent pipe, once the flag is raised.
     pub fn guard(&self, mut reader: impl Read + Send + 'static) -> Guarded {
         let (sender, blocks) = mpsc::sync_channel(1);
-        std::thread::spawn(move || {
+        thread::spawn(move || {
             let mut block = vec![0; BLOCK_BYTES];
             loop {
                 let read = reader.read(&mut block).map(|length| block[..length].to_vec());

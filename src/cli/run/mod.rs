@@ -181,6 +181,10 @@ fn open_table(path: &Path, runtime: &Runtime, interrupt: &Interrupt) -> Result<I
     let (netlist, outputs) = (runtime.netlist(), OutputColumns::PassOver);
     if path == Path::new("-") {
         InputTable::from_reader("standard input", interrupt.guard(std::io::stdin()), netlist, outputs)
+    } else if !path.is_file()
+        && let Ok(pipe) = std::fs::File::open(path)
+    {
+        InputTable::from_reader(&path.display().to_string(), interrupt.guard(pipe), netlist, outputs)
     } else {
         InputTable::open(path, netlist, outputs)
     }

@@ -16,6 +16,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
 pub use value::parse_bool;
 
 use crate::diagnostic::{Code, Diagnostics, Result};
@@ -143,26 +145,17 @@ impl InputTable {
     /// Adds the next line to the row. A log may have several times within one scan, and the latest
     /// counts; but a scan's number, given twice, must not come with two values.
     fn merge(&mut self) -> Result<()> {
-        let numbered = self.reader.has_column(Role::Scan);
-        for &(input, cell, value) in &self.next.inputs {
-            match self.row.inputs.iter_mut().find(|earlier| (earlier.0, earlier.1) == (input, cell)) {
-                Some(earlier) if numbered && earlier.2 != value => return Err(self.conflict(Role::Input(input, cell))),
-                Some(earlier) => earlier.2 = value,
-                None => self.row.inputs.push((input, cell, value)),
-            }
-        }
-        for &expected in &self.next.expected {
-            match self.row.expected.iter_mut().find(|earlier| earlier.column == expected.column) {
-                Some(earlier) if numbered && earlier.value != expected.value => {
-                    return Err(self.conflict(Role::Output(expected.node, expected.cell)));
-                }
-                Some(earlier) => *earlier = expected,
-                None => self.row.expected.push(expected),
-            }
-        }
+        let inputs =
+            overlay(&mut self.row.inputs, &self.next.inputs, |(input, cell, value)| (Role::Input(input, cell), value));
+        let outputs = overlay(&mut self.row.expected, &self.next.expected, |Expected { node, cell, value, .. }| {
+            (Role::Output(node, cell), value)
+        });
         self.row.line = self.next.line;
         self.has_next = false;
-        Ok(())
+        match inputs.or(outputs) {
+            Some(role) if self.reader.has_column(Role::Scan) => Err(self.conflict(role)),
+            _ => Ok(()),
+        }
     }
 
     fn conflict(&self, role: Role) -> Diagnostics {
@@ -171,4 +164,21 @@ impl InputTable {
         let message = format!("scan {scan} is repeated, with another value for `{name}`");
         self.reader.error(Code::TableRow, place, message).into()
     }
+}
+
+/// Puts later cells in the place of earlier ones. Gives the first column whose value that changes.
+fn overlay<T: Copy>(earlier: &mut Vec<T>, later: &[T], parts: impl Fn(T) -> (Role, Value)) -> Option<Role> {
+    let places: FxHashMap<Role, usize> = earlier.iter().map(|&cell| parts(cell).0).zip(0..).collect();
+    let mut changed = None;
+    for &cell in later {
+        let (role, value) = parts(cell);
+        match places.get(&role) {
+            Some(&place) if parts(std::mem::replace(&mut earlier[place], cell)).1 != value => {
+                changed = changed.or(Some(role))
+            }
+            Some(_) => {}
+            None => earlier.push(cell),
+        }
+    }
+    changed
 }
