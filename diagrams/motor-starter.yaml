@@ -66,8 +66,8 @@ panel:
         - {when: emergency OR overload, text: "Tripped. Clear the fault, then reset."}
         - {when: tripped, text: Tripped. Reset to go on.}
         - {when: running, text: "Running. Starts so far: {starts}."}
-        - {when: contactor, text: "Waiting for the contactor: {watchdog.ET:.1} s."}
-        - {when: NOT ready, text: "Resting for {rest_time - resting.ET:.1} s more."}
+        - {when: contactor, text: "Waiting for the contactor: {watchdog.ET:.1}."}
+        - {when: NOT ready, text: "Resting for {rest_time - resting.ET:.1} more."}
         - Ready to start.
     - bar: {value: speed, label: Speed, format: .0}
     - trend: {values: [{value: speed, label: Speed}], span: 20s, range: [0, 100]}

@@ -103,13 +103,10 @@ panel:
                 - switch: {value: car, label: Side car, key: c}
                 - button: {label: Cross, key: p, press: button}
                 - switch: {value: night, label: Night, key: n}
-    - text: "Phase {phase}, for {timer:.1} s"
-    - trend:
-        span: 60s
-        values:
-          - {value: main_green, label: Main road, color: green}
-          - {value: side_green, label: Side road, color: cyan}
-          - {value: walk, label: Walk, color: magenta}
+    - text: "Phase {phase}, for {timer:.1}"
+    - trend: {values: [{value: main_green, label: Main road, color: green}], span: 60s}
+    - trend: {values: [{value: side_green, label: Side road, color: green}], span: 60s}
+    - trend: {values: [{value: walk, label: Pedestrians, color: green}], span: 60s}
 
 tests:
   the main road stays green while nobody waits:

@@ -80,6 +80,7 @@ fn run_suite(suite: &Suite, args: &Args) -> Result<Option<Status>> {
         if printed.is_ok() && !(args.quiet && status_of(case) == Status::Success) {
             printed = print_case(case);
         }
+        console::diagnose(&case.outcome.warnings);
     });
     printed?;
     deal_with_stale(suite, args.prune)?;
@@ -87,6 +88,8 @@ fn run_suite(suite: &Suite, args: &Args) -> Result<Option<Status>> {
         console::print(summary(&cases))?;
     }
     if let Some(path) = &args.junit {
+        // If this fails, so does the write, which tells why.
+        let _ = path.parent().map(std::fs::create_dir_all);
         write_file(path, junit(&cases))?;
     }
     Ok(cases.iter().map(status_of).max())

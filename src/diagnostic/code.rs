@@ -81,6 +81,7 @@ codes! {
     BadTest "E301" "A test is not well formed.";
     NoTests "E302" "`scanloop test` found no test to run.";
     StaleSnapshot "W301" "A snapshot belongs to no test.";
+    NothingToJudge "W302" "`explore` has no `always` rule to judge by.";
 
     // Panels.
     BadPanel "E401" "A panel is not well formed.";

@@ -9,14 +9,15 @@ use crate::load::{Document, bundled};
 use crate::trace::write_file;
 
 pub struct Folder {
-    /// The diagram's own file, as messages name it.
+    /// The diagram's own file.
     pub diagram: PathBuf,
     pub is_bundled: bool,
 }
 
 impl Folder {
     pub fn of(document: &Document) -> Folder {
-        Folder { diagram: PathBuf::from(&document.file().source.name), is_bundled: document.bundled.is_some() }
+        let diagram = document.paths.first().cloned().unwrap_or_else(|| document.file().source.name.clone().into());
+        Folder { diagram, is_bundled: document.bundled.is_some() }
     }
 
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {

@@ -18,6 +18,7 @@ mod subject;
 mod suite;
 mod vectors;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use bench::Action;
@@ -28,7 +29,7 @@ pub use snapshot::Recorder;
 pub use subject::Settings;
 pub use suite::{Case, Suite};
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Span, did_you_mean};
 use crate::elaborate::Options;
 use crate::load::Document;
 use crate::syntax::Expr;
@@ -36,7 +37,7 @@ use crate::syntax::tests::TestDecl;
 use crate::value::fold_case;
 use subject::Subject;
 
-/// The errors in a file's tests, found without running them. The diagram itself should have none.
+/// The errors and warnings in a file's tests, found without running them. The diagram itself should have none.
 pub fn check(document: &Document) -> Diagnostics {
     if document.file().tests.is_none() {
         return Diagnostics::default();
@@ -45,18 +46,13 @@ pub fn check(document: &Document) -> Diagnostics {
         Ok(subject) => subject,
         Err(errors) => return errors,
     };
-    let errors = subject
-        .tests()
-        .iter()
-        .filter_map(|(name, body)| TestDecl::decode(name, body).and_then(|test| subject.check(&test)).err());
-    // Tests that share a fault, such as a bad param, would each repeat it and the diagram's warnings.
-    let mut seen = std::collections::HashSet::new();
-    let errors = errors.flat_map(|errors| errors.0).filter(|error| !error.code.is_warning());
-    Diagnostics(
-        errors
-            .filter(|error| seen.insert((error.span.as_ref().map(|span| span.range()), error.message.clone())))
-            .collect(),
-    )
+    let check = |(name, body): &(_, _)| TestDecl::decode(name, body).and_then(|test| subject.check(&test));
+    let mut found: Vec<_> =
+        subject.tests().iter().flat_map(|test| check(test).unwrap_or_else(|errors| errors).0).collect();
+    // Tests that share a fault, such as a bad table, would each repeat it.
+    let mut seen = HashSet::new();
+    found.retain(|fault| seen.insert((fault.span.as_ref().map(Span::to_string), fault.message.clone())));
+    Diagnostics(found)
 }
 
 /// All that a test does, for the debugger to go through again.
@@ -108,4 +104,40 @@ fn find(subject: &Subject, wanted: &str) -> Result<TestDecl> {
     });
     let message = format!("{} has no test called \"{wanted}\"", subject.folder.diagram.display());
     Err(Diagnostic::new(Code::Usage, message).help(help).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DIAGRAM: &str = "
+inputs: {a: INT}
+outputs: {b: a}
+always: {small: b < 5}
+tests:
+  sets: {seed: 3, steps: [{run: 2}, {set: {a: 1}, force: {b: 2}, run: 4, expect: b = 1}]}
+  sets nothing: {explore: {runs: 5, scans: 50}}";
+
+    fn replayed(name: &str) -> Result<Replay> {
+        replay(&Document::from_text("a.yaml", DIAGRAM)?, name)
+    }
+
+    #[test]
+    fn a_replay_has_each_action_with_its_scan_and_the_failure() {
+        let Replay { seed, actions, scans, failure, .. } = replayed("SETS").unwrap();
+        assert!(matches!(actions[..], [(3, Action::Set { .. }), (3, Action::Force { value: Some(_), .. })]));
+        assert_eq!((seed, scans, failure), (3, 6, Some((6, "expected b = 1".into()))));
+    }
+
+    #[test]
+    fn a_search_replays_as_what_it_found() {
+        let Replay { actions, failure, .. } = replayed("nothing").unwrap();
+        assert!(matches!(actions[..], [(1, Action::Set { value, .. })] if value.as_integer() == 5));
+        assert_eq!(failure.unwrap().0, 1);
+    }
+
+    #[test]
+    fn a_part_of_a_name_must_fit_one_test() {
+        assert!(replayed("ts").err().unwrap().to_string().contains("sets; sets nothing"));
+    }
 }

@@ -8,6 +8,7 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// What else there is to tell, line by line: a snapshot written, the inputs that a search found.
     pub notes: Vec<String>,
+    pub warnings: Diagnostics,
 }
 
 pub enum Verdict {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::condition::{Comparison, Condition};
 use super::explore::Search;
-use crate::diagnostic::{Code, Diagnostics, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, did_you_mean};
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::{InputId, Netlist, Probe, SignalId, Target};
 use crate::runtime::Runtime;
@@ -22,6 +22,7 @@ pub struct Plan {
     pub steps: Vec<Step>,
     pub snapshot: Option<Vec<Probe>>,
     pub search: Option<Search>,
+    pub warnings: Diagnostics,
 }
 
 pub struct Step {
@@ -50,18 +51,21 @@ impl Turns {
 
 impl Plan {
     pub fn new(test: &TestDecl, runtime: &mut Runtime) -> Result<Plan> {
-        let mut planner =
-            Planner { runtime, tolerance: test.tolerance, errors: Diagnostics::default(), scanned: false };
+        let mut planner = Planner { runtime, tolerance: test.tolerance, found: Diagnostics::default(), scanned: false };
         planner.each(&test.fails, |planner, label| planner.check_label(label));
         let steps = planner.each(&test.steps, Planner::step);
         if let Some(step) = test.steps.last()
-            && !(planner.scanned || planner.errors.has_errors() || test.vectors.is_some() || test.explore.is_some())
+            && !(planner.scanned || planner.found.has_errors() || test.vectors.is_some() || test.explore.is_some())
         {
-            planner.errors.push(bad_test(&step.span, "this test runs no scan", "add a step such as `run: 1`"));
+            planner.found.push(bad_test(&step.span, "this test runs no scan", "add a step such as `run: 1`"));
         }
         let snapshot = planner.each(&test.snapshot, Planner::snapshot).pop();
         let search = planner.each(&test.explore, Planner::search).pop();
-        if planner.errors.has_errors() { Err(planner.errors) } else { Ok(Plan { steps, snapshot, search }) }
+        if planner.found.has_errors() {
+            Err(planner.found)
+        } else {
+            Ok(Plan { steps, snapshot, search, warnings: planner.found })
+        }
     }
 }
 
@@ -78,7 +82,7 @@ pub fn input(netlist: &Netlist, path: &Expr) -> Result<(InputId, Target)> {
 struct Planner<'a> {
     runtime: &'a mut Runtime,
     tolerance: f64,
-    errors: Diagnostics,
+    found: Diagnostics,
     /// Whether the steps so far run a scan.
     scanned: bool,
 }
@@ -86,10 +90,7 @@ struct Planner<'a> {
 impl Planner<'_> {
     /// Binds what it can, and keeps the errors of the rest.
     fn each<I, T>(&mut self, items: impl IntoIterator<Item = I>, bind: impl Fn(&mut Self, I) -> Result<T>) -> Vec<T> {
-        items
-            .into_iter()
-            .filter_map(|item| bind(self, item).map_err(|errors| self.errors.append(errors)).ok())
-            .collect()
+        items.into_iter().filter_map(|item| bind(self, item).map_err(|errors| self.found.append(errors)).ok()).collect()
     }
 
     fn check_label(&self, label: &Name) -> Result<()> {
@@ -116,6 +117,9 @@ impl Planner<'_> {
         });
         let scans = self.each(&step.scans, Planner::scans).pop();
         self.scanned |= step.scans.is_some() && !matches!(scans, Some(Scans::Run(0)));
+        if step.turns > 1 && (step.scans.is_none() || matches!(scans, Some(Scans::Run(0)))) {
+            return Err(bad_test(&step.span, "this step is repeated, but runs no scan", "give it `run: 1`").into());
+        }
         let expect = self.each(&step.expect, Planner::condition);
         if !self.scanned && !expect.is_empty() {
             self.scanned = true;
@@ -211,8 +215,8 @@ impl Planner<'_> {
     fn search(&mut self, explore: &ExploreDecl) -> Result<Search> {
         let netlist = self.runtime.netlist();
         if netlist.rules.is_empty() {
-            let help = "state what must hold in every scan under `always`";
-            return Err(bad_test(&explore.span, "`explore` has no `always` rule to judge by", help).into());
+            let warning = Diagnostic::new(Code::NothingToJudge, "`explore` has no `always` rule to judge by");
+            self.found.push(warning.at(&explore.span).help("state what must hold in every scan under `always`"));
         }
         let inputs = match &explore.inputs[..] {
             [] => netlist.inputs.entries().map(|(id, input)| (id, (0..input.init.cells()).collect())).collect(),

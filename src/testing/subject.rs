@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::snapshot::{self, Recorder};
 use super::vectors::Vectors;
 use super::{explain, finding};
-use crate::diagnostic::{Result, counted};
+use crate::diagnostic::{Diagnostics, Result, counted};
 use crate::elaborate::Options;
 use crate::engine::EngineKind;
 use crate::load::Document;
@@ -51,6 +51,12 @@ pub fn options(test: &TestDecl) -> Options {
     Options { block: test.block.clone(), params: test.params.clone() }
 }
 
+/// The diagram's own warnings are for `check` to give, and not for each test to repeat.
+fn without_warnings(mut found: Diagnostics) -> Diagnostics {
+    found.0.retain(|diagnostic| !diagnostic.code.is_warning());
+    found
+}
+
 impl Subject {
     pub fn new(document: Document) -> Result<Subject> {
         let (netlist, _) = document.netlist(&Options::default())?;
@@ -62,15 +68,17 @@ impl Subject {
         &self.tests
     }
 
-    /// Finds every error in a test without running it.
-    pub fn check(&self, test: &TestDecl) -> Result<()> {
-        self.prepare(test, Settings::default())?.vectors.map_or(Ok(()), Vectors::check)
+    /// A test's warnings, or its errors, found without running it.
+    pub fn check(&self, test: &TestDecl) -> Result<Diagnostics> {
+        let mut trial = self.prepare(test, Settings::default())?;
+        trial.vectors.iter_mut().try_for_each(Vectors::check)?;
+        Ok(trial.take_warnings())
     }
 
     pub fn prepare<'a>(&'a self, test: &'a TestDecl, settings: Settings) -> Result<Trial<'a>> {
         let netlist = match (&test.block, &test.params[..]) {
             (None, []) => self.netlist.clone(),
-            _ => self.document.netlist(&options(test))?.0,
+            _ => self.document.netlist(&options(test)).map_err(without_warnings)?.0,
         };
         let mut runtime = Runtime::new(netlist, test.seed, settings.engine);
         let mut plan = Plan::new(test, &mut runtime)?;
@@ -95,17 +103,19 @@ impl Trial<'_> {
             Err(Stop::Failed(failure)) => Verdict::Failed(failure),
             Err(Stop::Error(errors)) => Verdict::Error(errors),
         };
-        Outcome { verdict, notes: std::mem::take(&mut self.notes) }
+        Outcome { verdict, notes: std::mem::take(&mut self.notes), warnings: self.take_warnings() }
+    }
+
+    fn take_warnings(&mut self) -> Diagnostics {
+        let mut warnings = std::mem::take(&mut self.plan.warnings);
+        self.vectors.iter_mut().for_each(|vectors| warnings.append(vectors.warnings()));
+        warnings
     }
 
     fn script(&mut self) -> Progress {
         self.plan.steps.iter().try_for_each(|step| self.bench.perform(step))?;
         match &mut self.vectors {
-            Some(vectors) => {
-                let progress = vectors.play(&mut self.bench, self.test.tolerance);
-                self.notes.extend(vectors.warnings());
-                progress
-            }
+            Some(vectors) => vectors.play(&mut self.bench, self.test.tolerance),
             None if self.plan.steps.is_empty() && self.plan.search.is_none() => self.bench.run(DEFAULT_SCANS),
             None => Ok(()),
         }

@@ -91,14 +91,14 @@ impl Suite {
     /// The snapshots that belong to no test, chosen or not.
     pub fn stale_snapshots(&self) -> Vec<PathBuf> {
         let mut stale = self.orphans.clone();
-        let on_disk = self.files.iter().filter_map(|(file, subject)| Some((file, subject.as_ref().ok()?)));
-        for (file, subject) in on_disk.filter(|(_, subject)| !subject.folder.is_bundled) {
+        let loaded = self.files.iter().filter_map(|(_, subject)| subject.as_ref().ok());
+        for subject in loaded.filter(|subject| !subject.folder.is_bundled) {
             // A test with errors may own one.
             let may_own = |(name, body): &&(Name, Yaml)| {
                 TestDecl::decode(name, body).map_or(true, |test| test.snapshot.is_some())
             };
             stale.extend(snapshot::stale_of(
-                Path::new(file),
+                &subject.folder.diagram,
                 subject.tests().iter().filter(may_own).map(|(name, _)| &*name.text),
             ));
         }
@@ -116,6 +116,10 @@ fn run_job((file, job): Job, settings: Settings) -> Case {
         }
         Err(errors) => Err(errors.clone()),
     };
-    let outcome = outcome.unwrap_or_else(|errors| Outcome { verdict: Verdict::Error(errors), notes: Vec::new() });
+    let outcome = outcome.unwrap_or_else(|errors| Outcome {
+        verdict: Verdict::Error(errors),
+        notes: Vec::new(),
+        warnings: Diagnostics::default(),
+    });
     Case { file: file.into(), test: job.ok().map(|(_, name, _)| name.clone()), outcome, time: start.elapsed() }
 }

@@ -6,7 +6,7 @@ use super::bench::{Action, Bench, Progress, Stop};
 use super::condition::{equation, matches};
 use super::folder::Folder;
 use super::outcome::Failure;
-use crate::diagnostic::{Result, Source, Span};
+use crate::diagnostic::{Diagnostics, Result, Source, Span};
 use crate::load::text::unreadable;
 use crate::runtime::Runtime;
 use crate::syntax::Text;
@@ -25,7 +25,8 @@ impl Vectors {
         let (name, reader): (String, Box<dyn Read + Send>) = if written.value.trim().contains('\n') {
             (written.span.source.name.clone(), Box::new(Cursor::new(in_place(written))))
         } else {
-            let relative = written.value.trim();
+            // A path typed on Windows must work in CI too.
+            let relative = &written.value.trim().replace('\\', "/");
             let name = folder.path(relative).display().to_string();
             let reader = folder.open(relative).map_err(|error| unreadable(&name, &error).at(&written.span))?;
             (name, reader)
@@ -54,13 +55,13 @@ impl Vectors {
     }
 
     /// Reads every row, for its errors.
-    pub fn check(mut self) -> Result<()> {
+    pub fn check(&mut self) -> Result<()> {
         while self.table.next_row()?.is_some() {}
         Ok(())
     }
 
-    pub fn warnings(&mut self) -> Vec<String> {
-        self.table.take_warnings().to_string().lines().map(String::from).collect()
+    pub fn warnings(&mut self) -> Diagnostics {
+        self.table.take_warnings()
     }
 
     fn failure(&self, row: &Row, runtime: &Runtime, tolerance: f64) -> Failure {

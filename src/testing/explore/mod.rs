@@ -4,6 +4,7 @@ mod domain;
 mod random;
 mod shrink;
 mod stimulus;
+mod thresholds;
 
 use rayon::prelude::*;
 
@@ -15,6 +16,7 @@ use crate::syntax::tests::ExploreDecl;
 use crate::value::Value;
 use domain::Domain;
 use stimulus::Stimulus;
+use thresholds::Thresholds;
 
 pub struct Search {
     pub runs: u64,
@@ -48,12 +50,12 @@ struct Finding {
 
 impl Search {
     pub fn new(netlist: &Netlist, inputs: Vec<(InputId, Vec<usize>)>, decl: &ExploreDecl, scans: u64) -> Search {
-        let constants = domain::written_constants(netlist);
+        let mut thresholds = Thresholds::new(netlist);
         let driven = |(id, cells)| Driven {
             id,
             pulse: netlist.inputs[id].pulse,
             cells,
-            domain: Domain::new(netlist, &netlist.inputs[id], &constants, decl.out_of_range),
+            domain: Domain::new(netlist, &netlist.inputs[id], &mut thresholds, decl.out_of_range),
         };
         let mut inputs: Vec<Driven> = inputs.into_iter().map(driven).collect();
         inputs.sort_by_cached_key(|input| netlist.signals[netlist.inputs[input.id].signal].name.to_lowercase());

@@ -6,9 +6,9 @@ use super::random::Random;
 use super::{Event, Finding, Player};
 use crate::value::Value;
 
-/// Shrinking stops after this many trials or scans. Counting them, and not time, keeps it repeatable.
+/// Shrinking stops after this many trials, or scans and events. Counting them, and not time, keeps it repeatable.
 const MOST_TRIALS: u32 = 4_000;
-const MOST_SCANS: u64 = 20_000_000;
+const MOST_WORK: u64 = 20_000_000;
 /// This many of the last events are worth guessing at, with this many values each.
 const FEW: usize = 4;
 const GUESSES: usize = 100;
@@ -17,11 +17,11 @@ struct Shrinker<'a, 'b> {
     player: &'a mut Player<'b>,
     best: Finding,
     trials: u32,
-    scans: u64,
+    work: u64,
 }
 
 pub(super) fn shrink(player: &mut Player, finding: Finding) -> Finding {
-    let mut shrinker = Shrinker { player, best: finding, trials: 0, scans: 0 };
+    let mut shrinker = Shrinker { player, best: finding, trials: 0, work: 0 };
     loop {
         let before = shrinker.best.events.len();
         shrinker.drop_events();
@@ -37,7 +37,7 @@ pub(super) fn shrink(player: &mut Player, finding: Finding) -> Finding {
 
 impl Shrinker<'_, '_> {
     fn is_spent(&self) -> bool {
-        self.trials >= MOST_TRIALS || self.scans >= MOST_SCANS
+        self.trials >= MOST_TRIALS || self.work >= MOST_WORK
     }
 
     /// Keeps these events if they break the same rule.
@@ -49,7 +49,7 @@ impl Shrinker<'_, '_> {
         let scans = self.best.scan.saturating_mul(2).min(self.player.search.scans);
         let broken = self.player.play(events.iter().copied(), scans);
         self.trials += 1;
-        self.scans += broken.unwrap_or(scans);
+        self.work += broken.unwrap_or(scans) + events.len() as u64;
         let Some(scan) = broken.filter(|_| self.player.breaks(self.best.rule)) else { return false };
         events.retain(|event| event.scan <= scan);
         self.best = Finding { events, scan, rule: self.best.rule };

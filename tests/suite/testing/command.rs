@@ -57,8 +57,8 @@ fn an_error_in_one_file_or_test_stops_no_other() {
 fn the_junit_report_is_well_formed_and_tells_failures_from_errors() {
     let scratch = project();
     scratch.write("c.yaml", "blocks: {x: y}");
-    scratch.run("test --junit report.xml").refusal();
-    let text = scratch.read("report.xml");
+    scratch.run("test --junit reports/junit.xml").refusal();
+    let text = scratch.read("reports/junit.xml");
     let report = roxmltree::Document::parse(&text).unwrap();
     let totals = ["tests", "failures", "errors"].map(|name| report.root_element().attribute(name).unwrap());
     assert_eq!(totals, ["4", "1", "1"]);

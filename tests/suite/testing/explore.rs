@@ -56,6 +56,8 @@ fn it_tries_the_numbers_in_the_diagram() {
     let scratch =
         searched("inputs: {code: DINT, level: REAL}\nalways: {r: NOT (code = -471100 AND level = 12.75)}", "");
     assert_eq!(finding(&scratch).lines().next(), Some("scan,code,level"));
+    let narrow = searched("inputs: {x: {type: LREAL, range: [0, 1e6]}}\nalways: {r: x <= 7.5 OR x >= 7.5002}", "");
+    assert_eq!(finding(&narrow), "scan,x\n1,7.5001\n");
 }
 
 #[test]
@@ -104,8 +106,12 @@ fn a_rule_can_break_with_no_input_at_all() {
 }
 
 #[test]
-fn a_search_needs_a_rule() {
-    assert_mentions(&searched("inputs: {x: BOOL}\noutputs: {y: x}", "").run("test").refusal(), &["no `always` rule"]);
+fn a_search_with_no_rule_draws_a_warning() {
+    for command in ["test", "check a.yaml"] {
+        let outcome = searched("inputs: {x: BOOL}\noutputs: {y: x}", "").run(command);
+        assert_mentions(&outcome.stderr, &["no `always` rule"]);
+        outcome.success();
+    }
 }
 
 #[test]

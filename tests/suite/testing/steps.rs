@@ -118,6 +118,7 @@ fn faults_in_a_test_are_errors_with_a_place() {
     is_refused("{steps: [{set: {gain: 2}}]}", &["runs no scan"]);
     is_refused("{steps: [{run: 1}, {expect: lit, run: 1}]}", &["`run` cannot follow `expect`"]);
     is_refused("{steps: [{each: {gain: [1, 2], button: [true]}}]}", &["has 1 item, and `each` has 2"]);
+    is_refused("{steps: [{set: {gain: 2}, times: 3}]}", &["is repeated, but runs no scan"]);
     is_refused("{fails: gain is same, steps: [run: 1]}", &["did you mean gain is sane?"]);
     is_refused("{params: {dealy: 1s}, steps: [run: 1]}", &["did you mean delay?"]);
     is_refused("{block: TONN, steps: [run: 1]}", &["TONN"]);
