@@ -5,8 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Coordinate, DelayId, InputId, Netlist, NodeId, NodeKind, Outside, Read};
+use super::{Coordinate, DelayId, Id, InputId, Netlist, NodeId, NodeKind, Outside, Read};
 use crate::value::{Bits, Lane};
+
+/// A prime, so that terms which take a few nodes each still fall on one.
+const MILESTONE: usize = 61;
 
 /// Everything that a scan depends on besides the netlist.
 pub trait State {
@@ -48,18 +51,23 @@ impl Evaluator {
 
     pub fn value(&mut self, netlist: &Netlist, state: &impl State, node: NodeId, cell: usize) -> Bits {
         let remembered = |node| matches!(netlist.nodes[node].kind, NodeKind::Wire(..) | NodeKind::Reduce(..));
+        // Deep in a long expression a few nodes are kept too, or reading each of its terms would go through it all.
+        let is_milestone = |node: NodeId| node.index().is_multiple_of(MILESTONE);
         let mut next = Next::Fetch(node, cell);
         loop {
             let latest = match next {
                 Next::Fetch(node, cell) => {
-                    let recall = || remembered(node).then(|| self.memory.get(&(node, cell)).copied()).flatten();
+                    let may_be_kept = || remembered(node) || is_milestone(node);
+                    let recall = || may_be_kept().then(|| self.memory.get(&(node, cell)).copied()).flatten();
                     state.given(node, cell).or_else(recall).unwrap_or_else(|| {
                         self.frames.push(Frame { node, cell, fetched: 0, held: 0 });
                         0
                     })
                 }
                 Next::Done(bits) => {
-                    if let Some(frame) = self.frames.pop().filter(|frame| remembered(frame.node)) {
+                    let is_deep = self.frames.len() > MILESTONE;
+                    let is_kept = |frame: &Frame| remembered(frame.node) || (is_deep && is_milestone(frame.node));
+                    if let Some(frame) = self.frames.pop().filter(is_kept) {
                         self.memory.insert((frame.node, frame.cell), bits);
                     }
                     bits
@@ -166,5 +174,25 @@ impl State for () {
 
     fn given(&self, _: NodeId, _: usize) -> Option<Bits> {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::netlist::{Node, SpaceId};
+    use crate::value::{Op, Type};
+
+    #[test]
+    fn a_long_expression_is_gone_through_once() {
+        let mut netlist = Netlist::default();
+        let mut add = |kind| netlist.nodes.push(Node { kind, ty: Type::Dint, space: SpaceId::SINGLE });
+        let one = add(NodeKind::Constant(1));
+        let last = (1..1000).fold(one, |sum, _| add(NodeKind::Binary(Op::Add, sum, one)));
+        let mut evaluator = Evaluator::default();
+        assert_eq!(evaluator.value(&netlist, &(), last, 0), 1000);
+        // Only the terms near the end would now notice a change.
+        netlist.nodes[one].kind = NodeKind::Constant(0);
+        assert!(evaluator.value(&netlist, &(), last, 0) >= 1000 - 2 * MILESTONE as Bits);
     }
 }

@@ -14,6 +14,8 @@ mod layers;
 mod limits;
 mod manual;
 #[cfg(unix)]
+mod pictures;
+#[cfg(unix)]
 mod pty;
 mod retain;
 mod run;

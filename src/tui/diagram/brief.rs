@@ -55,6 +55,22 @@ pub fn line(text: &str, columns: i32) -> String {
     theme::fit(&words.skip(1).take(2 * columns + 1).collect::<String>(), columns).into_owned()
 }
 
+/// An expression in at most `columns`. It loses the spaces round its signs first, and then its
+/// middle, since `cell[row, col].value` and its like differ at their ends.
+pub fn label(text: &str, columns: i32) -> String {
+    let whole = line(text, 8 * columns);
+    let is_word = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() || c == '_');
+    let keeps = |&(at, c): &(usize, char)| {
+        c != ' ' || (is_word(whole[..at].chars().last()) && is_word(whole[at + 1..].chars().next()))
+    };
+    let squeezed: String = whole.char_indices().filter(keeps).map(|(_, c)| c).collect();
+    [&whole, &squeezed].into_iter().find(|text| width(text) <= columns).cloned().unwrap_or_else(|| {
+        let tails = squeezed.char_indices().map(|(at, _)| &squeezed[at..]);
+        let tail = tails.into_iter().find(|tail| width(tail) <= columns / 2).unwrap_or("");
+        line(&squeezed, columns - width(tail)) + tail
+    })
+}
+
 pub fn width(text: &str) -> i32 {
     theme::width(text) as i32
 }
@@ -82,6 +98,13 @@ mod tests {
         for (given, columns, expected) in cases {
             assert_eq!(value(given, columns), expected);
         }
+    }
+
+    #[test]
+    fn a_label_keeps_its_ends() {
+        let labels = [30, 24, 15].map(|columns| label("cell[row - 1, n MOD 4].value", columns));
+        assert_eq!(labels, ["cell[row - 1, n MOD 4].value", "cell[row-1,…MOD 4].value", "cell[ro…].value"]);
+        assert_eq!(label("cell[row - 1, col].value", 22), "cell[row-1,col].value");
     }
 
     #[test]

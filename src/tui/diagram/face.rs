@@ -4,7 +4,7 @@ use super::board::Board;
 use super::brief::{self, width};
 use super::layout::Outline;
 use super::live::Live;
-use super::sheet::{Feed, Inlet, Item, Kind, Sheet, Tap};
+use super::sheet::{Feed, Inlet, Item, Kind, MAX_PINS, Sheet, Tap};
 use crate::netlist::{BlockKind, Role};
 use crate::value::{Function, Op, Type};
 
@@ -85,9 +85,7 @@ impl Face {
             _ if item.inputs.len() == 1 && item.outputs.len() == 1 => Form::Inline,
             _ => Form::Box,
         };
-        let symbol = function
-            .and_then(symbol)
-            .filter(|_| item.outputs.len() == 1 && item.inputs.len() <= super::sheet::MAX_PINS);
+        let symbol = function.and_then(symbol).filter(|_| item.outputs.len() == 1 && item.inputs.len() <= MAX_PINS);
         let names_inputs = is_macro || (symbol.is_none() && item.inputs.len() > 1);
         let inputs = item.inputs.iter().map(|inlet| input(live, sheet, inlet, names_inputs)).collect();
         let outputs = outputs(live, sheet, number, is_macro || item.outputs.len() > 1);
@@ -105,12 +103,13 @@ impl Face {
             return false;
         }
         for (input, inlet) in self.inputs.iter_mut().zip(&item.inputs) {
-            input.label = match (inlet.feed, input.label.split_once('#')) {
-                (Feed::Part(_), _) if input.label.split(' ').all(|word| !word.chars().all(char::is_alphabetic)) => {
-                    input.label.replace(' ', "")
+            input.label = match (inlet.feed, &inlet.written) {
+                // `Phase#idle` is plain enough as `#idle`.
+                (Feed::Literal, _) if is_enum_value(&input.label) => {
+                    input.label.trim_start_matches(|c| c != '#').into()
                 }
-                (Feed::Literal, Some((kind, value))) if kind.len() > 2 => value.to_string(),
-                _ => brief::line(&input.label, TIGHT_LABEL),
+                (Feed::Gate(_), _) | (_, None) => continue,
+                (_, Some(written)) => brief::label(written.text(), TIGHT_LABEL),
             };
         }
         for terminal in self.inputs.iter_mut().chain(&mut self.outputs).filter(|terminal| terminal.can_round) {
@@ -136,7 +135,7 @@ impl Face {
         let mut least = width(&self.title);
         if let Some(board) = &self.board {
             self.rows = self.board_corner(board).1 + board.rows;
-            right = right.max(board.width());
+            right = right.max(board.width);
             least = least.max(width(&board.shape.to_string()));
         }
         self.width = match self.form {
@@ -148,7 +147,7 @@ impl Face {
 
     /// From the block's left edge and first row. A board lies on the right, below the outputs' names.
     pub fn board_corner(&self, board: &Board) -> (i32, i32) {
-        (self.width - 1 - board.width(), self.outputs.iter().filter(|output| !output.name.is_empty()).count() as i32)
+        (self.width - 1 - board.width, self.outputs.iter().filter(|output| !output.name.is_empty()).count() as i32)
     }
 
     pub fn outline(&self, is_wired: impl Fn(usize) -> bool, exit: impl Fn(usize) -> Exit) -> Outline {
@@ -194,7 +193,7 @@ impl Terminal {
 fn input(live: &Live, sheet: &Sheet, inlet: &Inlet, named: bool) -> Terminal {
     let label = match (inlet.feed, &inlet.written) {
         (Feed::Gate(gate), _) => continuation(live, sheet, gate),
-        (_, Some(written)) => brief::line(written.text(), MAX_LABEL),
+        (_, Some(written)) => brief::label(written.text(), MAX_LABEL),
         _ => inlet.tap.and_then(|tap| live.tap(tap)).map_or_else(String::new, |init| brief::value(init.value, 12)),
     };
     let slot = match inlet.feed {
@@ -231,6 +230,10 @@ fn continuation(live: &Live, sheet: &Sheet, gate: usize) -> String {
         Some(pin) => format!("{name}.{}", brief::line(&pin.name, MAX_PIN_NAME)),
         None => format!("{name}·{}", gate - statement.start + 1),
     }
+}
+
+fn is_enum_value(literal: &str) -> bool {
+    literal.split_once('#').is_some_and(|(_, value)| value.starts_with(char::is_alphabetic))
 }
 
 fn can_round(live: &Live, tap: Tap) -> bool {

@@ -3,6 +3,7 @@
 use ratatui::style::{Modifier, Style};
 use rustc_hash::FxHashMap;
 
+use super::brief;
 use super::paint::{Pen, Weight};
 use super::sheet::Tap;
 
@@ -100,6 +101,15 @@ impl Reading {
             Reading { changed: true, .. } => theme.changed(),
             _ => theme.value(self.value),
         }
+    }
+
+    /// As one of many side by side: a BOOL is a dot, and a zero is faint.
+    pub fn in_brief(self, theme: Theme, columns: i32) -> (String, Style) {
+        let text = match self.is_bool() {
+            true => if self.is_on() { "■" } else { "·" }.into(),
+            false => brief::value(self.value, columns),
+        };
+        (text, if self.value.is_true() || self.changed || self.forced { self.style(theme) } else { theme.faint() })
     }
 
     pub fn pen(self, theme: Theme, delayed: bool) -> Pen {

@@ -171,6 +171,7 @@ impl Pane for DiagramPane {
                 Some(grid) => grid.next_field(),
                 None => self.place.next_use(),
             },
+            KeyCode::Char('c') if self.place.next_grid(view.netlist()) => {}
             KeyCode::Enter if !self.place.open(view.netlist()) => {
                 return Some(vec![Action::Message("Only macros, grids and labels can be opened.".into())]);
             }
@@ -215,6 +216,10 @@ impl Pane for DiagramPane {
     fn hints(&self, view: &View) -> Vec<Hint> {
         let (netlist, place) = (view.netlist(), &self.place);
         let mut hints = vec![("enter", "open")];
+        // A diagram's cells may be far down, so the way there comes first.
+        if place.grid.is_none() && !place.view().sheet.grids.is_empty() {
+            hints.insert(usize::from(place.view().has_moved()), ("c", "see cells"));
+        }
         hints.extend((!place.breadcrumb(netlist).is_empty()).then_some(("esc", "out")));
         match (&place.grid, place.enclosing_grid(netlist)) {
             (Some(_), _) => hints.extend([("arrows", "cell"), ("n", "next signal")]),

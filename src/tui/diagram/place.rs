@@ -96,6 +96,16 @@ impl Place {
         true
     }
 
+    /// Opens the next of the scope's main grids. Gives whether it has one.
+    pub fn next_grid(&mut self, netlist: &Netlist) -> bool {
+        let grids = &self.view().sheet.grids;
+        let shown = self.view().selected().filter(|_| self.grid.is_some()).map(|spot| spot.item);
+        let Some(&item) = grids.iter().find(|&&item| Some(item) > shown).or(grids.first()) else { return false };
+        self.grid = None;
+        self.select(Spot::body(item));
+        self.open(netlist)
+    }
+
     /// Goes out one level. Gives whether there was one.
     pub fn close(&mut self, netlist: &Netlist) -> bool {
         if self.grid.take().is_some() {

@@ -28,16 +28,22 @@ pub struct ScopeView {
     selected: Option<Spot>,
     /// The selection is yet to be brought into sight.
     follows: bool,
+    /// The first selection, which nobody chose.
+    at_first: Option<Spot>,
 }
 
 impl ScopeView {
     pub fn new(netlist: &Netlist, scope: ScopeId) -> ScopeView {
         let (sheet, pages) = (Sheet::new(netlist, scope), FxHashMap::default());
-        ScopeView { sheet, pages, size: (80, 24), top: (0, 0), left: 0, selected: None, follows: false }
+        ScopeView { sheet, pages, size: (80, 24), top: (0, 0), left: 0, selected: None, follows: false, at_first: None }
     }
 
     pub fn selected(&self) -> Option<Spot> {
         self.selected
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.selected != self.at_first
     }
 
     pub fn select(&mut self, spot: Spot) {
@@ -142,6 +148,7 @@ impl ScopeView {
         }
         if self.selected.is_none() {
             self.select_end(live, false);
+            self.at_first = self.selected;
         }
         if std::mem::take(&mut self.follows) {
             self.follow(live);

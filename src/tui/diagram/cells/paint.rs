@@ -26,7 +26,8 @@ pub fn cells(canvas: &mut Canvas, live: &Live, view: &mut GridView, plan: &Plan)
     let mut wires = Wires::default();
     for place in plan.places_in(&canvas.visible()) {
         let (area, mut far, mut news_row) = (plan.area(place), Vec::new(), plan.lines + 1);
-        for link in view.links.read_by(live, place).iter() {
+        let links = view.links.read_by(live, place);
+        for link in links.iter() {
             let lane = plan.lanes.iter().position(|lane| lane.0 == link.signal);
             let Some((direction, lane)) = direction(view.shape, place, link.from).zip(lane) else {
                 far.push(link.from);
@@ -41,7 +42,10 @@ pub fn cells(canvas: &mut Canvas, live: &Live, view: &mut GridView, plan: &Plan)
         }
         let (cell, canvas) = (Cell { live, view, plan, place }, &mut canvas.at(area.xs.start, area.ys.start));
         cell.body(canvas, read_by_cursor.iter().any(|link| link.from == place));
-        cell.far_sources(canvas, far);
+        // Beside wires to neighbours, a list on every cell would be clutter.
+        if far.len() == links.len() {
+            cell.far_sources(canvas, far);
+        }
         cell.news(&mut canvas.at(1, news_row));
     }
     wires.paint(canvas, live, plan);
@@ -92,14 +96,12 @@ impl Cell<'_> {
         if reading.forced {
             canvas.glyph(0, 0, 'F', theme.forced());
         }
-        let text = match reading {
-            _ if field.is_grid => "grid".into(),
-            _ if reading.is_bool() => if reading.is_on() { "■" } else { "·" }.into(),
-            _ => brief::value(reading.value, (columns - x - width(&field.name)).max(3)),
+        let (text, style) = match field.is_grid {
+            true => ("grid".into(), theme.faint()),
+            false => reading.in_brief(theme, (columns - x - width(&field.name)).max(3)),
         };
         canvas.text(x, 0, &brief::line(&field.name, columns - x - width(&text)), name_style);
-        let is_quiet = field.is_grid || !(reading.value.is_true() || reading.changed || reading.forced);
-        canvas.text(columns - width(&text), 0, &text, if is_quiet { theme.faint() } else { reading.style(theme) });
+        canvas.text(columns - width(&text), 0, &text, style);
     }
 
     /// Names, on the lower edge, the cells that it reads and is not next to.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::layout::Pin;
-use crate::netlist::{AxisId, BlockId, Netlist, NodeId, ScopeId, SignalId};
+use crate::netlist::{AxisId, BlockId, BlockKind, Netlist, NodeId, ScopeId, SignalId};
 use crate::syntax::{Expr, TermId};
 use crate::value::Function;
 
@@ -26,6 +26,8 @@ pub struct Sheet {
     /// The output at which each signal of the scope starts.
     pub origins: FxHashMap<SignalId, Pin>,
     pub pages: Vec<Range<usize>>,
+    /// The items that are grids of macros, or if there are none, grids of any kind.
+    pub grids: Vec<usize>,
 }
 
 pub struct Item {
@@ -107,7 +109,10 @@ impl Sheet {
         for (number, item) in items.iter().enumerate() {
             origins.extend(item.outputs.iter().zip(0..).filter_map(|(out, pin)| Some((out.signal?, (number, pin)))));
         }
-        Sheet { pages: pages(&items), items, origins }
+        let is_macro = |&item: &usize| matches!(items[item].kind, Kind::Block(block) if matches!(netlist.blocks[block].kind, BlockKind::Macro(_)));
+        let (macros, others): (Vec<usize>, _) =
+            (0..items.len()).filter(|&item| items[item].axis(netlist).is_some()).partition(is_macro);
+        Sheet { pages: pages(&items), grids: if macros.is_empty() { others } else { macros }, items, origins }
     }
 
     /// Where the signal starts that an input takes whole, if that is in this scope.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::expression::Drawer;
 use super::{Feed, Inlet, Item, Kind, MAX_PINS, Outlet, Written};
-use crate::netlist::{BlockId, BlockKind, Member, Netlist, ScopeId, SignalId};
+use crate::netlist::{BlockId, BlockKind, Member, Netlist, ScopeId, SignalDecl, SignalId};
 use crate::syntax::{Setting, TermKind};
 use crate::value::fold_case;
 
@@ -35,8 +35,7 @@ impl Drawer<'_> {
     fn wire(&mut self, signal: SignalId) {
         let start = self.items.len();
         let declared = &self.netlist.signals[signal];
-        let has_own_grid =
-            matches!(&declared.decl, crate::netlist::SignalDecl::Wire(decl) if !decl.grid.sizes.is_empty());
+        let has_own_grid = matches!(&declared.decl, SignalDecl::Wire(decl) if !decl.grid.sizes.is_empty());
         self.axis = declared.axis.filter(|_| has_own_grid);
         let inlet = self.expression(signal, false);
         self.finish(start, Kind::Name(signal), vec![inlet], &[signal]);

@@ -48,6 +48,14 @@ fn enter_opens_to_any_depth_and_escape_comes_back() {
 }
 
 #[test]
+fn one_key_opens_the_cells_from_anywhere_in_their_scope() {
+    let mut rig = Rig::new(netlist(CONVEYORS), (80, 20));
+    assert_eq!(rig.reveal("total").press(&[Char('c')]).title(), "Diagram › place (2 x 3)");
+    let mut rig = Rig::new(netlist("inputs: {a: {type: INT, grid: 3}}\noutputs: {b: a + 1}"), (80, 20));
+    assert_eq!([(); 3].map(|()| rig.press(&[Char('c')]).selected()), ["b[0]", "a[0]", "b[0]"]);
+}
+
+#[test]
 fn a_label_leads_to_its_origin_and_on_to_each_use() {
     let mut rig = Rig::new(netlist(CONVEYORS), (80, 20));
     assert_eq!(rig.reveal("place[1, 0].behind").selected(), "place[1, 0].behind");

@@ -84,6 +84,14 @@ fn a_true_wire_is_green_and_one_that_changed_is_yellow() {
 }
 
 #[test]
+fn a_board_shows_fewer_cells_as_they_grow() {
+    let yaml = "blocks:\n  g: {type: DELAY, grid: [1, 4], INIT: index + 1, IN: 1000 + index}";
+    let mut rig = Rig::new(netlist(yaml), (80, 20));
+    assert!(rig.screen().contains("› 1  2  3  4 "));
+    assert!(rig.scan(1).screen().contains("›1000 1001   "));
+}
+
+#[test]
 fn blocks_stay_where_they_are_as_values_grow() {
     let yaml = "blocks:\n  n: {type: DELAY, INIT: 1, IN: n * -7}\noutputs: {big: n > 5}";
     let mut rig = Rig::new(netlist(yaml), (80, 20));

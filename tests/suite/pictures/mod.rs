@@ -1,0 +1,49 @@
+//! Takes the pictures in `docs/` from the real program, on a pseudo-terminal.
+//!
+//! `UPDATE_PICTURES=1 cargo test --test suite pictures` writes them.
+
+mod lines;
+mod svg;
+
+use crate::pty::{DOWN, Pty, RIGHT};
+use crate::support::{Scratch, assert_mentions, repository};
+
+fn start(scratch: &Scratch, line: &str, columns: u16, rows: u16) -> Pty {
+    let mut pty = Pty::start_with(scratch, line, |_| {});
+    pty.resize(columns, rows);
+    pty
+}
+
+/// Waits until the message of the last command has made way for the keys.
+fn go_to(pty: &mut Pty, scan: u32) -> &mut Pty {
+    pty.keys(&format!(":goto {}\r.", scan - 1)).wait_for(&format!("scan {scan} ")).wait_for("? help")
+}
+
+fn take(pty: &mut Pty, file: &str, title: &str, shows: &[&str]) {
+    assert_mentions(&pty.text(), shows);
+    let picture = svg::render(pty.screen(), title);
+    let parsed = roxmltree::Document::parse(&picture).unwrap();
+    assert!(parsed.descendants().any(|node| node.text() == Some("Diagram")));
+    if std::env::var_os("UPDATE_PICTURES").is_some() {
+        std::fs::write(repository(&format!("docs/{file}")), picture).unwrap();
+    }
+    pty.quit();
+}
+
+#[test]
+fn a_move_in_fifteen_crosses_to_the_gap() {
+    let scratch = Scratch::new();
+    let mut pty = start(&scratch, "watch fifteen --seed 1", 156, 46);
+    go_to(&mut pty, 40).keys(":set click = 14\r.").wait_for("scan 41 ");
+    pty.keys(&["c", DOWN, DOWN, DOWN, RIGHT, RIGHT, "nn."].concat()).wait_for("scan 42 ");
+    take(&mut pty, "screen.svg", "scanloop watch fifteen", &["┝◂3╍", "◷hold", "cell[3, 2].hold ◷ DELAY: BOOL = TRUE"]);
+}
+
+#[test]
+fn a_motor_runs_up() {
+    let scratch = Scratch::new();
+    let mut pty = start(&scratch, "watch motor-starter", 124, 40);
+    go_to(&mut pty, 12).keys(":set start = TRUE\r");
+    go_to(&mut pty, 80);
+    take(&mut pty, "diagram-pane.svg", "scanloop watch motor-starter", &["━━ ▸contactor", "MOTOR"]);
+}
