@@ -104,9 +104,9 @@ panel:
                 - button: {label: Cross, key: p, press: button}
                 - switch: {value: night, label: Night, key: n}
     - text: "Phase {phase}, for {timer:.1}"
-    - trend: {values: [{value: main_green, label: Main road, color: green}], span: 60s}
-    - trend: {values: [{value: side_green, label: Side road, color: green}], span: 60s}
-    - trend: {values: [{value: walk, label: Pedestrians, color: green}], span: 60s}
+    - trend: {values: [{value: main_green, label: Main road, color: green}], span: 60s, range: [0, 1]}
+    - trend: {values: [{value: side_green, label: Side road, color: green}], span: 60s, range: [0, 1]}
+    - trend: {values: [{value: walk, label: Pedestrians, color: green}], span: 60s, range: [0, 1]}
 
 tests:
   the main road stays green while nobody waits:
