@@ -7,6 +7,8 @@ use super::{Status, console};
 use crate::diagnostic::{Diagnostics, Result, counted, printable};
 use crate::engine::EngineKind;
 use crate::panel::Panel;
+use crate::syntax::Yaml;
+use crate::syntax::tests::{self, TestDecl};
 use crate::testing;
 
 /// Report every error and warning in diagrams
@@ -33,14 +35,31 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn examine(diagram: &Path, build: &BuildArgs) -> Diagnostics {
-    match build.load(diagram, 0, EngineKind::Reference) {
+    let (document, block) = match build.find(diagram) {
+        Ok(found) => found,
+        Err(errors) => return errors,
+    };
+    let tests = document.file().tests.clone();
+    match build.build(document, block, 0, EngineKind::Reference) {
         Ok(mut loaded) => {
             loaded.warnings.append(testing::check(&loaded.document));
             loaded.warnings.append(Panel::check(&loaded.document.project, &mut loaded.runtime));
             loaded.warnings
         }
-        Err(errors) => errors,
+        Err(mut errors) => {
+            errors.append(tests.as_ref().map(malformed_tests).unwrap_or_default());
+            errors
+        }
     }
+}
+
+/// The errors in tests that can be found without a diagram to run them on.
+fn malformed_tests(section: &Yaml) -> Diagnostics {
+    let faults = |tests: &[_]| {
+        let errors = tests.iter().filter_map(|(name, body)| TestDecl::decode(name, body).err());
+        Diagnostics(errors.flat_map(|errors| errors.0).collect())
+    };
+    tests::entries(section).map_or_else(|errors| errors, faults)
 }
 
 fn verdict(found: &Diagnostics) -> String {

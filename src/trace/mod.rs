@@ -10,3 +10,6 @@ pub use format::{Format, TraceWriter, draw_board, write_inputs};
 pub use output::{OutputFile, same_file, write_file};
 pub use retain::{RetainFile, default_retain_path};
 pub use table::{Expected, InputTable, OutputColumns, Row, parse_bool};
+
+#[cfg(test)]
+mod tests;

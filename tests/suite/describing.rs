@@ -28,6 +28,12 @@ fn check_goes_through_every_file_and_section() {
 }
 
 #[test]
+fn check_finds_a_malformed_test_and_a_bad_wire_at_once() {
+    let scratch = Scratch::with("a.yaml", "outputs: {a: x}\ntests:\n  one: {stepz: []}\n");
+    assert_mentions(&scratch.run("check a.yaml").refusal(), &["a.yaml:1:14", "did you mean steps?"]);
+}
+
+#[test]
 fn graph_has_each_block_and_wire_with_its_text_escaped() {
     insta::assert_snapshot!(Scratch::with("a.yaml", STARTER).run("graph a.yaml").success());
 }
