@@ -20,6 +20,8 @@ mod diagnostic;
 
 mod syntax;
 
+mod plcopen;
+
 mod netlist;
 
 mod elaborate;
@@ -63,6 +65,7 @@ pub mod internals {
     pub use crate::load::text::source as decode_text;
     pub use crate::netlist::Netlist;
     pub use crate::panel::Panel;
+    pub use crate::plcopen::{ImportOptions, Order, import};
     pub use crate::runtime::Runtime;
     pub use crate::syntax::file::parse as parse_file;
     pub use crate::syntax::{Yaml, read_yaml};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::import::XmlArgs;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, did_you_mean};
 use crate::elaborate::{self, Options};
 use crate::engine::EngineKind;
@@ -23,6 +24,8 @@ pub struct BuildArgs {
     /// Take this macro of the file as the diagram
     #[arg(long, value_name = "NAME")]
     pub block: Option<String>,
+    #[command(flatten)]
+    pub xml: XmlArgs,
 }
 
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -71,7 +74,7 @@ impl DiagramArgs {
 
 impl BuildArgs {
     pub fn open(&self, diagram: &Path) -> Result<Document> {
-        Document::open(diagram)
+        Document::open_with(diagram, &self.xml.options())
     }
 
     pub fn load(&self, diagram: &Path, seed: u64, engine: EngineKind) -> Result<Loaded> {

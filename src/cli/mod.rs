@@ -5,6 +5,7 @@ mod completions;
 mod console;
 mod diagram;
 mod graph;
+mod import;
 mod list;
 mod man;
 mod pick;
@@ -59,6 +60,7 @@ commands! {
     Watch watch,
     Play play,
     Test test,
+    Import import,
     Graph graph,
     List list,
     Show show,

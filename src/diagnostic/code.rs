@@ -88,4 +88,10 @@ codes! {
 
     // PLCopen XML.
     Xml "E501" "The file is not well-formed PLCopen XML.";
+    WhichPou "E502" "The file has no such POU, or does not say which to import.";
+    Unsupported "E503" "A POU needs something that a diagram cannot hold.";
+    BadProgram "E504" "A POU's text or wiring is not well formed.";
+    WrongWire "E505" "A pin or variable of a POU is given a value of the wrong type.";
+    OrderMatters "W501" "A POU's results can depend on whether it runs by position or in document order.";
+    LeftOut "W502" "Part of a project is left out, or runs otherwise than on its PLC.";
 }

@@ -7,11 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::syntax::lexer::{is_keyword, is_word};
-use crate::syntax::{EnumDecl, Macro, Name};
+use crate::syntax::{EnumDecl, Macro, Name, RESERVED_PINS};
 use crate::value::Type;
-
-/// The keys that a placed block has besides its pins. `with` is kept for options to come.
-const BLOCK_KEYS: [&str; 9] = ["type", "from", "grid", "outside", "about", "retain", "en", "eno", "with"];
 
 type Places = FxHashMap<Arc<str>, usize>;
 
@@ -42,7 +39,8 @@ pub fn index(decl: &Macro, found: &mut Diagnostics) -> (Places, Places) {
 
 /// These matter only to something that is placed as a block.
 pub fn pins_named_like_keys(decl: &Macro) -> impl Iterator<Item = Diagnostic> {
-    let pins = decl.names().take(decl.params.len() + decl.inputs.len()).filter(|name| BLOCK_KEYS.contains(&&*name.key));
+    let pins =
+        decl.names().take(decl.params.len() + decl.inputs.len()).filter(|name| RESERVED_PINS.contains(&&*name.key));
     let outputs = decl.outputs.iter().map(|output| &output.name).filter(|name| &*name.key == "eno");
     pins.chain(outputs).map(|name| reserved(name, "has a meaning of its own on every block"))
 }

@@ -7,9 +7,10 @@ mod uses;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostics, Result};
 use crate::elaborate::{self, Options, Project};
 use crate::netlist::Netlist;
+use crate::plcopen::ImportOptions;
 use crate::syntax::File;
 use bundled::Bundled;
 use uses::{Loader, Origin};
@@ -22,6 +23,8 @@ pub struct Document {
     pub paths: Vec<PathBuf>,
     /// Its own file, if that is built into the program.
     pub bundled: Option<Bundled>,
+    /// Whether its own file is PLCopen XML.
+    is_imported: bool,
     /// What was wrong with them, short of leaving no tree to go on with.
     found: Diagnostics,
 }
@@ -29,14 +32,19 @@ pub struct Document {
 impl Document {
     /// A path, or the name of a bundled diagram.
     pub fn open(diagram: &Path) -> Result<Document> {
+        Document::open_with(diagram, &ImportOptions::default())
+    }
+
+    /// As [`Document::open`], with the options for a file that is PLCopen XML.
+    pub fn open_with(diagram: &Path, import: &ImportOptions) -> Result<Document> {
         let origin = Origin::of_diagram(diagram)?;
         let source = origin.read()?;
-        Loader::load(Some(origin), source)
+        Loader::load(Some(origin), source, import)
     }
 
     /// YAML that is in no file; messages call it `name`. Its `use` is relative to the current folder.
     pub fn from_text(name: &str, text: &str) -> Result<Document> {
-        Loader::load(None, text::source(name, text.as_bytes())?)
+        Loader::load(None, text::source(name, text.as_bytes())?, &ImportOptions::default())
     }
 
     pub fn file(&self) -> &Arc<File> {
@@ -47,7 +55,9 @@ impl Document {
     pub fn netlist(&self, options: &Options) -> Result<(Netlist, Diagnostics)> {
         let mut found = self.found.clone();
         match elaborate::elaborate(&self.project, options) {
-            Ok((netlist, warnings)) => {
+            Ok((netlist, mut warnings)) => {
+                // A program's variables are there to be watched, and the user has no YAML to mend.
+                warnings.0.retain(|warning| !(self.is_imported && warning.code == Code::Unused));
                 found.append(warnings);
                 if found.has_errors() { Err(found) } else { Ok((netlist, found)) }
             }

@@ -9,6 +9,7 @@ use super::bundled::{self, Bundled};
 use super::{Document, text};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, did_you_mean};
 use crate::elaborate::{Project, Unit};
+use crate::plcopen::{self, ImportOptions};
 use crate::syntax::{Text, file};
 
 /// Where a file is, and so where the paths in it start.
@@ -95,9 +96,14 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn load(origin: Option<Origin>, source: Arc<Source>) -> Result<Document> {
+    pub fn load(origin: Option<Origin>, source: Arc<Source>, import: &ImportOptions) -> Result<Document> {
+        let is_imported = plcopen::is_xml(&source);
+        if !is_imported && (import.pou.is_some() || import.order.is_some()) {
+            let message = format!("`--pou` and `--order` are for PLCopen XML, which {} is not", source.name);
+            return Err(Diagnostic::new(Code::Usage, message).help("`--block` picks a macro of a diagram").into());
+        }
         let mut loader = Loader::default();
-        loader.add(origin, Some(source));
+        loader.add(origin, Some(source), import);
         let mut next = 0;
         while let Some(unit) = loader.units.get(next) {
             for path in &Arc::clone(&unit.file).uses {
@@ -118,10 +124,11 @@ impl Loader {
             .into_iter()
             .flatten()
             .filter_map(|origin| if let Origin::Disk(path) = origin { Some(path) } else { None });
-        Ok(Document { project: Project { units }, paths: paths.collect(), bundled, found })
+        Ok(Document { project: Project { units }, paths: paths.collect(), bundled, is_imported, found })
     }
 
-    fn add(&mut self, origin: Option<Origin>, source: Option<Arc<Source>>) -> Option<usize> {
+    fn add(&mut self, origin: Option<Origin>, source: Option<Arc<Source>>, import: &ImportOptions) -> Option<usize> {
+        let source = source.and_then(|source| self.as_yaml(source, import));
         let file = source.and_then(|source| file::parse(&source, &mut self.found));
         let place = file.is_some().then_some(self.units.len());
         self.places.insert(origin.as_ref().map(Origin::identity), place);
@@ -129,6 +136,16 @@ impl Loader {
         self.units.push(Unit { type_name: type_name(&file.source.name), file, uses: Vec::new(), in_library: false });
         self.origins.push(origin);
         place
+    }
+
+    /// XML is loaded as the very text that `scanloop import` gives, so the two cannot run differently.
+    fn as_yaml(&mut self, source: Arc<Source>, import: &ImportOptions) -> Option<Arc<Source>> {
+        if !plcopen::is_xml(&source) {
+            return Some(source);
+        }
+        let imported = plcopen::import(&source, import).map_err(|errors| self.found.append(errors)).ok()?;
+        self.found.append(imported.warnings);
+        Some(Source::new(format!("{} (as imported)", source.name), imported.yaml))
     }
 
     fn follow(&mut self, user: usize, path: &Text) -> Option<usize> {
@@ -148,7 +165,7 @@ impl Loader {
                 self.found.push(error.at(&path.span).maybe_help(guess.clone()));
             }
         });
-        self.add(Some(origin), source.ok())
+        self.add(Some(origin), source.ok(), &ImportOptions::default())
     }
 }
 

@@ -13,9 +13,13 @@ mod yaml;
 
 pub use decode::{Decoder, Fields};
 pub use expr::{Expr, Step, Term, TermId, TermKind, Word};
+pub use parser::INFIX;
 pub use text::{Name, Text};
 pub use tree::*;
 pub use yaml::{Yaml, read_yaml};
+
+/// The keys that a placed block has besides its pins. `with` is kept for options to come.
+pub const RESERVED_PINS: [&str; 9] = ["type", "from", "grid", "outside", "about", "retain", "en", "eno", "with"];
 
 /// How deep brackets and YAML collections may nest.
 pub const MAX_NESTING: usize = 128;

@@ -12,7 +12,7 @@ type Parsed<T = TermId> = Result<T, Diagnostic>;
 
 /// Operators between two values, and how tightly each binds. `**` is tighter than a sign, so it
 /// is parsed apart.
-const INFIX: [(&str, Op, u8); 15] = [
+pub const INFIX: [(&str, Op, u8); 15] = [
     ("OR", Op::Or, 1),
     ("XOR", Op::Xor, 2),
     ("AND", Op::And, 3),

@@ -13,6 +13,8 @@ mod games;
 mod layers;
 mod limits;
 mod manual;
+mod plcopen;
+mod plcopen_samples;
 #[cfg(unix)]
 mod pictures;
 #[cfg(unix)]
