@@ -30,6 +30,8 @@ pub fn source(name: &str, bytes: &[u8]) -> Result<Arc<Source>> {
     }
     let mut text = String::with_capacity(bytes.len());
     TextReader::new(bytes).read_to_string(&mut text).map_err(|error| unreadable(name, &error))?;
+    // Some tools add a byte order mark to a file that has one.
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     Ok(Source::new(name, text))
 }
 
@@ -211,6 +213,11 @@ mod tests {
         assert_reads_as(b"Gr\xf6\xdfe: 20 \xb0C \x80 caf\xe9", "Größe: 20 °C € café");
         assert_reads_as(b"\xe9", "é");
         assert_reads_as(b"", "");
+    }
+
+    #[test]
+    fn a_second_byte_order_mark_is_dropped_too() {
+        assert_eq!(source("test", "\u{feff}\u{feff}a".as_bytes()).unwrap().text, "a");
     }
 
     #[test]

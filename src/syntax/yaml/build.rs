@@ -1,18 +1,23 @@
 //! Builds [`Yaml`] from parsed values and the tokens that place them; resolves aliases and `<<`.
 
 use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::scan::{Kind, Token};
 use super::{Yaml, traps};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
 use crate::syntax::{MAX_FILE_BYTES, MAX_NESTING, Name, Text};
+use crate::value::fold_case;
 
 /// What a value weighs besides its text, in bytes, against the limit on aliases.
 const VALUE_WEIGHT: usize = 16;
+
+/// How many scalars are kept to be shared with later ones of the same text.
+const RECENT: usize = 256;
 
 pub struct Builder<'a> {
     source: &'a Arc<Source>,
@@ -21,6 +26,8 @@ pub struct Builder<'a> {
     found: &'a mut Diagnostics,
     last: Range<usize>,
     anchors: FxHashMap<&'a str, Anchored>,
+    /// Scalars and their folded forms, by hash. A large file is mostly the same few keys and types.
+    recent: Vec<Option<Arc<str>>>,
     /// Of all values so far, with aliases expanded.
     weight: usize,
     /// The part of that which aliases stand for.
@@ -47,8 +54,8 @@ pub struct Opened {
 
 impl<'a> Builder<'a> {
     pub fn new(source: &'a Arc<Source>, tokens: &'a [Token], found: &'a mut Diagnostics) -> Builder<'a> {
-        let anchors = FxHashMap::default();
-        Builder { source, tokens, found, last: 0..0, anchors, weight: 0, aliased: 0, depth: 0, deepest: 0 }
+        let (anchors, recent) = (FxHashMap::default(), vec![None; RECENT]);
+        Builder { source, tokens, found, last: 0..0, anchors, recent, weight: 0, aliased: 0, depth: 0, deepest: 0 }
     }
 
     fn take(&mut self, kind: Kind) -> Option<Token> {
@@ -101,11 +108,18 @@ impl<'a> Builder<'a> {
                 span.text().split('#').map(str::trim_end).collect::<Vec<_>>().join("#").into()
             }
             Kind::Masked => span.text().into(),
-            _ => parsed.unwrap_or(span.text()).into(),
+            _ => self.shared(parsed.unwrap_or(span.text())),
         };
         let weight = VALUE_WEIGHT + value.len();
         self.weight += weight;
         Ok(self.remember(anchor, Yaml::Scalar(Text { value, span }), weight, 0))
+    }
+
+    fn shared(&mut self, text: &str) -> Arc<str> {
+        match &mut self.recent[FxBuildHasher.hash_one(text) as usize % RECENT] {
+            Some(known) if **known == *text => Arc::clone(known),
+            slot => Arc::clone(slot.insert(text.into())),
+        }
     }
 
     fn alias(&mut self, span: &Span) -> Result<Yaml, Diagnostic> {
@@ -167,9 +181,9 @@ impl<'a> Builder<'a> {
         self.close(opened, |span| Yaml::List(items.into(), span))
     }
 
-    pub fn key(key: Yaml) -> Result<Name, Diagnostic> {
+    pub fn key(&mut self, key: Yaml) -> Result<Name, Diagnostic> {
         match key {
-            Yaml::Scalar(text) => Ok(text.into()),
+            Yaml::Scalar(Text { value, span }) => Ok(Name { key: self.shared(&fold_case(&value)), text: value, span }),
             other => Err(Diagnostic::new(Code::Yaml, "a key must be text").at(other.span())),
         }
     }

@@ -136,7 +136,7 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
         let opened = self.builder.open_map();
         let mut entries = Vec::new();
         while let Some(key) = map.next_key_seed(self.inner())? {
-            let key = self.step(|_| Builder::key(key))?;
+            let key = self.step(|builder| builder.key(key))?;
             entries.push((key, map.next_value_seed(self.inner())?));
         }
         Ok(self.builder.close_map(opened, entries))

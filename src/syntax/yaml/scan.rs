@@ -253,7 +253,10 @@ impl Scanner<'_> {
             self.searched = searched;
             if let Some((whole_end, error)) = split {
                 self.found.push(error);
-                self.text[start..whole_end].fill(b'_');
+                self.text[start..whole_end]
+                    .iter_mut()
+                    .filter(|byte| b",[]".contains(byte))
+                    .for_each(|byte| *byte = b'_');
                 (masked, end) = (true, self.plain_end(whole_end));
             }
         }

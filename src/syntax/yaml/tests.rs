@@ -84,6 +84,7 @@ fn an_expression_cut_by_a_comma_or_bracket_needs_quotes() {
     let cut = ["MAX(a, b)", "a[1]", "g[r, c].x + LIMIT(MN := 0, IN := y, MX := 1)"];
     let shown = assert_errors(text, &cut.map(|expression| (Code::NeedsQuotes, expression)));
     assert!(shown.contains("quote the expression: \"MAX(a, b)\""), "{shown}");
+    assert_errors("a: {IN: MAX(a,\n  b), N: 2}", &[(Code::NeedsQuotes, "MAX(a,\n  b)")]);
     assert_eq!(values("a: MAX(a, b[1])\nb: {IN: (x, N: y)}"), "{a=MAX(a, b[1])|b={IN=(x|N=y)}}");
 }
 

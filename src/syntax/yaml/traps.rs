@@ -94,12 +94,11 @@ pub fn split_literal(source: &Arc<Source>, plain: Range<usize>) -> Option<(usize
 pub fn split_expression(source: &Arc<Source>, plain: Range<usize>) -> (usize, Option<(usize, Diagnostic)>) {
     let bytes = source.text.as_bytes();
     let (mut depth, mut at, mut end) = (0_usize, plain.start, plain.start);
-    loop {
-        let byte = bytes.get(at).copied().unwrap_or(b'\n');
+    while let Some(&byte) = bytes.get(at) {
         let past_the_cut = at >= plain.end;
         match byte {
-            b'\n' | b'{' | b'}' if past_the_cut => break,
-            b',' | b']' if past_the_cut && depth == 0 => break,
+            b'{' | b'}' if past_the_cut => break,
+            b',' | b']' | b'\n' if past_the_cut && depth == 0 => break,
             b':' if past_the_cut && bytes.get(at + 1) != Some(&b'=') => break,
             b'#' if past_the_cut && bytes[at - 1].is_ascii_whitespace() => break,
             b'(' | b'[' => depth += 1,
@@ -117,7 +116,8 @@ pub fn split_expression(source: &Arc<Source>, plain: Range<usize>) -> (usize, Op
     let whole = Span::new(source, plain.start..end);
     let cut = if source.text[plain.end..].trim_start().starts_with(',') { "comma" } else { "square bracket" };
     let error = Diagnostic::new(Code::NeedsQuotes, format!("inside {{ }} or [ ], YAML ends a value at a {cut}"));
-    (at, Some((end, error.help(format!("quote the expression: \"{}\"", whole.text())).at(&whole))))
+    let one_line = whole.text().split_whitespace().collect::<Vec<_>>().join(" ");
+    (at, Some((end, error.help(format!("quote the expression: \"{one_line}\"")).at(&whole))))
 }
 
 /// A likely fix for one of libyaml's complaints, made at byte `at`.
