@@ -37,9 +37,9 @@ impl Board {
     pub fn new(live: &Live, node: NodeId, axis: AxisId) -> Board {
         let shape = live.netlist().spaces.shape(axis);
         let values = || (0..shape.cells().min(100)).map(|place| live.read_at(node, axis, place).value);
-        let is_large = shape.two_d && shape.rows.max(shape.cols) > 2 * MAX_ROWS as u32;
+
         let digits = match live.netlist().nodes[node].ty {
-            Type::Bool | Type::Usint | Type::Byte if is_large && values().all(|value| value.bits() < 2) => 0,
+            Type::Bool | Type::Usint | Type::Byte if is_large(shape) && values().all(|value| value.bits() < 2) => 0,
             Type::Bool => 1,
             Type::Real | Type::Lreal | Type::Time => 4,
             _ => values().map(digits).max().unwrap_or(0).max(2),
@@ -69,8 +69,8 @@ impl Board {
             if self.digits == 0 {
                 let is_on =
                     |half| self.place(&window, 2 * row + half, col).is_some_and(|place| read(place).value.is_true());
-                let dots = [' ', '▄', '▀', '█'][2 * usize::from(is_on(0)) + usize::from(is_on(1))];
-                canvas.glyph(x, row, dots, live.theme().on());
+                let dots = ['·', '▄', '▀', '█'][2 * usize::from(is_on(0)) + usize::from(is_on(1))];
+                canvas.glyph(x, row, dots, if dots == '·' { live.theme().faint() } else { live.theme().on() });
             } else if let Some(place) = self.place(&window, row, col) {
                 let reading = read(place);
                 let (text, style) = reading.in_brief(live.theme(), window.digits);
@@ -110,6 +110,10 @@ impl Board {
     fn place(&self, window: &Window, row: i32, col: i32) -> Option<usize> {
         usize::try_from(window.first + row * window.stride + col).ok().filter(|&place| place < self.shape.cells())
     }
+}
+
+pub fn is_large(shape: Shape) -> bool {
+    shape.two_d && shape.rows.max(shape.cols) > 2 * MAX_ROWS as u32
 }
 
 fn digits(value: Value) -> i32 {

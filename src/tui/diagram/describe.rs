@@ -83,9 +83,9 @@ fn block(live: &Live, id: BlockId, output: Option<Tap>) -> Description {
     Description { summary, source: pins(netlist, id) }
 }
 
-/// What the file says of an item's statement, to stand above its network.
+/// What the file says of an item, to stand above its network.
 pub fn comment<'a>(netlist: &'a Netlist, sheet: &Sheet, item: usize) -> Option<&'a str> {
-    match sheet.items[sheet.items[item].statement.end - 1].kind {
+    match sheet.items[item].kind {
         Kind::Block(block) => netlist.blocks[block].decl.about.as_deref(),
         Kind::Name(signal) => netlist.signals[signal].about(),
         Kind::Gate { .. } => None,

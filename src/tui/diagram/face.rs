@@ -8,8 +8,8 @@ use super::sheet::{Feed, Inlet, Item, Kind, MAX_PINS, Sheet, Tap};
 use crate::netlist::{BlockKind, Role};
 use crate::value::{Function, Op, Type};
 
-const MAX_NAME: i32 = 24;
-const MAX_LABEL: i32 = 30;
+const MAX_NAME: i32 = 32;
+const MAX_LABEL: i32 = 32;
 const TIGHT_LABEL: i32 = 22;
 const TIGHT_SLOT: i32 = 4;
 const MAX_PIN_NAME: i32 = 14;
@@ -62,7 +62,7 @@ pub enum Exit {
 impl Face {
     pub fn new(live: &Live, sheet: &Sheet, number: usize) -> Face {
         let (netlist, item) = (live.netlist(), &sheet.items[number]);
-        let name = brief::line(sheet.name(netlist, number), MAX_NAME);
+        let name = brief::label(sheet.name(netlist, number), MAX_NAME);
         let (title, caption, function) = match item.kind {
             Kind::Gate { function, .. } => (function.to_string(), String::new(), Some(function)),
             Kind::Block(id) => {
@@ -224,7 +224,7 @@ fn outputs(live: &Live, sheet: &Sheet, number: usize, named: bool) -> Vec<Termin
 /// The label on both ends of a wire that is cut within an expression.
 fn continuation(live: &Live, sheet: &Sheet, gate: usize) -> String {
     let (netlist, statement) = (live.netlist(), &sheet.items[gate].statement);
-    let name = brief::line(sheet.name(netlist, gate), 12);
+    let name = brief::label(sheet.name(netlist, gate), 14);
     let mut pins = sheet.items[statement.end - 1].inputs.iter();
     match pins.find(|inlet| inlet.feed == Feed::Gate(gate)).filter(|inlet| inlet.signal.is_some()) {
         Some(pin) => format!("{name}.{}", brief::line(&pin.name, MAX_PIN_NAME)),

@@ -3,6 +3,7 @@
 use ratatui::style::{Modifier, Style};
 use rustc_hash::FxHashMap;
 
+use super::board::is_large;
 use super::brief;
 use super::paint::{Pen, Weight};
 use super::sheet::Tap;
@@ -13,7 +14,6 @@ use crate::tui::theme::Theme;
 use crate::value::{Type, Value};
 
 /// The cell at hand in each grid: the one that is open, or was last selected.
-#[derive(Clone, Default)]
 pub struct Cursors(FxHashMap<AxisId, usize>);
 
 #[derive(Clone, Copy)]
@@ -31,6 +31,13 @@ pub struct Reading {
 }
 
 impl Cursors {
+    /// At the first cell; or of a board too large to show, in the middle, where most is likely to happen.
+    pub fn new(netlist: &Netlist) -> Cursors {
+        let axes =
+            netlist.blocks.iter().map(|block| block.axis).chain(netlist.signals.iter().map(|signal| signal.axis));
+        let large = axes.flatten().map(|axis| (axis, netlist.spaces.shape(axis))).filter(|&(_, shape)| is_large(shape));
+        Cursors(large.map(|(axis, shape)| (axis, (shape.rows / 2 * shape.cols + shape.cols / 2) as usize)).collect())
+    }
     pub fn get(&self, axis: AxisId) -> usize {
         self.0.get(&axis).copied().unwrap_or(0)
     }

@@ -53,8 +53,8 @@ impl Page {
         let mut faces: Vec<Face> = items.clone().map(|item| Face::new(live, sheet, item)).collect();
         let networks = Divider { sheet, page: items.clone(), faces: &mut faces, width, height }.divide();
         let mut page = Page { items, faces, rungs: Vec::new(), spots: Vec::new(), width: 0, height: 0 };
-        for network in networks {
-            let ruled = page.rungs.last().map_or(number > 0, |last| are_parted(sheet, &last.network, &network));
+        let rules: Vec<bool> = networks.windows(2).map(|pair| are_parted(&pair[0], &pair[1], &networks)).collect();
+        for (network, ruled) in networks.into_iter().zip(std::iter::once(number > 0).chain(rules)) {
             let rung = Rung { y: page.height + i32::from(ruled), network, ruled };
             page.height = rung.y + rung.network.layout.height;
             page.width = page.width.max(rung.network.layout.width);
@@ -112,16 +112,12 @@ impl Page {
     }
 }
 
-/// The pieces of one statement stand together, and so do statements of one line each.
-fn are_parted(sheet: &Sheet, upper: &Network, lower: &Network) -> bool {
-    let statement = |item: usize| &sheet.items[item].statement;
+/// Pieces stand with the network that they were cut from, and so do networks of one line with each other.
+fn are_parted(upper: &Network, lower: &Network, networks: &[Network]) -> bool {
     let is_line = |network: &Network| {
-        network.layout.height == 1
-            && network.items.iter().map(|&item| statement(item)).all(|whole| {
-                whole.len() <= network.items.len() && whole.clone().all(|item| network.items.contains(&item))
-            })
+        network.layout.height == 1 && networks.iter().filter(|other| other.group == network.group).count() == 1
     };
-    statement(upper.subject(sheet)) != statement(lower.subject(sheet)) && !(is_line(upper) && is_line(lower))
+    upper.group != lower.group && !(is_line(upper) && is_line(lower))
 }
 
 impl Spot {

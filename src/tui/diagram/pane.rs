@@ -15,7 +15,7 @@ use super::scope::ScopeView;
 
 use crate::netlist::Netlist;
 use crate::tui::action::Action;
-use crate::tui::pane::{Hint, Pane, Selection, View};
+use crate::tui::pane::{self, Hint, Pane, Selection, View};
 use crate::tui::theme;
 
 pub struct DiagramPane {
@@ -226,7 +226,7 @@ impl Pane for DiagramPane {
             (None, Some(_)) => hints.extend([("arrows", "next cell"), ("hjkl", "select"), ("n", "next use")]),
             (None, None) => hints.extend([("arrows", "select"), ("n", "next use")]),
         }
-        hints.into_iter().map(|(key, effect)| (key.into(), effect.into())).collect()
+        pane::hints(&hints)
     }
 }
 

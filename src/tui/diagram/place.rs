@@ -32,7 +32,7 @@ pub struct Bookmark {
 impl Place {
     pub fn new(netlist: &Netlist) -> Place {
         let mut place =
-            Place { scope: ScopeId::ROOT, grid: None, cursors: Cursors::default(), views: FxHashMap::default() };
+            Place { scope: ScopeId::ROOT, grid: None, cursors: Cursors::new(netlist), views: FxHashMap::default() };
         place.enter(netlist, ScopeId::ROOT);
         place
     }

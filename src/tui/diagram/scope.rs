@@ -175,7 +175,7 @@ impl ScopeView {
             if rung.ruled {
                 let faint = live.theme().faint();
                 visible.xs.clone().for_each(|x| canvas.glyph(x, -1, '┈', faint));
-                if let Some(comment) = describe::comment(live.netlist(), sheet, rung.network.subject(&self.sheet)) {
+                if let Some(comment) = describe::comment(live.netlist(), sheet, rung.network.group) {
                     canvas.text(
                         visible.xs.start + 1,
                         -1,

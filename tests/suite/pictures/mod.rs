@@ -34,6 +34,10 @@ fn take(pty: &mut Pty, file: &str, title: &str, shows: &[&str]) {
 fn a_move_in_fifteen_crosses_to_the_gap() {
     let scratch = Scratch::new();
     let mut pty = start(&scratch, "watch fifteen --seed 1", 156, 46);
+    // To and fro, so that the waves have something to show.
+    for (scan, cell) in [(24, 12), (30, 13)] {
+        go_to(&mut pty, scan).keys(&format!(":set click = {cell}\r"));
+    }
     go_to(&mut pty, 40).keys(":set click = 14\r.").wait_for("scan 41 ");
     pty.keys(&["c", DOWN, DOWN, DOWN, RIGHT, RIGHT, "nn."].concat()).wait_for("scan 42 ");
     take(&mut pty, "screen.svg", "scanloop watch fifteen", &["┝◂3╍", "◷hold", "cell[3, 2].hold ◷ DELAY: BOOL = TRUE"]);
@@ -42,7 +46,7 @@ fn a_move_in_fifteen_crosses_to_the_gap() {
 #[test]
 fn a_motor_runs_up() {
     let scratch = Scratch::new();
-    let mut pty = start(&scratch, "watch motor-starter", 124, 40);
+    let mut pty = start(&scratch, "watch motor-starter", 132, 44);
     go_to(&mut pty, 12).keys(":set start = TRUE\r");
     go_to(&mut pty, 80);
     take(&mut pty, "diagram-pane.svg", "scanloop watch motor-starter", &["━━ ▸contactor", "MOTOR"]);

@@ -65,7 +65,7 @@ impl Cell<'_> {
         let (Cell { view, plan, live, .. }, theme) = (self, self.live.theme());
         let (edge, title) = match self.is_selected() {
             true => (theme.accent(), theme.accent().patch(theme.selected(live.view.focused))),
-            false => (Style::new(), if is_read { theme.accent() } else { theme.faint() }),
+            false => (theme.faint(), if is_read { theme.accent() } else { theme.faint() }),
         };
         canvas.frame(&Area { xs: 0..plan.cell_width, ys: 0..plan.lines + 2 }, Pen::light(edge));
         canvas.text(1, 0, &view.shape.subscript(self.place).replace(' ', ""), title);

@@ -17,6 +17,8 @@ pub struct Flow {
     reading: Reading,
     /// It is TRUE, or makes something in its reader TRUE.
     pub heeded: bool,
+    /// Its reader tests it, and the test fails.
+    ignored: bool,
     delayed: bool,
 }
 
@@ -135,8 +137,13 @@ fn wire_pen(live: &Live, flows: [Option<Flow>; 2]) -> Pen {
 impl Flow {
     pub fn of(live: &Live, link: &Link) -> Flow {
         let reading = live.read(link.signal, link.cell);
-        let heeded = link.heeded.is_some_and(|(node, cell)| live.view.read(node, cell).is_true());
-        Flow { reading, heeded: heeded && reading.value.is_true(), delayed: link.delayed }
+        let test = link.heeded.map(|(node, cell)| live.view.read(node, cell).is_true());
+        Flow {
+            reading,
+            heeded: test == Some(true) && reading.value.is_true(),
+            ignored: test == Some(false),
+            delayed: link.delayed,
+        }
     }
 
     fn interest(&self) -> (bool, bool, bool) {
@@ -150,7 +157,9 @@ impl Flow {
     fn style(self, live: &Live) -> Style {
         match self.reading {
             _ if self.heeded => live.theme().on().add_modifier(Modifier::BOLD),
-            Reading { changed: false, forced: false, .. } => live.theme().number().add_modifier(Modifier::DIM),
+            Reading { changed, forced: false, .. } if self.ignored || !changed => {
+                live.theme().number().add_modifier(Modifier::DIM)
+            }
             reading => reading.style(live.theme()),
         }
     }

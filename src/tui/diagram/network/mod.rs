@@ -25,6 +25,8 @@ pub struct Network {
     pub wires: Vec<Wire>,
     pub outlines: Vec<Outline>,
     pub layout: Layout,
+    /// The item that it is ordered by, which pieces share with the network that they were cut from.
+    pub group: usize,
     /// It was made taller to fit the pane's width.
     is_narrowed: bool,
 }
@@ -67,12 +69,24 @@ impl Network {
 }
 
 impl Divider<'_> {
-    /// In the order of the file, with the inputs that stand alone last.
+    /// In the order of the file, with pieces before the rest of their statement, and inputs that stand alone last.
     pub fn divide(mut self) -> Vec<Network> {
         self.width = self.width.max(MIN_WIDTH);
         let statements = self.statements();
         let mut networks = self.join_all(statements);
-        networks.sort_by_cached_key(|network| network.subject(self.sheet));
+        let mut subjects = vec![0; self.page.len()];
+        for network in &networks {
+            let subject = network.subject(self.sheet);
+            network.items.iter().for_each(|&item| subjects[item - self.page.start] = subject);
+        }
+        for network in &mut networks {
+            let whole = self.sheet.items[network.subject(self.sheet)].statement.end - 1;
+            network.group = subjects.get(whole - self.page.start).copied().unwrap_or(whole);
+        }
+        networks.sort_by_cached_key(|network| {
+            let subject = network.subject(self.sheet);
+            (network.group, subject == network.group, subject)
+        });
         networks
     }
 

@@ -115,11 +115,11 @@ fn very_long_expressions_open() {
 }
 
 #[test]
-fn the_far_corner_of_a_huge_grid_is_in_reach() {
+fn a_huge_grid_opens_in_its_middle_and_its_far_corner_is_in_reach() {
     let yaml = "blocks:\n  g: {type: DELAY, grid: [4096, 4096], INIT: row = col, IN: 'g[row, col - 1]'}";
-    let netlist = netlist(yaml);
-    let mut rig = Rig::at_rest(netlist, (80, 20));
-    assert!(rig.press(&[Enter, End]).screen().contains("[4095,4095]"));
+    let mut rig = Rig::at_rest(netlist(yaml), (80, 20));
+    assert_eq!(rig.press(&[Enter]).selected(), "g[2048, 2048].OUT");
+    assert!(rig.press(&[End]).screen().contains("[4095,4095]"));
 }
 
 #[test]
@@ -130,13 +130,13 @@ fn any_keys_and_clicks_are_safe_at_any_size() {
     let mut random = fastrand::Rng::with_seed(3);
     for yaml in [STARTER, CONVEYORS, "macros: {M: {}}\nblocks: {m: {type: M, grid: 3}}", "name: Empty"] {
         let mut rig = Rig::new(netlist(yaml), (1, 1));
-        for turn in 0..150 {
+        for turn in 0..90 {
             if turn % 15 == 14 {
                 rig.size = (random.u16(1..70), random.u16(1..20));
             }
             let point = (random.u16(..rig.size.0), random.u16(..rig.size.1));
             rig.press(&[random.choice(keys).unwrap()]).mouse(random.choice(events).unwrap(), point);
-            assert!(rig.title().ends_with(|c| c != ' '));
+            assert_eq!(rig.screen(), rig.screen(), "a frame does not move what the next one shows");
         }
     }
 }

@@ -170,32 +170,3 @@ impl Rig {
         (0..self.size.1).map(line).collect()
     }
 }
-
-#[test]
-fn look() {
-    let Ok(spec) = std::env::var("LOOK") else { return };
-    let mut words = spec.split_whitespace();
-    let document = Document::open(words.next().unwrap().as_ref()).unwrap_or_else(|e| panic!("{e}"));
-    let size = (words.next().unwrap().parse().unwrap(), words.next().unwrap().parse().unwrap());
-    let mut rig = Rig::new(document.netlist(&Options::default()).unwrap_or_else(|e| panic!("{e}")).0, size);
-    for word in words {
-        match word.split_at(1) {
-            ("+", n) => _ = rig.scan(n.parse().unwrap()),
-            ("@", path) => _ = rig.reveal(path),
-            ("=", rest) => _ = rig.drive(rest.split_once('=').unwrap().0, rest.split_once('=').unwrap().1),
-            ("E", _) => _ = rig.press(&[KeyCode::Enter]),
-            ("X", _) => _ = rig.press(&[KeyCode::Esc]),
-            ("A", _) => loop {
-                let before = rig.screen();
-                println!("=== {}\n{before}", rig.title());
-                for _ in 0..(size.1 - 3) / 3 {
-                    rig.mouse(MouseEventKind::ScrollDown, (0, 0));
-                }
-                if rig.screen() == before {
-                    break;
-                }
-            },
-            _ => println!("=== {} [{}]\n{}", rig.title(), rig.selected(), rig.screen()),
-        }
-    }
-}

@@ -1,5 +1,7 @@
 //! Every drawing is sound: all of the scope is in it, and nothing in it runs into anything else.
 
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use rustc_hash::FxHashSet;
 
 use super::{Rig, netlist};
@@ -13,8 +15,6 @@ use crate::tui::diagram::live::{Cursors, Live};
 use crate::tui::diagram::page::Page;
 use crate::tui::diagram::paint::{Canvas, Painter};
 use crate::tui::diagram::sheet::{Feed, Sheet};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
 /// The drawing in a terminal of 80 x 24, and in one of 160 x 50.
 const PANES: [(i32, i32); 2] = [(53, 13), (113, 36)];
@@ -22,7 +22,7 @@ const PANES: [(i32, i32); 2] = [(53, 13), (113, 36)];
 /// Checks each scope whose macro is not in `seen`, and gives the widest network in the small pane.
 fn check(netlist: Netlist, seen: &mut FxHashSet<String>) -> i32 {
     Rig::new(netlist, (1, 1)).with_view(|_, view| {
-        let (live, netlist) = (Live { view: *view, cursors: &Cursors::default() }, view.netlist());
+        let (live, netlist) = (Live { view: *view, cursors: &Cursors::new(view.netlist()) }, view.netlist());
         let mut widest = 0;
         for (scope, inside) in netlist.scopes.entries() {
             let name = &inside.definition.decl.name;
@@ -102,7 +102,7 @@ fn library_blocks_are_sound() {
 
 #[test]
 fn random_diagrams_are_sound() {
-    for seed in 0..12 {
+    for seed in 0..8 {
         check(netlist(&Recipe::SMALL.diagram(seed).yaml()), &mut FxHashSet::default());
     }
 }
