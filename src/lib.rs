@@ -57,7 +57,7 @@ mod generated;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::debugger::{Command, Debugger, Reply, Setup, Subject, completions};
+    pub use crate::debugger::{Command, Debugger, Log, Reply, Setup, Subject, completions};
     pub use crate::diagnostic::{Code, Diagnostics};
     pub use crate::elaborate::Options;
     pub use crate::engine::EngineKind;
@@ -71,5 +71,6 @@ pub mod internals {
     pub use crate::syntax::{Yaml, read_yaml};
     pub use crate::testing::check as check_tests;
     pub use crate::trace::{InputTable, OutputColumns};
+    pub use crate::tui::{App, Theme};
     pub use crate::value::literal;
 }

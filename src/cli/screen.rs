@@ -93,6 +93,6 @@ pub fn prepare(mut setup: Setup, mut retain: Option<RetainFile>, load: Load) -> 
 
 /// On the terminal that is open already, if one is.
 pub fn show(app: App, terminal: Option<Terminal>) -> Result<Status> {
-    tui::show(app, terminal.map_or_else(Terminal::open, Ok)?)?;
-    Ok(Status::Success)
+    let has_quit = tui::show(app, terminal.map_or_else(Terminal::open, Ok)?)?;
+    Ok(if has_quit { Status::Success } else { Status::Interrupted })
 }

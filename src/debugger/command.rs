@@ -5,7 +5,7 @@ use crate::syntax::{Expr, Text};
 use crate::value::literal;
 
 /// Each command's name, what follows it, and what it does.
-pub const COMMANDS: [(&str, &str, &str); 14] = [
+pub const COMMANDS: [(&str, &str, &str); 15] = [
     ("goto", "N", "go to a scan, a time (2.5s), +N, -N or end"),
     ("set", "NAME = VALUE", "drive an input from the next scan"),
     ("force", "PATH = VALUE", "pin a signal from the next scan"),
@@ -15,6 +15,7 @@ pub const COMMANDS: [(&str, &str, &str); 14] = [
     ("watch", "EXPR", "add it to the waves"),
     ("unwatch", "[EXPR]", "remove one wave, or all"),
     ("why", "[PATH]", "trace a value back to its cause"),
+    ("show", "PATH", "find it in the diagram and the signals"),
     ("print", "EXPR", "show a value"),
     ("save", "FILE", "write the run as .csv, .vcd or a .yaml test"),
     ("reload", "", "read the diagram's file again"),
@@ -33,6 +34,7 @@ pub enum Command {
     Watch(Expr),
     Unwatch(Option<Expr>),
     Why(Option<Expr>),
+    Show(Expr),
     Print(Expr),
     Save(String),
     Reload,
@@ -77,6 +79,7 @@ impl Command {
             "watch" => Command::Watch(expression(rest)?),
             "unwatch" => Command::Unwatch(optional()?),
             "why" => Command::Why(optional()?),
+            "show" => Command::Show(expression(rest)?),
             "print" => Command::Print(expression(rest)?),
             "save" => Command::Save(rest.trim_matches(['"', '\'']).into()),
             "reload" => Command::Reload,

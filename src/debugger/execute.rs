@@ -4,7 +4,7 @@ use super::command::{Command, Destination, expression, usage};
 use super::{Debugger, Event, Wave, Why};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::elaborate::{self, ProbeOptions};
-use crate::netlist::{Probe, Target};
+use crate::netlist::{Probe, SignalId, Target};
 use crate::syntax::{Decoder, Expr, Text};
 use crate::trace::parse_bool;
 use crate::value::{Type, Value, fold_case};
@@ -18,6 +18,8 @@ pub enum Reply {
     Warn(String),
     Goto(u64),
     Explain(Why),
+    /// A signal, and a cell of its node.
+    Show(SignalId, usize),
     Reload,
     Help,
     Quit,
@@ -28,6 +30,9 @@ impl Debugger {
         Ok(Reply::Say(match command {
             Command::Goto(destination) => return Ok(Reply::Goto(self.scan_at(destination))),
             Command::Why(expr) => return self.why(expr.as_ref()).map(Reply::Explain),
+            Command::Show(path) => {
+                return elaborate::target(self.timeline.netlist(), &path).map(|it| Reply::Show(it.signal, it.cells[0]));
+            }
             Command::Save(path) => return self.save(path.as_ref()),
             Command::Reload => return Ok(Reply::Reload),
             Command::Help => return Ok(Reply::Help),

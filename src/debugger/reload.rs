@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::command::expression;
 use super::timeline::Timeline;
-use super::{Change, Debugger, Event, Setup, Wave};
+use super::{Change, Debugger, Event, Setup, Wave, summary};
 use crate::diagnostic::Result;
 use crate::engine::Inputs;
 use crate::netlist::{Id, Netlist, Owner, SignalId};
@@ -45,9 +45,9 @@ impl Identity {
 impl Debugger {
     /// Starts a new history with another diagram, and says how it went. An error changes nothing.
     pub fn reload(&mut self, setup: Setup) -> Result<String> {
-        let Setup { subject, mut runtime, script, .. } = setup;
+        let Setup { subject, mut runtime, script, mut warnings, .. } = setup;
         if let Some(file) = &mut self.retain {
-            file.restore(&mut runtime)?;
+            warnings.append(file.restore(&mut runtime)?);
         }
         let old = &self.timeline.runtime;
         let restarts = runtime.netlist().cycle != old.netlist().cycle;
@@ -63,6 +63,9 @@ impl Debugger {
         (self.subject, self.timeline, self.first_failure) =
             (subject, Timeline::new(runtime, script, self.budget), None);
         self.drive(&waiting);
+        if !warnings.0.is_empty() {
+            message += &format!("; {}", summary(&warnings));
+        }
         let lost = self.compile_again();
         Ok(if lost.is_empty() { message } else { format!("{message}; no longer watched: {}", lost.join(", ")) })
     }

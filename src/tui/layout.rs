@@ -16,7 +16,8 @@ pub struct Wishes {
     /// The focused pane is to be alone.
     pub alone: bool,
     pub waves: usize,
-    pub explaining: bool,
+    /// The rows that an explanation would like, if there is one.
+    pub explaining: Option<usize>,
     /// Columns and rows.
     pub panel: (u16, u16),
 }
@@ -31,8 +32,8 @@ pub fn arrange(body: Rect, wishes: &Wishes) -> Vec<(PaneId, Rect)> {
         return vec![(wishes.focus, body)];
     }
     let (lower, lower_height) = match wishes.explaining {
-        true => (PaneId::Why, body.height / 2),
-        false => (PaneId::Waves, (wishes.waves.clamp(1, 99) as u16 + 1 + FRAME).min(body.height / 4 + 1)),
+        Some(rows) => (PaneId::Why, (rows.min(99) as u16 + FRAME).clamp(body.height / 3, body.height * 2 / 3)),
+        None => (PaneId::Waves, (wishes.waves.clamp(1, 99) as u16 + 1 + FRAME).min(body.height / 4 + 1)),
     };
     if has_room_for_panel {
         let [left, right] = beside(body, panel_width.max(40));

@@ -35,10 +35,10 @@ use terminal::Happening;
 const MOST_EVENTS_A_FRAME: usize = 64;
 
 /// Shows the program until the user quits or a signal ends it, and then saves what is retained.
-pub fn show(mut app: App, mut terminal: Terminal) -> Result<()> {
+/// Tells whether it was the user.
+pub fn show(mut app: App, mut terminal: Terminal) -> Result<bool> {
     let shown = run(&mut app, &mut terminal);
-    let saved = app.debugger.save_retained(true);
-    shown.and(saved)
+    app.save(true).and(shown).map(|()| app.requests.quit)
 }
 
 fn run(app: &mut App, terminal: &mut Terminal) -> Result<()> {

@@ -47,7 +47,11 @@ impl Terminal {
         let terminal =
             Terminal { screen: ManuallyDrop::new(ratatui::Terminal::new(backend).map_err(failure)?), happenings };
         take().map_err(failure)?;
-        std::thread::spawn(move || read_input(&sender));
+        std::thread::spawn(move || {
+            // Without keys there would be no way out, so the program ends with this thread, however that ends.
+            let _ = std::panic::catch_unwind(|| read_input(&sender));
+            sender.send(Happening::End)
+        });
         Ok(terminal)
     }
 
@@ -112,7 +116,6 @@ fn read_input(sender: &Sender<Happening>) {
             return;
         }
     }
-    let _ = sender.send(Happening::End);
 }
 
 /// The program ends by its own loop, so that it saves first. If that is busy for long, it ends from here.

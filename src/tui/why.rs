@@ -14,12 +14,16 @@ use crate::debugger::{Kind, Reason, Why};
 
 pub struct WhyPane {
     pub why: Why,
+    /// Those that show the way to the cause, or else all that was open at first.
+    pub first_rows: usize,
     list: List,
 }
 
 impl WhyPane {
     pub fn new(why: Why) -> WhyPane {
-        WhyPane { why, list: List::default() }
+        let rows = why.rows();
+        let first_rows = rows.iter().position(|&(row, _)| Some(row) == why.cause).unwrap_or(rows.len()) + 2;
+        WhyPane { why, first_rows, list: List::default() }
     }
 
     fn current(&self) -> usize {

@@ -26,3 +26,5 @@ mod tables;
 #[cfg(unix)]
 mod terminal;
 mod testing;
+#[cfg(unix)]
+mod walk_through;

@@ -39,7 +39,7 @@ fn every_way_out_restores_the_terminal() {
         assert_eq!(running().keys(keys).finish(), 0, "{keys:?}");
     }
     for signal in ["TERM", "HUP", "INT"] {
-        assert_eq!(running().signal(signal).finish(), 0, "{signal}");
+        assert_eq!(running().signal(signal).finish(), 130, "{signal}");
     }
 }
 
@@ -66,9 +66,17 @@ fn play_keeps_retained_values_but_not_those_of_the_past() {
     let scratch = counter();
     let mut pty = Pty::start(&scratch, "play counter.yaml");
     pty.keys(":set up = 1\r:goto +3\r:set up = 1\r:goto +3\r:print total\r").wait_for("total = 2");
-    assert_eq!(pty.keys(":goto 0\r").wait_for("scan 0 of").signal("TERM").finish(), 0);
+    assert_eq!(pty.keys(":goto 0\r").wait_for("scan 0 of").signal("TERM").finish(), 130);
     Pty::start(&scratch, "play counter.yaml").keys(":print total\r").wait_for("total = 2").quit();
     Pty::start(&scratch, "watch counter.yaml").keys(":print total\r").wait_for("total = 0").quit();
+}
+
+#[test]
+fn play_keeps_a_panels_settings() {
+    let panel = "panel: {settings: {who: nobody}, column: [{field: {setting: who}}, {text: 'Hello, {who}!'}]}";
+    let scratch = Scratch::with("a.yaml", panel);
+    Pty::start(&scratch, "play a.yaml").click_on("nobody").keys("\x7f\x7f\x7f\x7fq?\r").wait_for("q?!").quit();
+    Pty::start(&scratch, "play a.yaml").wait_for("q?!").quit();
 }
 
 #[test]

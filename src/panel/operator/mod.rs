@@ -85,6 +85,11 @@ impl Operator {
         Look::new(panel, runtime, &values, &self.settings)
     }
 
+    /// The text of each of the panel's settings, in their order.
+    pub fn settings(&mut self) -> &mut [String] {
+        &mut self.settings
+    }
+
     /// Takes over the values and settings that were changed in another panel, by name.
     pub fn inherit(&mut self, panel: &Panel, old: &Operator, old_panel: &Panel) {
         for (known, &value) in

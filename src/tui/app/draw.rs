@@ -25,9 +25,10 @@ impl App {
         let body = Rect { y: screen.y + 1, height: screen.height.saturating_sub(2), ..screen };
         self.note_pending();
         let panel = self.panes.panel.size(&view(&self.debugger, self.theme, true, self.run));
+        self.panel_size = (self.panel_size.0.max(panel.0), self.panel_size.1.max(panel.1));
         let alone = self.zoomed || (self.playing && self.focus == PaneId::Panel);
-        let (waves, explaining) = (self.debugger.waves.len(), self.panes.why.is_some());
-        let frames = arrange(body, &Wishes { focus: self.focus, alone, waves, explaining, panel });
+        let (waves, explaining) = (self.debugger.waves.len(), self.panes.why.as_ref().map(|pane| pane.first_rows));
+        let frames = arrange(body, &Wishes { focus: self.focus, alone, waves, explaining, panel: self.panel_size });
         let is_bare = matches!(frames[..], [(PaneId::Panel, _)]) || body.height < 5;
         self.places = frames.into_iter().map(|(id, area)| (id, self.draw_pane(id, area, is_bare, buffer))).collect();
         self.draw_status(top, buffer);

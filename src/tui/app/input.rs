@@ -5,6 +5,7 @@ use ratatui::layout::{Position, Rect};
 
 use super::{App, Run};
 use crate::tui::action::{Action, PaneId};
+use crate::tui::pane::Pane;
 use crate::tui::{keys, list};
 
 const PAUSED: &str = "paused: . runs one scan, and space runs on";
@@ -23,6 +24,9 @@ impl App {
         };
         self.clock.touch();
         self.update_all(actions);
+        if !self.panes.signals.is_typing() && std::mem::take(&mut self.searches_for_diagram) {
+            self.focus = PaneId::Diagram;
+        }
     }
 
     fn key(&mut self, key: KeyEvent) -> Vec<Action> {
@@ -76,6 +80,7 @@ impl App {
         };
         let Some(target) = target else { return Vec::new() };
         if is_press {
+            self.searches_for_diagram &= target == PaneId::Signals;
             (self.focus, self.grabbed) = (target, Some(target));
         }
         let (pane, view) = self.pane(target);

@@ -55,6 +55,10 @@ pub struct App {
     /// Where the panes were last drawn, and the names on the status line that lead to the others.
     places: Vec<(PaneId, Rect)>,
     tabs: Vec<(PaneId, Rect)>,
+    /// The most that the panel has asked for, so that the layout keeps still as its widgets come and go.
+    panel_size: (u16, u16),
+    /// A search began in the diagram, which gets the focus back.
+    searches_for_diagram: bool,
     /// The pane in which the mouse button went down.
     grabbed: Option<PaneId>,
     clock: running::Clock,
@@ -100,7 +104,8 @@ struct Panes {
 impl App {
     /// Paused before scan 1, on the diagram.
     pub fn new(mut setup: Setup, retain: Option<RetainFile>, load: Load, theme: Theme) -> Result<App> {
-        let panel = new_panel(&mut setup)?;
+        let mut panel = PanelPane::new(&setup.subject.document.project, &mut setup.runtime)?;
+        retain.iter().for_each(|file| panel.recall(file));
         let netlist = setup.runtime.netlist();
         let (diagram, signals) = (DiagramPane::new(netlist), SignalsPane::new(netlist));
         let (pace, files) =
@@ -125,6 +130,8 @@ impl App {
             theme,
             places: Vec::new(),
             tabs: Vec::new(),
+            panel_size: (0, 0),
+            searches_for_diagram: false,
             grabbed: None,
             clock: running::Clock::new(Instant::now()),
             requests: Requests::default(),
@@ -160,8 +167,4 @@ impl App {
 
 fn view(debugger: &Debugger, theme: Theme, focused: bool, run: Run) -> View<'_> {
     View { runtime: debugger.runtime(), past: &debugger.timeline.past, theme, focused, running: run != Run::Paused }
-}
-
-fn new_panel(setup: &mut Setup) -> Result<PanelPane> {
-    PanelPane::new(&setup.subject.document.project, &mut setup.runtime)
 }

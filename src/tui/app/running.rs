@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{App, Run, Tone};
 use crate::debugger::{Stop, summary};
+use crate::diagnostic::Result;
 use crate::tui::action::PaneId;
 use crate::tui::pane::Pane;
 
@@ -173,7 +174,12 @@ impl App {
 
     /// Tells whether all went well.
     pub(super) fn save_retained(&mut self) -> bool {
-        let saved = self.debugger.save_retained(false);
-        saved.map_err(|errors| self.say(Tone::Error, summary(&errors))).is_ok()
+        self.save(false).map_err(|errors| self.say(Tone::Error, summary(&errors))).is_ok()
+    }
+
+    /// Brings the retain file up to date; at the `end` of a run, its clock too.
+    pub fn save(&mut self, end: bool) -> Result<()> {
+        self.debugger.retain_file().into_iter().for_each(|file| self.panes.panel.remember(file));
+        self.debugger.save_retained(end)
     }
 }

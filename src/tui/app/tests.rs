@@ -128,7 +128,7 @@ fn signals_show_boards_and_follow_the_chosen_cell() {
 #[test]
 fn a_large_grid_is_a_picture_that_zooms() {
     let mut screen = Screen::new(GRIDS);
-    let preview = screen.keys("/disc\r\r↓↓↓↓↓↓").pane(PaneId::Signals);
+    let preview = screen.keys("2/disc\r\r↓↓↓↓↓↓").pane(PaneId::Signals);
     let whole = screen.keys("\r").pane(PaneId::Signals);
     let area = screen.area(PaneId::Signals);
     let near = screen.click(area.x + 3, area.y + 2).keys("]]").pane(PaneId::Signals);
@@ -140,6 +140,7 @@ fn search_finds_signals_inside_macros() {
     let mut screen = Screen::new(MOTOR);
     assert_snapshot!(screen.keys("/dog q").pane(PaneId::Signals));
     assert!(screen.keys("\ra").line(23).contains("watchdog.Q is in the waves"));
+    assert_eq!(screen.app.focus, PaneId::Diagram);
 }
 
 #[test]
@@ -174,6 +175,15 @@ fn a_failed_always_pauses_and_names_itself() {
     screen.commands(&["force motor = 1", "goto 3", "set stop = 1", "goto 50"]);
     assert!(screen.line(0).contains("scan 4 ") && screen.line(23).contains("always \"stop wins\" failed"));
     assert!(screen.keys("w").pane(PaneId::Why).contains("stop = TRUE in scan 4"));
+}
+
+#[test]
+fn a_wide_screen_has_room_for_every_pane() {
+    let mut screen = Screen::new(MOTOR);
+    let panes = |screen: &Screen| screen.app.places.iter().map(|&(pane, _)| pane).collect::<Vec<_>>();
+    assert_eq!(panes(screen.keys("4")), [PaneId::Panel]);
+    assert_eq!(panes(screen.resize(160, 50)).len(), 4);
+    assert_eq!(panes(screen.keys("1z")), [PaneId::Diagram]);
 }
 
 #[test]

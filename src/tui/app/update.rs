@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::{App, Run, Tone, new_panel};
+use super::{App, Run, Tone};
 use crate::debugger::{Command, Event, Reply, summary};
 use crate::diagnostic::Result;
 use crate::tui::action::{Action, PaneId, Verb};
@@ -11,6 +11,7 @@ use crate::tui::diagram::DiagramPane;
 use crate::tui::overlay::Overlay;
 use crate::tui::pace::Pace;
 use crate::tui::pane::{Pane, Selection};
+use crate::tui::panel::PanelPane;
 use crate::tui::signals::SignalsPane;
 use crate::tui::why::WhyPane;
 
@@ -39,7 +40,7 @@ impl App {
             Action::RunOrPause => self.pause(),
             Action::Faster => self.change_speed(1),
             Action::Slower => self.change_speed(-1),
-            Action::Reveal(selection) => self.reveal(selection),
+            Action::Reveal(selection) => self.reveal(selection, Some(self.focus)),
             Action::Command(line) => {
                 if let Err(errors) = self.execute(&line) {
                     self.say(Tone::Error, summary(&errors));
@@ -59,7 +60,7 @@ impl App {
             Action::Close if self.zoomed => self.zoomed = false,
             Action::Close => self.close_explanation(),
             Action::Search => {
-                self.focus = PaneId::Signals;
+                self.searches_for_diagram = std::mem::replace(&mut self.focus, PaneId::Signals) == PaneId::Diagram;
                 self.panes.signals.start_search(self.debugger.timeline.netlist());
             }
             Action::Help => {
@@ -84,6 +85,7 @@ impl App {
             Reply::Warn(text) => self.say(Tone::Warning, text),
             Reply::Goto(scan) => self.goto(scan),
             Reply::Explain(why) => (self.panes.why, self.focus) = (Some(WhyPane::new(why)), PaneId::Why),
+            Reply::Show(signal, cell) => self.show(Selection { signal, cell }),
             Reply::Reload => self.reload(),
             Reply::Help => self.update(Action::Help),
             Reply::Quit => self.update(Action::Quit),
@@ -117,12 +119,18 @@ impl App {
         self.update(action);
     }
 
-    fn reveal(&mut self, selection: Selection) {
-        for id in [PaneId::Diagram, PaneId::Signals] {
+    /// In the diagram and the signals, but for one pane.
+    fn reveal(&mut self, selection: Selection, except: Option<PaneId>) {
+        for id in [PaneId::Diagram, PaneId::Signals].into_iter().filter(|&id| Some(id) != except) {
             let (pane, view) = self.pane(id);
-            if !view.focused {
-                pane.reveal(&view, selection);
-            }
+            pane.reveal(&view, selection);
+        }
+    }
+
+    fn show(&mut self, selection: Selection) {
+        self.reveal(selection, None);
+        if self.focus != PaneId::Signals {
+            self.focus = PaneId::Diagram;
         }
     }
 
@@ -170,7 +178,7 @@ impl App {
 
     fn replace_diagram(&mut self) -> Result<String> {
         let mut setup = (self.load)()?;
-        let mut panel = new_panel(&mut setup)?;
+        let mut panel = PanelPane::new(&setup.subject.document.project, &mut setup.runtime)?;
         panel.inherit(&self.panes.panel);
         let old = self.debugger.timeline.netlist();
         let (cycle, place, tree) = (old.cycle, self.panes.diagram.bookmark(old), self.panes.signals.bookmark(old));
@@ -184,6 +192,7 @@ impl App {
         if netlist.cycle != cycle {
             self.pace = Pace::new(netlist.cycle, Instant::now());
         }
+        self.panel_size = (0, 0);
         self.panes.panel.jumped(self.debugger.runtime());
         self.close_explanation();
         Ok(message)

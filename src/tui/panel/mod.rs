@@ -27,6 +27,7 @@ use crate::elaborate::Project;
 use crate::netlist::NodeId;
 use crate::panel::{ACROSS, Area, DOWN, Effect, Event, Kind, Look, Operator, Panel, WidgetId};
 use crate::runtime::Runtime;
+use crate::trace::RetainFile;
 use canvas::{Canvas, Hit};
 use draw::Painter;
 use scene::Scene;
@@ -64,6 +65,22 @@ impl PanelPane {
     /// Keeps the values and settings of the pane that this one replaces, where they still fit.
     pub fn inherit(&mut self, old: &PanelPane) {
         self.operator.inherit(&self.panel, &old.operator, &old.panel);
+    }
+
+    /// Takes the settings that a retain file has.
+    pub fn recall(&mut self, file: &RetainFile) {
+        for ((name, _), text) in self.panel.settings.iter().zip(self.operator.settings()) {
+            file.settings().get(&**name).into_iter().for_each(|kept| text.clone_from(kept));
+        }
+    }
+
+    /// Gives a retain file the settings that have ever been changed.
+    pub fn remember(&mut self, file: &mut RetainFile) {
+        for ((name, first), text) in self.panel.settings.iter().zip(self.operator.settings()) {
+            if text != first || file.settings().contains_key(&**name) {
+                file.set_setting(name, text);
+            }
+        }
     }
 
     /// The columns and rows in which it would look its best, up to those that every panel should fit.

@@ -15,6 +15,8 @@ use crate::tui::theme::{self, put};
 
 /// Of a picture in the tree; opened, it has the pane.
 const PREVIEW_LINES: u16 = 8;
+/// In a wider pane, each signal is described beside its value.
+const WIDEST_ENTRY: u16 = 34;
 const DEEPEST_INDENT: u16 = 10;
 
 pub fn indent(depth: u16) -> u16 {
@@ -99,6 +101,12 @@ impl SignalsPane {
         let cell = item.axis(netlist).map(|axis| netlist.spaces.shape(axis).subscript(self.tree.place(axis)));
         let name = format!("{}{}", item.name(netlist), cell.unwrap_or_default());
         let x = put(buffer, line.x + indent(row.depth), line.y, line.right(), marker, view.theme.faint());
+        let line = if line.width > WIDEST_ENTRY + 16 {
+            put(buffer, line.x + WIDEST_ENTRY + 2, line.y, line.right(), &describe(netlist, item), view.theme.faint());
+            Rect { width: WIDEST_ENTRY, ..line }
+        } else {
+            line
+        };
         let selection = item.signal(netlist).map(|signal| self.tree.selection(netlist, signal));
         self.draw_entry(view, &name, selection, Rect { x, width: line.right().saturating_sub(x), ..line }, buffer);
     }

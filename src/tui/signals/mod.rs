@@ -140,7 +140,6 @@ impl SignalsPane {
         let Mode::Search { query, found, list } = &mut self.mode else { return };
         match (key.code, keys::typed(key)) {
             (KeyCode::Esc, _) => return self.mode = Mode::Tree,
-            (KeyCode::Enter, _) => return self.accept_found(view),
             (KeyCode::Backspace, _) => _ = query.pop(),
             (_, Some(letter)) => query.push(letter),
             _ if list.key(key) => return,
@@ -151,11 +150,11 @@ impl SignalsPane {
         list.set_len(found.len());
     }
 
-    fn accept_found(&mut self, view: &View) {
-        match self.selected(view) {
-            Some(selection) => self.reveal(view, selection),
-            None => self.mode = Mode::Tree,
-        }
+    fn accept_found(&mut self, view: &View) -> Vec<Action> {
+        let found = self.selected(view);
+        self.mode = Mode::Tree;
+        found.into_iter().for_each(|selection| self.reveal(view, selection));
+        Vec::from_iter(found.map(Action::Reveal))
     }
 
     fn picture_key(&mut self, key: KeyEvent) -> Option<()> {
@@ -214,6 +213,7 @@ impl Pane for SignalsPane {
         self.keep_current(view);
         match self.mode {
             Mode::Tree => return self.tree_key(view, key),
+            Mode::Search { .. } if key.code == KeyCode::Enter => return Some(self.accept_found(view)),
             Mode::Search { .. } => self.search_key(view, key),
             Mode::Picture(_) => self.picture_key(key)?,
         }
@@ -223,7 +223,7 @@ impl Pane for SignalsPane {
     fn mouse(&mut self, view: &View, event: MouseEvent) -> Vec<Action> {
         match &mut self.mode {
             Mode::Tree => return self.tree_mouse(view, event).into_iter().collect(),
-            Mode::Search { list, .. } => _ = list.mouse(event).map(|_| self.accept_found(view)),
+            Mode::Search { list, .. } => return list.mouse(event).map_or_else(Vec::new, |_| self.accept_found(view)),
             Mode::Picture(picture) => {
                 let wheel = list::wheel(event);
                 let pointed = picture.place_at((event.column, event.row).into());

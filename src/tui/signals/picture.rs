@@ -48,7 +48,14 @@ impl Picture {
 
     /// The rows and columns of cells in one character, or in one value.
     pub fn step(&self) -> (usize, usize) {
-        if self.zoom < 2 { (1, 1) } else { (2 << (self.zoom - 2), 1 << (self.zoom - 2)) }
+        match self.zoom.checked_sub(FIRST_WITH_DOTS) {
+            None => (if self.zoom == 2 { 2 } else { 1 }, 1),
+            Some(level) => {
+                // 1, 2, 3, 4, 6, 8, 12, and so on.
+                let apart = if level == 0 { 1 } else { (3 - level as usize % 2) << ((level - 1) / 2) };
+                (4 * apart, 2 * apart)
+            }
+        }
     }
 
     pub fn lines(&self) -> usize {
@@ -107,7 +114,7 @@ impl Picture {
             1 => if is_on(row, col) == 1 { "██" } else { " ·" }.into(),
             2 => HALVES[(is_on(row, col) + 2 * is_on(row + 1, col)) as usize].into(),
             _ => {
-                let apart = 1 << (self.zoom - FIRST_WITH_DOTS);
+                let apart = self.step().1 / 2;
                 let dots =
                     (0..8).map(|dot| DOTS[dot / 2][dot % 2] * is_on(row + dot / 2 * apart, col + dot % 2 * apart));
                 char::from_u32(0x2800 + dots.sum::<u32>()).unwrap_or(' ').into()
