@@ -57,7 +57,7 @@ pub struct Panel {
     pub widgets: Vec<Widget>,
     variables: Vec<Variable>,
     /// Each setting's name and first text.
-    settings: Vec<(String, String)>,
+    pub settings: Vec<(String, String)>,
     keys: Vec<KeyBinding>,
     timers: Vec<Timer>,
     bells: Vec<Binding>,
