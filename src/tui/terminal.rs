@@ -140,3 +140,33 @@ fn listen_for_signals(sender: Sender<Happening>) -> io::Result<()> {
 fn listen_for_signals(_: Sender<Happening>) -> io::Result<()> {
     Ok(())
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    /// No input makes the program panic, so this test runs itself on a pseudo-terminal to do so.
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_its_message() {
+        const AS_CHILD: &str = "SCANLOOP_TEST_PANIC";
+        if std::env::var_os(AS_CHILD).is_some() {
+            let _terminal = super::Terminal::open().unwrap();
+            panic!("on purpose");
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let modes = || pair.master.get_termios().map(|modes| modes.local_flags);
+        let before = modes();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_gives_the_terminal_back", "--nocapture"]);
+        command.env(AS_CHILD, "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut written = String::new();
+        pair.master.try_clone_reader().unwrap().read_to_string(&mut written).unwrap();
+        assert!(!child.wait().unwrap().success());
+        let order = ["\x1b[?1049h", "\x1b[?1049l", "on purpose"].map(|part| written.rfind(part).unwrap());
+        assert!(order.is_sorted() && modes() == before, "{written:?}");
+    }
+}

@@ -32,10 +32,10 @@ pub fn setup(yaml: &str) -> crate::diagnostic::Result<Setup> {
 }
 
 fn setup_of(document: Document) -> crate::diagnostic::Result<Setup> {
-    let (netlist, warnings) = document.netlist(&Default::default())?;
+    let (netlist, _) = document.netlist(&Default::default())?;
     let subject = Subject { name: "test.yaml".into(), document, options: Default::default(), table: None };
     let runtime = Runtime::new(netlist, 7, EngineKind::Auto);
-    Ok(Setup { subject, runtime, script: Log::default(), watched: Vec::new(), warnings })
+    Ok(Setup { subject, runtime, script: Log::default(), watched: Vec::new(), warnings: Default::default() })
 }
 
 fn open(yaml: &str) -> Debugger {

@@ -12,6 +12,8 @@ pub type Place = (NodeId, usize);
 
 /// The most signals listed under one value.
 pub const MOST_LISTED: usize = 64;
+/// The most cells of a grid that those are chosen from.
+const MOST_RANKED: usize = 1 << 18;
 
 /// The named signals, delays and built-in values that decided a value, as the expression has them.
 /// One more than [`MOST_LISTED`] means that there are more.
@@ -76,7 +78,7 @@ fn deciding_cells(runtime: &Runtime, past: &Past, place: Place, reduction: Reduc
         Reduction::First => result.as_integer() < 0 || (cell - first) as i128 == result.as_integer(),
         Reduction::Count | Reduction::Sum => true,
     };
-    let mut cells: Vec<usize> = (first..first + len).filter(decides).collect();
+    let mut cells: Vec<usize> = (first..first + len).filter(decides).take(MOST_RANKED).collect();
     cells.sort_by_cached_key(|&cell| (!past.changed(runtime, source, cell), !runtime.read(source, cell).is_true()));
     cells.into_iter().take(MOST_LISTED + 1).map(|cell| (source, cell)).collect()
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::grid::{Board, Grid};
 use super::picture::Picture;
+use super::search::Search;
 use super::tree::{Item, Row};
 use super::{Mode, SignalsPane};
 use crate::netlist::{Netlist, Role};
@@ -148,16 +149,16 @@ impl SignalsPane {
 
     pub(super) fn draw_search(&mut self, view: &View, buffer: &mut Buffer) {
         let area = self.area;
-        let Mode::Search { found, list, .. } = &mut self.mode else { return };
+        let Mode::Search(Search { found, list, .. }) = &mut self.mode else { return };
         let lines = list.lay_out(found.len(), Rect { y: area.y + 1, height: area.height - 1, ..area });
-        let Mode::Search { query, found, list } = &self.mode else { return };
+        let Mode::Search(Search { query, found, list, .. }) = &self.mode else { return };
         put(buffer, area.x, area.y, area.right(), &format!("/{query}▏"), view.theme.accent());
         if found.is_empty() && area.height > 1 {
             put(buffer, area.x, area.y + 1, area.right(), "no such signal", view.theme.faint());
         }
         for (place, line) in lines {
-            let (path, signal) = &found[place];
-            self.draw_entry(view, path, Some(self.tree.selection(view.netlist(), *signal)), line, buffer);
+            let (path, signal) = (view.netlist().signal_path(found[place]), found[place]);
+            self.draw_entry(view, &path, Some(self.tree.selection(view.netlist(), signal)), line, buffer);
         }
         list.highlight(buffer, view.theme, view.focused, area.width);
     }

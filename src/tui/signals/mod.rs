@@ -3,6 +3,7 @@
 mod draw;
 mod grid;
 mod picture;
+mod search;
 mod tree;
 
 use crossterm::event::{KeyCode, KeyEvent, MouseEvent};
@@ -18,6 +19,7 @@ use crate::netlist::{Netlist, SignalId};
 use crate::value::Value;
 use grid::{Board, Grid};
 use picture::Picture;
+use search::Search;
 use tree::{Item, Row, Tree};
 
 #[derive(Default)]
@@ -44,11 +46,7 @@ pub struct Bookmark {
 enum Mode {
     #[default]
     Tree,
-    Search {
-        query: String,
-        found: Vec<(String, SignalId)>,
-        list: List,
-    },
+    Search(Search),
     Picture(Picture),
 }
 
@@ -72,7 +70,7 @@ impl SignalsPane {
     }
 
     pub fn start_search(&mut self, netlist: &Netlist) {
-        self.mode = Mode::Search { query: String::new(), found: tree::search(netlist, ""), list: List::default() };
+        self.mode = Mode::Search(Search::new(netlist));
     }
 
     fn row(&self) -> Option<Row> {
@@ -136,20 +134,6 @@ impl SignalsPane {
         Some(Vec::new())
     }
 
-    fn search_key(&mut self, view: &View, key: KeyEvent) {
-        let Mode::Search { query, found, list } = &mut self.mode else { return };
-        match (key.code, keys::typed(key)) {
-            (KeyCode::Esc, _) => return self.mode = Mode::Tree,
-            (KeyCode::Backspace, _) => _ = query.pop(),
-            (_, Some(letter)) => query.push(letter),
-            _ if list.key(key) => return,
-            _ => {}
-        }
-        *found = tree::search(view.netlist(), query);
-        list.cursor = 0;
-        list.set_len(found.len());
-    }
-
     fn accept_found(&mut self, view: &View) -> Vec<Action> {
         let found = self.selected(view);
         self.mode = Mode::Tree;
@@ -204,17 +188,18 @@ impl Pane for SignalsPane {
         self.area = area;
         match &mut self.mode {
             Mode::Tree => self.draw_tree(view, buffer),
-            Mode::Search { .. } => self.draw_search(view, buffer),
+            Mode::Search(_) => self.draw_search(view, buffer),
             Mode::Picture(picture) => picture.draw(view, self.tree.place(picture.grid.axis), area, buffer),
         }
     }
 
     fn key(&mut self, view: &View, key: KeyEvent) -> Option<Vec<Action>> {
         self.keep_current(view);
-        match self.mode {
+        match &mut self.mode {
             Mode::Tree => return self.tree_key(view, key),
-            Mode::Search { .. } if key.code == KeyCode::Enter => return Some(self.accept_found(view)),
-            Mode::Search { .. } => self.search_key(view, key),
+            Mode::Search(_) if key.code == KeyCode::Enter => return Some(self.accept_found(view)),
+            Mode::Search(_) if key.code == KeyCode::Esc => self.mode = Mode::Tree,
+            Mode::Search(search) => search.key(key),
             Mode::Picture(_) => self.picture_key(key)?,
         }
         Some(Vec::new())
@@ -223,7 +208,7 @@ impl Pane for SignalsPane {
     fn mouse(&mut self, view: &View, event: MouseEvent) -> Vec<Action> {
         match &mut self.mode {
             Mode::Tree => return self.tree_mouse(view, event).into_iter().collect(),
-            Mode::Search { list, .. } => return list.mouse(event).map_or_else(Vec::new, |_| self.accept_found(view)),
+            Mode::Search(search) => return search.list.mouse(event).map_or_else(Vec::new, |_| self.accept_found(view)),
             Mode::Picture(picture) => {
                 let wheel = list::wheel(event);
                 let pointed = picture.place_at((event.column, event.row).into());
@@ -238,7 +223,7 @@ impl Pane for SignalsPane {
 
     fn selected(&self, view: &View) -> Option<Selection> {
         let signal = match &self.mode {
-            Mode::Search { found, list, .. } => found.get(list.cursor)?.1,
+            Mode::Search(search) => *search.found.get(search.list.cursor)?,
             _ => self.row()?.item.signal(view.netlist())?,
         };
         Some(self.tree.selection(view.netlist(), signal))
@@ -254,12 +239,12 @@ impl Pane for SignalsPane {
     fn hints(&self, _: &View) -> Vec<Hint> {
         hints(match self.mode {
             Mode::Tree => &[("enter", "open"), ("/", "find"), ("t", "toggle"), ("a", "add wave")],
-            Mode::Search { .. } => &[("enter", "show"), ("↑ ↓", "choose"), ("esc", "cancel")],
+            Mode::Search(_) => &[("enter", "show"), ("↑ ↓", "choose"), ("esc", "cancel")],
             Mode::Picture(_) => &[("[ ]", "zoom"), ("esc", "back"), ("arrows", "move")],
         })
     }
 
     fn is_typing(&self) -> bool {
-        matches!(self.mode, Mode::Search { .. })
+        matches!(self.mode, Mode::Search(_))
     }
 }

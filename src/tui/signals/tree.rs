@@ -4,9 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::netlist::{AxisId, BlockId, BlockKind, Member, Netlist, Owner, Role, SignalId};
 use crate::tui::pane::Selection;
-use crate::value::fold_case;
-
-const MOST_FOUND: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
@@ -104,20 +101,6 @@ pub fn listed(netlist: &Netlist, signal: SignalId) -> SignalId {
     };
     let mut outputs = netlist.blocks[block].outputs.iter().copied();
     outputs.find(|&outer| netlist.signals[outer].name == inner.name).unwrap_or(signal)
-}
-
-/// The signals whose paths hold every word of the query, the shortest paths first.
-pub fn search(netlist: &Netlist, query: &str) -> Vec<(String, SignalId)> {
-    let query = fold_case(query);
-    let listed = netlist.signals.ids().filter(|&signal| listed(netlist, signal) == signal);
-    let matches = |(path, _): &(String, SignalId)| {
-        let path = fold_case(path);
-        query.split_whitespace().all(|word| path.contains(word))
-    };
-    let mut found: Vec<_> = listed.map(|signal| (netlist.signal_path(signal), signal)).filter(matches).collect();
-    found.sort_by_key(|(path, _)| (path.matches('.').count(), path.len()));
-    found.truncate(MOST_FOUND);
-    found
 }
 
 impl Tree {
