@@ -15,6 +15,9 @@ use super::xml::{self, Node, Passage, Place, attribute, children, descendants, t
 use super::{Imported, Order, execute, network, st};
 use crate::diagnostic::{Code as ErrorCode, Result, Source};
 
+/// The steps that an import may take, beyond those that the size of its file allows.
+const SPARE_STEPS: usize = 500_000;
+
 pub struct Body {
     pub code: Code,
     /// Whether its elements run in another sequence under the other order.
@@ -54,7 +57,7 @@ pub fn translate(project: &Project, source: &Arc<Source>, choice: &Choice, order
         units: FxHashMap::from_iter([(choice.pou, None)]),
         bodies: FxHashMap::default(),
         type_names,
-        budget: 1_000_000 + 4 * source.text.len(),
+        budget: SPARE_STEPS + 4 * source.text.len(),
         depth: 0,
     };
     for (place, message) in &choice.warnings {

@@ -13,10 +13,10 @@ mod games;
 mod layers;
 mod limits;
 mod manual;
-mod plcopen;
-mod plcopen_samples;
 #[cfg(unix)]
 mod pictures;
+mod plcopen;
+mod plcopen_samples;
 #[cfg(unix)]
 mod pty;
 mod retain;

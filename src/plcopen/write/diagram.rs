@@ -1,6 +1,6 @@
 //! A flow as the params, inputs, blocks and outputs of a diagram or macro.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Port;
 use super::expression::Phrase;
@@ -31,8 +31,6 @@ pub struct Diagram<'f> {
     end_names: Vec<String>,
     block_names: Vec<String>,
     phrases: FxHashMap<NodeId, Phrase>,
-    /// The text of each slot's own line, where other lines use its name in place of that text.
-    definitions: FxHashMap<SlotId, Phrase>,
     /// The wires for parts of expressions, each with its node.
     parts: Vec<(usize, Entry)>,
 }
@@ -40,10 +38,9 @@ pub struct Diagram<'f> {
 impl<'f> Diagram<'f> {
     pub fn new(flow: &'f Flow, is_top: bool) -> Diagram<'f> {
         let (plan, unnamed) = (Plan::new(flow, is_top), vec![String::new(); flow.slots.len()]);
-        let (block_names, phrases, definitions, parts) = Default::default();
+        let (block_names, phrases, parts) = Default::default();
         let (names, start_names, end_names) = (Names::of_values(), unnamed.clone(), unnamed);
-        let mut diagram =
-            Diagram { plan, is_top, names, start_names, end_names, block_names, phrases, definitions, parts };
+        let mut diagram = Diagram { plan, is_top, names, start_names, end_names, block_names, phrases, parts };
         diagram.name_everything();
         diagram.phrase_everything();
         diagram
@@ -117,31 +114,31 @@ impl<'f> Diagram<'f> {
         &self.phrases[&self.plan.written_as[node]]
     }
 
+    /// A shared part never goes by the name of a variable that happens to equal it, since forcing that
+    /// variable would then change what the program does not compute from it.
     fn phrase_everything(&mut self) {
         let flow = self.plan.flow;
-        let with_line = (0..flow.slots.len()).rev().filter(|&slot| self.plan.has_line[slot]);
-        let owners: FxHashMap<NodeId, SlotId> =
-            with_line.map(|slot| (self.plan.written_as[flow.slots[slot].value], slot)).collect();
-        for node in (0..flow.graph.len()).filter(|&node| self.plan.uses[node] > 0).collect::<Vec<_>>() {
-            let (mut phrase, ty) = (self.spell(node), flow.graph.ty(node));
-            let (length, hint) = (phrase.text.len(), flow.hints.get(&node));
-            let is_shared =
-                self.plan.uses[node] > 1 && length > hint.map_or(LONGEST_REPEATED, |_| LONGEST_REPEATED_STEP);
-            let is_unwieldy = length > LONGEST || phrase.depth > DEEPEST || (hint.is_some() && length > LONGEST_STEP);
-            match owners.get(&node) {
-                _ if phrase.depth == 0 => {}
-                Some(&slot) if is_shared || is_unwieldy => {
-                    self.definitions.insert(slot, phrase);
-                    phrase = Phrase::name(self.end_names[slot].clone(), ty);
-                }
-                None if is_shared || is_unwieldy => {
-                    let name = self
-                        .names
-                        .numbered(hint.map_or(if ty == Type::Bool { "condition" } else { "value" }, |hint| hint));
-                    self.parts.push((node, Entry::new(&name, "from", phrase.alone().into())));
-                    phrase = Phrase::name(name, ty);
-                }
-                _ => {}
+        let with_line = (0..flow.slots.len()).filter(|&slot| self.plan.has_line[slot]);
+        let last_values: FxHashSet<NodeId> =
+            with_line.map(|slot| self.plan.written_as[flow.slots[slot].value]).collect();
+        for node in 0..flow.graph.len() {
+            let (uses, ty, hint) = (self.plan.uses[node], flow.graph.ty(node), flow.hints.get(&node));
+            if uses == 0 {
+                continue;
+            }
+            let (mut phrase, is_last) = (self.spell(node), last_values.contains(&node));
+            let longest = match (uses > 1, hint.is_some() && !is_last) {
+                (true, true) => LONGEST_REPEATED_STEP,
+                (true, false) => LONGEST_REPEATED,
+                (false, true) => LONGEST_STEP,
+                (false, false) => LONGEST,
+            };
+            let has_own_line = is_last && uses == 1;
+            if phrase.depth > 0 && !has_own_line && (phrase.text.len() > longest || phrase.depth > DEEPEST) {
+                let name =
+                    self.names.numbered(hint.map_or(if ty == Type::Bool { "condition" } else { "value" }, |hint| hint));
+                self.parts.push((node, Entry::new(&name, "from", phrase.alone().into())));
+                phrase = Phrase::name(name, ty);
             }
             self.phrases.insert(node, phrase);
         }
@@ -222,7 +219,7 @@ impl<'f> Diagram<'f> {
 
     fn wire(&self, id: SlotId) -> Entry {
         let tracked = &self.plan.flow.slots[id];
-        let phrase = self.definitions.get(&id).unwrap_or_else(|| self.phrase(tracked.value));
+        let phrase = self.phrase(tracked.value);
         let entry = Entry {
             comments: tracked.comments.clone(),
             ..Entry::new(&self.end_names[id], "from", phrase.alone().into())
