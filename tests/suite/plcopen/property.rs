@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::Trace;
 use super::build::{RAIL, Sheet, Wire, beremiz, codesys, main, pou, st};
 use super::interpreter::{Expr, Plc, Step};
 use crate::support::Scratch;
@@ -259,4 +260,37 @@ fn ladder_runs_as_it_would_rung_by_rung() {
         let xml = if is_codesys { codesys("", &pous, "") } else { beremiz("", &pous, "") };
         compare(seed, &xml, &steps, Plc::default(), &mut author.rng);
     }
+}
+
+/// One instance of each block is placed; its twin is called from two arms, and so written out.
+#[test]
+fn standard_blocks_written_out_agree_with_the_library() {
+    let timer = "IN := a, PT := T#10ms * k";
+    let blocks = [
+        ("SR", "S1 := a, R := b", "Q1"),
+        ("RS", "S := a, R1 := b", "Q1"),
+        ("R_TRIG", "CLK := a", "Q"),
+        ("F_TRIG", "CLK := a", "Q"),
+        ("CTU", "CU := a, R := b AND c, PV := k", "Q CV"),
+        ("CTD", "CD := a, LD := b AND c, PV := k", "Q CV"),
+        ("CTUD", "CU := a, CD := b, R := c AND k = 0, LD := c AND k = 4, PV := k", "QU QD CV"),
+        ("TON", timer, "Q ET"),
+        ("TOF", timer, "Q ET"),
+        ("TP", timer, "Q ET"),
+    ];
+    let (mut sections, mut text) = (String::from("input a b c on k:INT | output differ | local"), String::new());
+    for (ty, pins, outputs) in blocks {
+        sections += &format!(" one{ty}:{ty} two{ty}:{ty}");
+        text +=
+            &format!("IF on THEN one{ty}({pins}); IF c THEN two{ty}({pins}); ELSE two{ty}({pins}); END_IF; END_IF;");
+        text.extend(outputs.split(' ').map(|pin| format!("differ := differ OR one{ty}.{pin} <> two{ty}.{pin};")));
+    }
+    let (mut rng, mut inputs) = (Rng::with_seed(1), String::from("a,b,c,on,k\n"));
+    for _ in 0..300 {
+        let row = format!("{},{},{},{},{}\n", rng.bool(), rng.bool(), rng.bool(), rng.u8(..6) > 0, rng.i8(-1..6));
+        inputs += &row.repeat(rng.usize(1..4));
+    }
+    let trace = Trace::of_xml(&beremiz("", &[main(&sections, &st(&text))], ""), "", &inputs);
+    assert_eq!(trace.changes("differ"), "1:0");
+    assert!(trace.yaml.contains("twoTON_ET:") && trace.yaml.contains("type: TON"), "{}", trace.yaml);
 }
