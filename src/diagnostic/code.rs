@@ -82,6 +82,7 @@ codes! {
     NoTests "E302" "`scanloop test` found no test to run.";
     StaleSnapshot "W301" "A snapshot belongs to no test.";
     NothingToJudge "W302" "`explore` has no `always` rule to judge by.";
+    MissingVectors "W303" "`check` cannot read the table of a test, which `scanloop test` will need.";
 
     // Panels.
     BadPanel "E401" "A panel is not well formed.";

@@ -52,6 +52,8 @@ pub fn check(document: &Document) -> Diagnostics {
     // Tests that share a fault, such as a bad table, would each repeat it.
     let mut seen = HashSet::new();
     found.retain(|fault| seen.insert((fault.span.as_ref().map(Span::to_string), fault.message.clone())));
+    // A diagram is sound without its logs, which may be large and kept elsewhere.
+    found.iter_mut().filter(|fault| fault.code == Code::Io).for_each(|fault| fault.code = Code::MissingVectors);
     Diagnostics(found)
 }
 

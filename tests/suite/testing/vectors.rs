@@ -46,7 +46,11 @@ fn a_table_may_stand_in_the_test() {
 
 #[test]
 fn a_table_that_cannot_be_used_is_an_error() {
-    is_refused("{vectors: gone.csv}", &["a.yaml:13:16", "gone.csv"]);
+    let scratch = lamp("{vectors: gone.csv}");
+    assert_mentions(&scratch.run("test").refusal(), &["a.yaml:13:16", "gone.csv"]);
+    let checked = scratch.run("check a.yaml");
+    assert_mentions(&checked.stderr, &["warning[W303]", "gone.csv"]);
+    checked.success();
     assert_mentions(&run_table("", "scan,lit\n").refusal(), &["no rows"]);
     assert_mentions(&run_table("", "scan,lot\n1,0\n").refusal(), &["did you mean lit?"]);
 }
