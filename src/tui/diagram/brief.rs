@@ -15,13 +15,15 @@ pub fn value(value: Value, columns: i32) -> String {
         [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T"), (1e15, "P"), (1e18, "E")];
     let number = value.as_real();
     let scientific = || (0..4).rev().map(|digits| format!("{number:.digits$e}")).find(|text| text.len() <= columns);
-    let in_unit = |&(size, unit): &(f64, &str)| rounded(number / size, unit, columns);
+    let in_unit = |&(size, unit): &(f64, &str)| {
+        rounded(number / size, unit, if unit.is_empty() { columns } else { columns.min(7) })
+    };
     let short = match value.ty() {
         Type::Bool => Some(exact[..columns.min(1)].to_string()),
         Type::Enum(_) => None,
         Type::Time => TIME.iter().filter(|(size, _)| number.abs() / size < 1000.0).find_map(in_unit),
         ty if ty.is_real() && !(1e-3..1e18).contains(&number.abs()) => scientific(),
-        _ => COUNT.iter().find_map(in_unit),
+        _ => COUNT.iter().filter(|&&(size, _)| size == 1.0 || number.abs() / size < 1e4).find_map(in_unit),
     };
     short.unwrap_or_else(|| theme::fit(&exact, columns).into_owned())
 }
@@ -86,6 +88,7 @@ mod tests {
             (Value::dint(-1234), 5, "-1234"),
             (Value::dint(123_456), 4, "123k"),
             (Value::dint(1_234_567), 5, "1235k"),
+            (Value::dint(2_000_123_456), 9, "2000.1M"),
             (Value::dint(123), 2, "1…"),
             (real(0.1 + 0.2), 5, "0.3"),
             (real(-812.3456), 5, "-812"),

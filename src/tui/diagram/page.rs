@@ -80,6 +80,13 @@ impl Page {
         found.expect("every item is on its page")
     }
 
+    /// The block or name that the first network is about, if that is within the top rows; else its first gate.
+    pub fn first_named(&self, rows: i32) -> Option<Spot> {
+        let subject = Spot::body(self.rungs.first()?.network.group);
+        let shown = self.spots.iter().find(|(spot, area)| *spot == subject && area.ys.start + 1 < rows);
+        shown.or(self.spots.first()).map(|&(spot, _)| spot)
+    }
+
     pub fn nearest(&self, from: &Area, direction: (i32, i32)) -> Option<Spot> {
         let candidates = self.spots.iter().filter_map(|(spot, area)| Some((*spot, from.distance(area, direction)?)));
         candidates.min_by_key(|&(_, distance)| distance).map(|(spot, _)| spot)

@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 use super::cells::GridView;
 use super::describe::{self, Description};
 use super::live::Live;
-use super::paint::Canvas;
+use super::paint::{Canvas, Pen};
 use super::place::{Bookmark, Place};
 use super::scope::ScopeView;
 
@@ -136,7 +136,8 @@ impl Pane for DiagramPane {
         let notes = match area.height {
             0..8 => 0,
             8..18 => 1,
-            _ => 2,
+            18..26 => 2,
+            _ => 3,
         };
         let drawing = Rect { width: area.width.saturating_sub(1), height: area.height - notes, ..area };
         self.area = drawing;
@@ -240,12 +241,16 @@ fn scroll_bar(canvas: &mut Canvas, view: &View, share: Range<f64>) {
     }
 }
 
-/// With one row, the source follows the summary.
+/// With one row the source follows the summary; with three, a rule comes first.
 fn write_notes(canvas: &mut Canvas, view: &View, Description { summary, source }: Description) {
     let (columns, rows) = (canvas.visible().xs.end, canvas.visible().ys.end);
-    (0..rows).for_each(|y| canvas.glyph(0, y, '▌', view.theme.accent()));
+    let first = (rows - 2).max(0);
+    if first > 0 {
+        canvas.level(0..columns, 0, Pen::light(view.theme.faint()));
+    }
+    (first..rows).for_each(|y| canvas.glyph(0, y, '▌', view.theme.accent()));
     let mut write =
         |x: i32, y, text: &str, style| canvas.text(x, y, &theme::fit(text, (columns - x).max(0) as usize), style);
-    let end = summary.iter().fold(1, |x, (text, style)| write(x, 0, text, *style));
+    let end = summary.iter().fold(1, |x, (text, style)| write(x, first, text, *style));
     write(if rows == 1 { end + 3 } else { 1 }, rows - 1, &source, view.theme.faint());
 }

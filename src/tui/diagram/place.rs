@@ -100,7 +100,9 @@ impl Place {
     pub fn next_grid(&mut self, netlist: &Netlist) -> bool {
         let grids = &self.view().sheet.grids;
         let shown = self.view().selected().filter(|_| self.grid.is_some()).map(|spot| spot.item);
-        let Some(&item) = grids.iter().find(|&&item| Some(item) > shown).or(grids.first()) else { return false };
+        let Some(&item) = grids.iter().skip_while(|&&item| Some(item) != shown).nth(1).or(grids.first()) else {
+            return false;
+        };
         self.grid = None;
         self.select(Spot::body(item));
         self.open(netlist)

@@ -147,8 +147,8 @@ impl ScopeView {
             return 0.0..1.0;
         }
         if self.selected.is_none() {
-            self.select_end(live, false);
-            self.at_first = self.selected;
+            self.at_first = self.page(live, 0).first_named(size.1);
+            (self.selected, self.follows) = (self.at_first, false);
         }
         if std::mem::take(&mut self.follows) {
             self.follow(live);

@@ -46,7 +46,7 @@ fn a_move_in_fifteen_crosses_to_the_gap() {
 #[test]
 fn a_motor_runs_up() {
     let scratch = Scratch::new();
-    let mut pty = start(&scratch, "watch motor-starter", 132, 44);
+    let mut pty = start(&scratch, "watch motor-starter", 132, 47);
     go_to(&mut pty, 12).keys(":set start = TRUE\r");
     go_to(&mut pty, 80);
     take(&mut pty, "diagram-pane.svg", "scanloop watch motor-starter", &["━━ ▸contactor", "MOTOR"]);

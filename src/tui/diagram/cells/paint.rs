@@ -42,8 +42,8 @@ pub fn cells(canvas: &mut Canvas, live: &Live, view: &mut GridView, plan: &Plan)
         }
         let (cell, canvas) = (Cell { live, view, plan, place }, &mut canvas.at(area.xs.start, area.ys.start));
         cell.body(canvas, read_by_cursor.iter().any(|link| link.from == place));
-        // Beside wires to neighbours, a list on every cell would be clutter.
-        if far.len() == links.len() {
+        // Beside wires on all four sides, a list on every cell would be clutter.
+        if far.len() == links.len() || !view.shape.two_d {
             cell.far_sources(canvas, far);
         }
         cell.news(&mut canvas.at(1, news_row));
@@ -98,7 +98,7 @@ impl Cell<'_> {
         }
         let (text, style) = match field.is_grid {
             true => ("grid".into(), theme.faint()),
-            false => reading.in_brief(theme, (columns - x - width(&field.name)).max(3)),
+            false => reading.in_brief(theme, (columns - x - width(&field.name) - 1).max(3)),
         };
         canvas.text(x, 0, &brief::line(&field.name, columns - x - width(&text)), name_style);
         canvas.text(columns - width(&text), 0, &text, style);

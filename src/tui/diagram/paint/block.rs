@@ -151,7 +151,7 @@ impl Block<'_> {
             canvas.glyph(-1, 0, pen.right_pin(self.edge), self.edge.style);
             canvas.text(-1 - width(&terminal.name), 0, &terminal.name, live.theme().faint());
         }
-        let room = self.at.room[pin].unwrap_or(canvas.visible().xs.end.clamp(terminal.slot + 3, 24));
+        let room = self.at.room[pin].unwrap_or(canvas.visible().xs.end.clamp(terminal.slot.min(3) + 2, 24));
         match (exit, reading) {
             (Exit::Loose, _) if !terminal.label.is_empty() => {
                 canvas.level(0..2, 0, pen);

@@ -42,7 +42,7 @@ impl<'a> Canvas<'a> {
 
     /// Replaces what is there, style and all. Gives the column after the text.
     pub fn text(&mut self, mut x: i32, y: i32, text: &str, style: Style) -> i32 {
-        let (end, visible) = (x + width(text), self.visible());
+        let (start, end, visible) = (x, x + width(text), self.visible());
         let text = theme::safe(text);
         let mut rest = text.chars();
         while x < visible.xs.start
@@ -54,6 +54,13 @@ impl<'a> Canvas<'a> {
             let (column, row) = self.on_screen(x, y);
             let room = (visible.xs.end - x) as usize;
             self.buffer.set_stringn(column, row, rest.as_str(), room, Style::reset().patch(style));
+            // Part of a number must not pass for the whole.
+            if x > start {
+                self.glyph(visible.xs.start, y, '…', style);
+            }
+            if end > visible.xs.end {
+                self.glyph(visible.xs.end - 1, y, '…', style);
+            }
         }
         end
     }

@@ -4,6 +4,7 @@ mod expression;
 mod statement;
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,7 +27,7 @@ pub struct Sheet {
     /// The output at which each signal of the scope starts.
     pub origins: FxHashMap<SignalId, Pin>,
     pub pages: Vec<Range<usize>>,
-    /// The items that are grids of macros, or if there are none, grids of any kind.
+    /// The items that are grids of macros, or if there are none, grids of any kind; those with most pins first.
     pub grids: Vec<usize>,
 }
 
@@ -112,7 +113,9 @@ impl Sheet {
         let is_macro = |&item: &usize| matches!(items[item].kind, Kind::Block(block) if matches!(netlist.blocks[block].kind, BlockKind::Macro(_)));
         let (macros, others): (Vec<usize>, _) =
             (0..items.len()).filter(|&item| items[item].axis(netlist).is_some()).partition(is_macro);
-        Sheet { pages: pages(&items), grids: if macros.is_empty() { others } else { macros }, items, origins }
+        let mut grids = if macros.is_empty() { others } else { macros };
+        grids.sort_by_key(|&item| Reverse(items[item].inputs.len()));
+        Sheet { pages: pages(&items), grids, items, origins }
     }
 
     /// Where the signal starts that an input takes whole, if that is in this scope.

@@ -92,6 +92,12 @@ fn a_board_shows_fewer_cells_as_they_grow() {
 }
 
 #[test]
+fn a_number_that_the_edge_cuts_says_so() {
+    let mut rig = Rig::new(netlist("outputs: {y: 123456789}"), (7, 3));
+    assert_eq!(rig.screen().trim(), "1234…");
+}
+
+#[test]
 fn blocks_stay_where_they_are_as_values_grow() {
     let yaml = "blocks:\n  n: {type: DELAY, INIT: 1, IN: n * -7}\noutputs: {big: n > 5}";
     let mut rig = Rig::new(netlist(yaml), (80, 20));
