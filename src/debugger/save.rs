@@ -7,6 +7,7 @@ use super::command::usage;
 use super::{Change, Debugger, Event, Reply};
 use crate::diagnostic::{Result, printable};
 use crate::netlist::{Netlist, Probe};
+use crate::plcopen::ImportOptions;
 use crate::syntax::Setting;
 use crate::trace::{Format, OutputFile, TraceWriter, same_file, write_file, write_inputs};
 use crate::value::Value;
@@ -71,6 +72,9 @@ impl Debugger {
         let mut words = vec!["scanloop run".into(), quoted(&self.subject.name.to_string_lossy())];
         words.push(format!("--seed {}", self.runtime().seed()));
         words.extend(self.subject.options.block.iter().map(|block| format!("--block {}", quoted(&block.text))));
+        let ImportOptions { pou, order } = &self.subject.document.import;
+        words.extend(pou.iter().map(|pou| format!("--pou {}", quoted(pou))));
+        words.extend(order.map(|order| format!("--order {order:?}").to_lowercase()));
         words.extend(self.params().map(|(name, value)| format!("--set {}", quoted(&format!("{name}={value}")))));
         words.join(" ")
     }
@@ -132,6 +136,10 @@ impl Debugger {
         if path.is_file() && !std::fs::read(path).is_ok_and(|old| old.starts_with(TEST_MARK.as_bytes())) {
             let message = format!("{} is there already, and is not a saved test", path.display());
             return Err(usage(message).help("choose another name").into());
+        }
+        if !matches!(self.subject.document.import, ImportOptions { pou: None, order: None }) {
+            let help = "`scanloop import` makes a diagram that it can use";
+            return Err(usage("a test cannot give --pou or --order").help(help).into());
         }
         let shown = self.scan();
         // A test ends at the first `always` that fails.

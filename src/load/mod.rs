@@ -25,6 +25,8 @@ pub struct Document {
     pub bundled: Option<Bundled>,
     /// Whether its own file is PLCopen XML.
     is_imported: bool,
+    /// What was chosen from its XML.
+    pub import: ImportOptions,
     /// What was wrong with them, short of leaving no tree to go on with.
     found: Diagnostics,
 }

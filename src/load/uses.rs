@@ -124,7 +124,14 @@ impl Loader {
             .into_iter()
             .flatten()
             .filter_map(|origin| if let Origin::Disk(path) = origin { Some(path) } else { None });
-        Ok(Document { project: Project { units }, paths: paths.collect(), bundled, is_imported, found })
+        Ok(Document {
+            project: Project { units },
+            paths: paths.collect(),
+            bundled,
+            is_imported,
+            import: import.clone(),
+            found,
+        })
     }
 
     fn add(&mut self, origin: Option<Origin>, source: Option<Arc<Source>>, import: &ImportOptions) -> Option<usize> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use crate::pty::{DOWN, LEFT, Pty, RIGHT, UP};
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_mentions};
 
 /// The keys that put a 3 x 3 board in order. An arrow pushes a tile that way, into the gap.
 fn solve(start: [u8; 9]) -> String {
@@ -46,7 +46,7 @@ fn a_tile_moves_by_mouse_after_the_screen_has_shrunk_to_nothing_and_grown_again(
     }
     let first = pty.keys(" ").wait_for("running").wait_for(" 9 ").find(" 9 ").unwrap();
     pty.click_on(" 12 ").wait_for("Only a tile beside the gap");
-    assert!(pty.written.contains(&b'\x07'), "a refusal rings the bell");
+    pty.wait_until("the bell", |pty| pty.written.contains(&b'\x07'));
     pty.click(first.0, first.1).wait_for("Moves     1");
     assert!(pty.find(" 9 ").is_some_and(|(column, row)| column > first.0 && row == first.1));
     pty.quit();
@@ -57,8 +57,8 @@ fn a_move_is_followed_scan_by_scan() {
     let scratch = Scratch::new();
     let mut pty = Pty::start(&scratch, "watch fifteen");
     pty.keys("4:goto 20\r").wait_for("scan 20 ").click_on(" 4  ").keys(".").wait_for("scan 21 ");
-    pty.keys(":print cell[2, 2].go\r").wait_for("go = 2");
-    pty.keys(".:print cell[3, 2].command = 1 AND cell[2, 2].hold AND cell[2, 2].value = 4\r").wait_for("= TRUE");
+    pty.keys("1cz").wait_for("go      2").keys(".").wait_for("scan 22 ");
+    assert_mentions(&pty.text(), &["command 1", "◷hold   ■", "◷value  4"]);
     pty.keys(".:print board[3, 2]\r").wait_for("board[3, 2] = 4").keys(",,").wait_for("scan 21 of 23").quit();
 }
 

@@ -90,14 +90,17 @@ impl App {
         let (pane, view) = self.pane(self.focus);
         let own = pane.hints(&view);
         let (first, rest) = own.split_at(own.len().min(1));
-        let stepping = hints(&[("space", if is_paused { "run" } else { "pause" }), (".", "step"), (",", "back")]);
+        let stepping = match is_paused {
+            true => hints(&[("space", "run"), (".", "step"), (",", "back")]),
+            false => hints(&[("space", "pause"), ("+ -", "speed")]),
+        };
         let last = hints(&[(":", "command"), ("?", "help"), ("q", "quit")]);
         let (wanted, last) = match () {
             () if pane.is_typing() => (own, &last[3..]),
             () if is_player => ([own, hints(&[("tab", "see inside")])].concat(), &last[1..]),
             () if on_panel => ([&stepping[..], &hints(&[("tab", "diagram")]), &own].concat(), &last[..]),
             () => {
-                let more = hints(&[("tab", "pane"), ("b", "break"), ("+ -", "speed"), ("z", "zoom")]);
+                let more = hints(&[("tab", "pane"), ("b", "break"), ("z", "zoom")]);
                 ([&stepping[..], first, &hints(&[("f", "force"), ("w", "why")]), rest, &more].concat(), &last[..])
             }
         };

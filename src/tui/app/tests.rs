@@ -189,8 +189,8 @@ fn a_wide_screen_has_room_for_every_pane() {
 #[test]
 fn help_lists_every_key_and_command() {
     let mut screen = Screen::new(MOTOR);
-    screen.resize(80, 36).keys("2?");
-    assert_snapshot!(screen.text_of(Rect::new(0, 1, 80, 34)));
+    screen.resize(80, 37).keys("2?");
+    assert_snapshot!(screen.text_of(Rect::new(1, 1, 78, 35)));
 }
 
 #[test]
