@@ -65,6 +65,11 @@ fn labels_stay_text_in_every_format() {
 }
 
 #[test]
+fn an_expression_over_a_grid_is_in_brackets_before_the_index() {
+    assert!(trace("--format csv --watch 'NOT line'").starts_with("scan,(NOT line)[0],(NOT line)[1]\n"));
+}
+
+#[test]
 fn a_signal_called_scan_does_not_hide_the_number_of_the_scan() {
     let scratch = Scratch::with("a.yaml", "outputs: {scan: 7}");
     assert_eq!(scratch.run("run a.yaml --scans 1 --format jsonl").success(), "{\"scan\":1,\"(scan)\":7}\n");

@@ -66,7 +66,7 @@ fn a_time_takes_effect_in_the_first_scan_at_or_after_it() {
 #[test]
 fn without_scan_or_time_each_row_is_a_scan() {
     assert_eq!(column("größe,start\n1,\n,1\n3,", "größe"), "1 1 3");
-    assert_eq!(column("level\n1,5\n2", "level"), "1.5 2.0");
+    assert_eq!(column("level\n1,5,\n2;;\n,,", "level"), "1.5 2.0");
     let gap = run("größe\n1\n\n2\n\n", "--watch größe");
     assert_mentions(&gap.stderr, &["W201", "my inputs.csv:3"]);
     assert_eq!(gap.success(), "scan,größe\n1,1\n2,2\n");

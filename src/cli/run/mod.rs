@@ -82,6 +82,9 @@ pub fn run(args: Args) -> Result<Status> {
     warnings.0.retain(|warning| warning.code != Code::Unused);
     console::diagnose(&warnings);
     let probes = args.probes(&mut runtime)?;
+    if probes.is_empty() {
+        console::report("the diagram has no outputs: choose what to print with --watch, or a macro with --block");
+    }
     let until = args.until.as_deref().map(|text| condition(&mut runtime, text)).transpose()?;
     let mut retain = args.retain.as_deref().map(|path| restore(path, &mut runtime)).transpose()?;
     let interrupt = Interrupt::default();

@@ -48,7 +48,7 @@ impl Progress {
 
 fn new_bar(total: Option<u64>, scan: u64) -> ProgressBar {
     let (bar, template) = match total {
-        Some(total) => (ProgressBar::new(total), "scan {human_pos} of {human_len} {wide_bar} {percent}%, {eta} left"),
+        Some(total) => (ProgressBar::new(total), "scan {human_pos} of {human_len} {bar:20} {percent}%, {eta} left"),
         None => (ProgressBar::no_length(), "scan {human_pos}"),
     };
     let style = ProgressStyle::with_template(template).expect("the template is valid");

@@ -136,7 +136,13 @@ fn by_probe<'a>(probes: &'a [Probe], mut sample: &'a [Bits]) -> impl Iterator<It
     })
 }
 
-/// `motor`, or for a cell of a grid `board[3]`.
-fn cell_label(probe: &Probe, cell: usize) -> String {
-    if probe.shape.is_some() { format!("{}[{cell}]", probe.label) } else { probe.label.clone() }
+/// `motor`, or for a cell of a grid `board[3]` or `(board + 1)[3]`.
+fn cell_label(Probe { label, shape, .. }: &Probe, cell: usize) -> String {
+    let is_names = |text: &str| text.chars().all(|c| c == '.' || unicode_ident::is_xid_continue(c));
+    let is_path = || label.split(['[', ']']).step_by(2).all(is_names);
+    match shape {
+        None => label.clone(),
+        Some(_) if is_path() => format!("{label}[{cell}]"),
+        Some(_) => format!("({label})[{cell}]"),
+    }
 }

@@ -54,7 +54,8 @@ impl Names {
 
     /// A header that would do.
     pub fn example(&self) -> String {
-        self.inputs.iter().take(3).fold("scan".into(), |header, input| format!("{header},{input}"))
+        let index = |input: &str| if self.signals[&fold_case(input)].0.shape.is_some() { "[0]" } else { "" };
+        self.inputs.iter().take(3).fold("scan".into(), |header, input| format!("{header},{input}{}", index(input)))
     }
 
     pub fn columns(&self, header: &Header, lines: &Lines, outputs: OutputColumns) -> Result<Vec<Column>, Diagnostics> {

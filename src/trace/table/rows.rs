@@ -97,6 +97,9 @@ impl RowReader {
             if cells::is_comment(&self.line.text) {
                 continue;
             }
+            if self.undivided {
+                self.line.text.truncate(self.line.text.trim_end_matches([',', ';', ' ']).len());
+            }
             if let Err(OpenQuote(at)) = cells::split(&self.line.text, self.row_delimiter(), &mut self.cells) {
                 let error = Diagnostic::new(Code::TableRow, "this quote is not closed on its line");
                 return Err(error.at(&self.lines.span(&self.line, at..at + 1)).into());
