@@ -12,7 +12,7 @@ pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<It
     if length > LONGEST {
         return None;
     }
-    let allowed = length.div_ceil(3).max(1);
+    let allowed = length.div_ceil(3);
     let near = candidates.into_iter().filter_map(|candidate| {
         if candidate.as_ref().chars().count().abs_diff(length) > allowed {
             return None;
@@ -20,7 +20,9 @@ pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<It
         let key = fold_case(candidate.as_ref());
         let shared_start = key.chars().zip(typed.chars()).take_while(|(a, b)| a == b).count();
         let distance = strsim::osa_distance(&typed, &key);
-        (distance <= allowed).then_some(((distance, std::cmp::Reverse(shared_start)), candidate))
+        // Any one letter is a single change from any other.
+        (distance <= allowed && (length > 1 || shared_start > 0))
+            .then_some(((distance, std::cmp::Reverse(shared_start)), candidate))
     });
     near.min_by_key(|(rank, _)| *rank).map(|(_, name)| format!("did you mean {}?", name.as_ref()))
 }

@@ -80,7 +80,7 @@ impl Elaborator<'_> {
 
         let init = decl.init.as_ref().and_then(|init| self.initial_value(frame, init, signal));
         let init = init.unwrap_or_else(|| self.netlist.literal(ty, 0));
-        let mut constants = Constants { expected: Some(ty), ..self.constants(frame) };
+        let mut constants = self.constants(frame);
         let (pulse, retain) = (constants.flag(decl.pulse.as_ref()), constants.flag(decl.retain.as_ref()));
         let range =
             decl.range.as_ref().and_then(|[low, high]| Some([constants.value(low, ty)?, constants.value(high, ty)?]));

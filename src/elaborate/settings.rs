@@ -6,7 +6,7 @@ use super::expr::{Kind, Mode, Site, check, does_not_fit};
 use super::scope::{Elaborator, Frame};
 use super::workspace::{Workspace, within};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::netlist::{AxisId, Border, Netlist};
+use crate::netlist::{AxisId, Border, Member, Netlist};
 use crate::syntax::{Expr, GridDecl, OutsideDecl, Setting, Text, Yaml};
 use crate::value::{Constant, Scalar, Shape, Type, Value};
 
@@ -17,7 +17,7 @@ pub struct Constants<'a> {
     pub netlist: &'a Netlist,
     pub workspace: &'a mut Workspace,
     pub site: Site<'a>,
-    /// If this is an enum, its values may go without their type.
+    /// The type that is wanted, if it is known; see [`Constants::plain_word`].
     pub expected: Option<Type>,
 }
 
@@ -34,10 +34,8 @@ impl Constants<'_> {
     }
 
     fn expression(&mut self, expr: &Expr) -> Option<Constant> {
-        if let (Some(ty @ Type::Enum(declared)), Some(name)) = (self.expected, expr.bare_name())
-            && let Some(place) = declared.position(&name.key)
-        {
-            return Some(Constant::One(Scalar::Typed(Value::new(ty, place as u64))));
+        if let Some(value) = self.expected.and_then(|ty| self.plain_word(expr, ty)) {
+            return Some(Constant::One(Scalar::Typed(value)));
         }
         let checked = check(self.netlist, self.workspace, self.site, expr);
         if checked.root().kind == Kind::Unknown {
@@ -47,6 +45,24 @@ impl Constants<'_> {
             let error = Diagnostic::new(Code::NotConstant, "this must be a constant, and the same for all cells");
             self.fail(error.at(&expr.text.span).help("a value that differs from cell to cell can be an input"))
         })
+    }
+
+    /// A value as input tables write it, where the type is known: `idle`, `on`, `-inf`. A param
+    /// of that name comes first, unless the word is an enum's value.
+    fn plain_word(&self, expr: &Expr, ty: Type) -> Option<Value> {
+        let word = &expr.names().next().filter(|_| expr.terms.len() <= 2)?.key;
+        let scope = &self.netlist.scopes[self.site.scope];
+        let text = expr.text.value.trim();
+        match ty {
+            Type::Enum(declared) => Some(Value::new(ty, declared.position(text)? as u64)),
+            _ if matches!(scope.member(word), Some(Member::Param(_))) => None,
+            Type::Bool if expr.bare_name().is_some() => match &**word {
+                "yes" | "on" => Some(Value::boolean(true)),
+                "no" | "off" => Some(Value::boolean(false)),
+                _ => None,
+            },
+            _ => Value::from_real(ty, text.parse().ok()?),
+        }
     }
 
     pub fn scalar(&mut self, expr: &Expr) -> Option<Scalar> {
@@ -59,7 +75,7 @@ impl Constants<'_> {
     }
 
     pub fn value(&mut self, expr: &Expr, ty: Type) -> Option<Value> {
-        let scalar = self.scalar(expr)?;
+        let scalar = self.plain_word(expr, ty).map(Scalar::Typed).or_else(|| self.scalar(expr))?;
         scalar.fit(ty).or_else(|| self.fail(does_not_fit(scalar, ty).at(&expr.text.span)))
     }
 

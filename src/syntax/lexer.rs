@@ -84,7 +84,10 @@ impl<'a> Lexer<'a> {
     fn token(&mut self) -> Token {
         let start = self.at;
         let Some(first) = self.rest().chars().next() else { return Token::End };
-        if first.is_ascii_digit() {
+        // `.5` is a number, but in `status.5` and `1..5` the point belongs to what came before.
+        let follows_value = self.text[..start].ends_with(|c| unicode_ident::is_xid_continue(c) || ").]".contains(c));
+        let fraction = self.rest().strip_prefix('.').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        if first.is_ascii_digit() || (fraction && !follows_value) {
             return self.number();
         }
         if starts_word(first) {
@@ -116,6 +119,13 @@ impl<'a> Lexer<'a> {
         found
     }
 
+    /// Moves past the point of a number such as `5.`.
+    fn bare_point(&mut self) -> bool {
+        let found = self.rest().strip_prefix('.').is_some_and(|rest| !rest.starts_with(|c| c == '.' || starts_word(c)));
+        self.at += usize::from(found);
+        found
+    }
+
     fn number(&mut self) -> Token {
         let start = self.at;
         self.digits_after("");
@@ -124,8 +134,12 @@ impl<'a> Lexer<'a> {
             self.at += 1;
             self.skip(|c| c.is_alphanumeric() || c == '_');
         } else {
-            real |= self.digits_after(".");
+            real |= self.digits_after(".") || self.bare_point();
             real |= ["e", "e-", "e+", "E", "E-", "E+"].iter().any(|lead| self.digits_after(lead));
+            if &self.text[start..self.at] == "0" && self.rest().starts_with(['x', 'X']) {
+                self.skip(char::is_alphanumeric);
+                return Token::BadLiteral("hexadecimal is written as in 16#FF");
+            }
             if self.rest().starts_with(char::is_alphabetic) {
                 return self.duration(start);
             }

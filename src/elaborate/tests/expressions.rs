@@ -80,6 +80,7 @@ fn untyped_numbers_take_the_type_that_they_meet() {
         ("SUM(table) + i", "INT 67"),
         ("on = 1", "BOOL TRUE"),
         ("2 ** -1", "DINT 0"),
+        (".5 + 5. * (.5)", "LREAL 3.0"),
     ]);
 }
 
@@ -135,6 +136,15 @@ fn enums_compare_and_convert_to_their_place() {
 }
 
 #[test]
+fn a_setting_of_known_type_takes_the_words_of_input_tables() {
+    let input =
+        |options: &str| first(&format!("params: {{no: TRUE}}\ninputs: {{x: {{{options}}}}}\noutputs: {{x: x}}"));
+    assert_eq!(input("type: BOOL, init: On, pulse: yes"), "BOOL TRUE");
+    assert_eq!(input("type: BOOL, init: no"), "BOOL TRUE");
+    assert_eq!(input("type: REAL, init: -inf"), "REAL -inf");
+}
+
+#[test]
 fn wrong_expressions_get_one_error() {
     use Code::*;
     for (expression, code) in [
@@ -148,6 +158,7 @@ fn wrong_expressions_get_one_error() {
         ("1 / 0", DivisionByZero),
         ("INT#1 MOD (2 - 2)", DivisionByZero),
         ("T#999999d", Literal),
+        ("0xFF", Literal),
         ("on + 1", TypeMismatch),
         ("w + 1", TypeMismatch),
         ("p + 1", TypeMismatch),
