@@ -28,3 +28,4 @@ mod terminal;
 mod testing;
 #[cfg(unix)]
 mod walk_through;
+mod workloads;

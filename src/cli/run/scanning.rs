@@ -55,9 +55,8 @@ pub struct Scanner<'a> {
 impl Scanner<'_> {
     /// Runs to the end, and completes the trace.
     pub fn run(mut self, mut writer: Writer) -> Result<End> {
-        if self.printing != Printing::Last {
-            writer.observe(self.runtime);
-        }
+        // Even for one scan: working out a reduction of a large grid on demand takes far longer.
+        writer.observe(self.runtime);
         let outcome = match self.scan_all(&mut writer) {
             Err(Fault::Table(_)) if self.interrupt.is_raised() => Ok(End::Interrupted),
             outcome => outcome,
