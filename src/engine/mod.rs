@@ -5,7 +5,7 @@
 //! 1. [`lower`] copies what is needed into a [`graph`] of flat arrays, which simplifies as it grows.
 //! 2. [`schedule`] groups the work into passes, and decides which arrays are stored.
 //! 3. [`machine`] lays out memory and picks a [`kernel`] for each operation. It runs each pass a
-//!    tile at a time, skips idle tiles, and in a long run compiles single values to machine code.
+//!    tile at a time and skips idle tiles. With the `jit` feature it also makes machine code.
 
 mod graph;
 mod kernel;
@@ -35,7 +35,7 @@ pub enum EngineKind {
     Portable,
     /// The widest vectors that this processor has, and no machine code made.
     Vector,
-    /// As `Vector`, with single values compiled to machine code before the first scan.
+    /// As `Auto`, but with all its machine code made before the first scan.
     #[cfg(feature = "jit")]
     Jit,
     #[cfg(test)]
@@ -50,6 +50,8 @@ pub struct Tuning {
     planes_from: usize,
     /// A multiple of 512 cells. More would save little, and wake more cells round each change.
     largest_tile: usize,
+    /// The fewest cells for which a pass is fused into machine code, where the processor allows.
+    fuse_from: usize,
     /// How many scans are interpreted before machine code is made.
     compile_after: u64,
 }
@@ -68,25 +70,32 @@ impl EngineKind {
     /// The fast engine in every way that it can run here, with thresholds that small diagrams cross.
     #[cfg(test)]
     pub fn variants() -> Vec<EngineKind> {
-        let eager = |isa| Tuning { isa, planes_from: 0, largest_tile: 512, compile_after: u64::MAX };
-        let compiled_midway = Tuning { compile_after: 3, planes_from: usize::MAX, ..eager(Isa::best()) };
+        let eager =
+            |isa| Tuning { isa, planes_from: 0, largest_tile: 512, fuse_from: usize::MAX, compile_after: u64::MAX };
+        let compiled_midway = Tuning { fuse_from: 0, compile_after: 3, ..eager(Isa::best()) };
         let tuned = Isa::available().map(eager).chain([compiled_midway]).map(EngineKind::Tuned);
         tuned.chain([EngineKind::Auto]).collect()
     }
 
     fn tuning(self) -> Option<Tuning> {
-        let vector = Tuning { isa: Isa::best(), planes_from: 512, largest_tile: 4096, compile_after: u64::MAX };
+        let vector = Tuning {
+            isa: Isa::best(),
+            planes_from: 512,
+            largest_tile: 4096,
+            fuse_from: usize::MAX,
+            compile_after: u64::MAX,
+        };
         let portable = Tuning { isa: Isa::PORTABLE, ..vector };
         Some(match self {
             EngineKind::Reference => return None,
             // Unoptimised, a vector loop is only a longer loop, and Cranelift is very slow.
             EngineKind::Auto if cfg!(debug_assertions) => Tuning { compile_after: 50_000, ..portable },
             // Compiling an operation costs about as much as interpreting it this many times.
-            EngineKind::Auto => Tuning { compile_after: 2_000, ..vector },
+            EngineKind::Auto => Tuning { fuse_from: 512, compile_after: 2_000, ..vector },
             EngineKind::Portable => portable,
             EngineKind::Vector => vector,
             #[cfg(feature = "jit")]
-            EngineKind::Jit => Tuning { compile_after: 0, ..vector },
+            EngineKind::Jit => Tuning { fuse_from: 0, compile_after: 0, ..vector },
             #[cfg(test)]
             EngineKind::Tuned(tuning) => tuning,
         })

@@ -3,11 +3,11 @@
 //! A runtime rests in the scan that ran last, before its delays store, so every signal of that scan
 //! can be read. Before scan 1 it shows what scan 1 would give with the initial inputs.
 
-#[cfg(test)]
-mod agreement;
 mod checkpoint;
 mod reading;
 mod supposing;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::sync::Arc;

@@ -42,6 +42,11 @@ impl Isa {
         Isa::available().next_back().unwrap_or(Isa::PORTABLE)
     }
 
+    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    pub fn is_avx512(self) -> bool {
+        self.0 == Level::Avx512
+    }
+
     pub(super) fn kernel<L: Loop>(self) -> Kernel {
         match self.0 {
             Level::Portable => L::run::<Portable>,
@@ -137,7 +142,18 @@ mod x86 {
     }
 
     level!(Avx2, has_avx2, with_avx2, "avx2", "bmi2", "popcnt");
-    level!(Avx512, has_avx512, with_avx512, "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq", "bmi2", "popcnt");
+    level!(
+        Avx512,
+        has_avx512,
+        with_avx512,
+        "avx512bw",
+        "avx512dq",
+        "avx512vl",
+        "avx512vbmi2",
+        "avx512vpopcntdq",
+        "bmi2",
+        "popcnt"
+    );
 
     impl Simd for Avx2 {
         #[inline(always)]

@@ -64,6 +64,13 @@ pub enum Detail {
     /// With the board's columns.
     Position(Coordinate, usize),
     Layout(Layout),
+    /// A fused loop, over cells of `width` bits.
+    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    Code {
+        entry: *const u8,
+        width: u32,
+        _memory: std::sync::Arc<memmap2::Mmap>,
+    },
 }
 
 impl Operand {

@@ -132,7 +132,13 @@ impl<'a> Linker<'a> {
             }
             kind => unreachable!("{kind:?} is no operation on single values"),
         };
-        Step { function: meaning.function(), meaning, out: self.slot(var), inputs }
+        Step {
+            function: meaning.function(),
+            #[cfg(feature = "jit")]
+            meaning,
+            out: self.slot(var),
+            inputs,
+        }
     }
 
     fn assembly(&self, var: Var) -> (usize, Vec<u32>) {

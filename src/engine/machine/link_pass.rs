@@ -1,6 +1,6 @@
 //! Links one pass: shares out tile buffers, sizes the tile, and picks a kernel for each variable.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::Linker;
 use super::pass::{Pass, Splat, Watch};
@@ -25,7 +25,20 @@ struct PassLinker<'a, 'b> {
 
 impl Linker<'_> {
     pub fn pass(&mut self, cells: usize, vars: &[Var]) -> Pass {
-        let (buffers, bits_per_cell) = self.share_buffers(vars);
+        #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+        if self.tuning.isa.is_avx512()
+            && cells >= self.tuning.fuse_from
+            && vars.iter().any(|&var| self.graph[var].varies)
+            && let Some(pass) = super::fuse::pass(self, cells, vars)
+        {
+            return pass;
+        }
+        self.pass_of_kernels(cells, vars, &FxHashSet::default())
+    }
+
+    /// The variables `in_registers` get no buffer, so their instructions must be replaced.
+    pub fn pass_of_kernels(&mut self, cells: usize, vars: &[Var], in_registers: &FxHashSet<Var>) -> Pass {
+        let (buffers, bits_per_cell) = self.share_buffers(vars, in_registers);
         let tile = (SCRATCH_BYTES * 8 / bits_per_cell.max(1) / BLOCK * BLOCK).clamp(BLOCK, self.tuning.largest_tile);
         let local = buffers.into_iter().map(|(var, nth)| {
             let (repr, len) = (self.graph[var].repr, tile.min(cells.next_multiple_of(CHUNK)));
@@ -35,7 +48,11 @@ impl Linker<'_> {
             }
             (var, [tile_buffer(strips[nth]); 2])
         });
-        let (local, pass) = (local.collect(), Pass { cells, tile, ..Pass::default() });
+        let nowhere = Operand { at: std::ptr::null_mut(), step: 0, lead: 0 };
+        let (local, pass) = (
+            local.chain(in_registers.iter().map(|&var| (var, [nowhere; 2]))).collect(),
+            Pass { cells, tile, ..Pass::default() },
+        );
         let mut linker = PassLinker { linker: self, pass, local, watched: FxHashMap::default() };
         vars.iter().for_each(|&var| linker.link(var));
         let watched = linker.watched.into_iter().map(|((array, lag), reach)| Watch { array, lag, reach }).collect();
@@ -44,7 +61,7 @@ impl Linker<'_> {
 
     /// Numbers the buffer, among those of its representation, of each variable that needs one.
     /// Also gives the bits that they take together for a cell.
-    fn share_buffers(&self, vars: &[Var]) -> (FxHashMap<Var, usize>, usize) {
+    fn share_buffers(&self, vars: &[Var], in_registers: &FxHashSet<Var>) -> (FxHashMap<Var, usize>, usize) {
         let graph = self.graph;
         let mut last_reader = FxHashMap::default();
         for &var in vars {
@@ -54,7 +71,7 @@ impl Linker<'_> {
         let mut pools: FxHashMap<Repr, (usize, Vec<usize>)> = FxHashMap::default();
         for &var in vars {
             let def = &graph[var];
-            if self.places[var].is_none() && !is_alias(def) {
+            if self.places[var].is_none() && !is_alias(def) && !in_registers.contains(&var) {
                 let (made, free) = pools.entry(def.repr).or_default();
                 let nth = free.pop().unwrap_or_else(|| {
                     (*made, bits) = (*made + 1, bits + def.repr.width() as usize);

@@ -1,6 +1,8 @@
 //! The fast engine: a linked program and the memory that it runs in.
 
 mod delays;
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+mod fuse;
 #[cfg(feature = "jit")]
 mod jit;
 mod link;
@@ -86,7 +88,7 @@ impl Machine {
         machine
     }
 
-    #[inline]
+    #[inline(always)]
     fn refresh_addresses(&mut self) {
         for &(place, slot) in &self.addresses {
             self.storage.slots[slot as usize] = self.storage.address(place);
@@ -106,21 +108,47 @@ impl Machine {
             }
         }
         let afresh = !std::mem::take(&mut self.continuing);
-        self.jobs.iter_mut().for_each(|job| job.run(storage, afresh));
+        for job in &mut self.jobs {
+            job.run(storage, afresh);
+        }
     }
 
     #[inline(always)]
     fn move_on(&mut self) {
-        self.delays.rings.iter_mut().for_each(|ring| ring.push(&self.storage));
+        for ring in &mut self.delays.rings {
+            ring.push(&self.storage);
+        }
         self.storage.slots.copy_within(self.single_registers..2 * self.single_registers, 0);
         self.storage.parity ^= 1;
         self.refresh_addresses();
         for &array in &self.externals {
             self.storage.arrays[array].changed[self.storage.parity].clear();
         }
-        self.delays.rings.iter().for_each(|ring| ring.publish(&mut self.storage));
+        for ring in &self.delays.rings {
+            ring.publish(&mut self.storage);
+        }
         self.delays.stores += 1;
         self.continuing = true;
+    }
+
+    /// [`Engine::run`] for a diagram that is all machine code on single values, whose scans are so
+    /// short that looking for other work would show.
+    #[inline(always)]
+    fn run_compiled(&mut self, mut now: i64, cycle: i64, scans: u64, stops: &[Place]) -> Option<u64> {
+        let [Job::Singles(singles)] = &self.jobs[..] else { return None };
+        if !singles.is_compiled() || !self.storage.arrays.is_empty() || !self.delays.rings.is_empty() {
+            return None;
+        }
+        let (storage, registers, mut done) = (&mut self.storage, self.single_registers, 0);
+        while done < scans && (done == 0 || stops.iter().all(|&stop| storage.get(stop, 0) == 0)) {
+            (now, done) = (now.wrapping_add(cycle), done + 1);
+            storage.slots.copy_within(registers..2 * registers, 0);
+            storage.slots[self.now] = now.cast_unsigned();
+            // SAFETY: the job was linked for this storage.
+            unsafe { singles.run(&mut storage.slots) };
+        }
+        self.delays.stores += done;
+        Some(done)
     }
 }
 
@@ -161,6 +189,9 @@ impl Engine for Machine {
         let stops: Vec<Place> = stops.iter().map(|stop| self.observed[stop]).collect();
         let mut now = context.now;
         for done in 0..scans {
+            if let Some(more) = self.run_compiled(now, context.netlist.cycle, scans - done, &stops) {
+                return done + more;
+            }
             now = now.wrapping_add(context.netlist.cycle);
             self.move_on();
             self.work_out(now);

@@ -1,12 +1,13 @@
 //! Runs operations on single values, one slot to another.
 
-use crate::engine::kernel::{Function, Meaning};
+use crate::engine::kernel::Function;
 use crate::value::Bits;
 
 #[derive(Clone, Copy)]
 pub struct Step {
     pub function: Function,
-    pub meaning: Meaning,
+    #[cfg(feature = "jit")]
+    pub meaning: crate::engine::kernel::Meaning,
     pub out: u32,
     pub inputs: [u32; 3],
 }
@@ -26,9 +27,13 @@ impl Singles {
         Singles { steps, compiled: Vec::new(), interpreted_from: 0 }
     }
 
+    pub fn is_compiled(&self) -> bool {
+        self.interpreted_from == self.steps.len()
+    }
+
     /// # Safety
     /// The slots are those that the steps were linked for.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(&self, slots: &mut [Bits]) {
         for code in &self.compiled {
             // SAFETY: it does what its steps would.

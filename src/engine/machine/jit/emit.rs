@@ -103,7 +103,8 @@ impl Emitter<'_> {
             (Some(bits), Repr::F64) => self.code.ins().f64const(f64::from_bits(bits)),
             (Some(bits), _) => self.number(integer(repr), bits),
         };
-        self.at_hand.insert(slot, value);
+        // A constant is cheaper to make again than to keep.
+        self.at_hand.extend(self.constant(slot).is_none().then_some((slot, value)));
         value
     }
 
@@ -182,19 +183,37 @@ impl Emitter<'_> {
             Op::Shr if in_range => code.ushr(a, b),
             Op::Rol => code.rotl(a, b),
             Op::Ror => code.rotr(a, b),
-            // The processor traps on 0, and on -1 for the least number.
-            Op::Div | Op::Mod if known.is_some_and(|divisor| divisor != 0 && divisor != repr.mask()) => {
-                let [a, b] = [a, b].map(|value| self.widened(value, repr));
-                let result = match (op, signed) {
-                    (Op::Div, true) => self.code.ins().sdiv(a, b),
-                    (Op::Div, false) => self.code.ins().udiv(a, b),
-                    (_, true) => self.code.ins().srem(a, b),
-                    (_, false) => self.code.ins().urem(a, b),
-                };
-                self.resized(result, false, integer(repr))
-            }
+            Op::Div | Op::Mod => return self.divide(op, repr, a, b, known?),
             _ => return None,
         })
+    }
+
+    /// By a constant, `divisor`, which is `b`.
+    fn divide(&mut self, op: Op, repr: Repr, a: Value, b: Value, divisor: Bits) -> Option<Value> {
+        if divisor < 3 || divisor > repr.mask() >> 1 {
+            return None;
+        }
+        // For up to 32 bits, the high half of a product with just over 2^64 / divisor is exact.
+        let (wide, reciprocal) = (
+            self.resized(a, repr.is_signed(), types::I64),
+            self.number(types::I64, ((1_u128 << 64) / u128::from(divisor) + 1) as u64),
+        );
+        let quotient = match (repr.bytes() == 8, repr.is_signed()) {
+            (true, true) => self.code.ins().sdiv(a, b),
+            (true, false) => self.code.ins().udiv(a, b),
+            (false, false) => self.code.ins().umulhi(wide, reciprocal),
+            (false, true) => {
+                let (floor, sign_bit) = (self.code.ins().smulhi(wide, reciprocal), self.number(types::I64, 63));
+                let negative = self.code.ins().ushr(wide, sign_bit);
+                self.code.ins().iadd(floor, negative)
+            }
+        };
+        let quotient = self.resized(quotient, false, integer(repr));
+        if op == Op::Div {
+            return Some(quotient);
+        }
+        let whole = self.code.ins().imul(quotient, b);
+        Some(self.code.ins().isub(a, whole))
     }
 
     fn convert(&mut self, from: Repr, to: Repr, a: Value) -> Option<Value> {
@@ -203,16 +222,12 @@ impl Emitter<'_> {
             (Repr::F64, Repr::F32) => self.code.ins().fdemote(types::F32, a),
             (Repr::F32 | Repr::F64, _) | (Repr::U64, Repr::F32 | Repr::F64) => return None,
             (_, Repr::F32 | Repr::F64) => {
-                let wide = self.resized(a, from.is_signed(), types::I64);
+                let fits_i32 = from.bytes() < 4 || from == Repr::I32;
+                let wide = self.resized(a, from.is_signed(), if fits_i32 { types::I32 } else { types::I64 });
                 self.code.ins().fcvt_from_sint(held_as(to), wide)
             }
             _ => self.resized(a, from.is_signed(), integer(to)),
         })
-    }
-
-    /// At least 32 bits wide, for which Cranelift divides by multiplying.
-    fn widened(&mut self, value: Value, repr: Repr) -> Value {
-        self.resized(value, repr.is_signed(), if repr.bytes() == 8 { types::I64 } else { types::I32 })
     }
 
     fn resized(&mut self, value: Value, signed: bool, to: Type) -> Value {

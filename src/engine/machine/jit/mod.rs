@@ -2,6 +2,7 @@
 //! repay it. It goes a piece a scan, so that no scan of a large diagram is held up for long.
 
 mod emit;
+mod order;
 
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
@@ -108,6 +109,7 @@ impl Jit {
     }
 
     fn compile(&mut self, steps: &[Step], values: &[Bits]) -> Option<Compiled> {
+        let steps = &order::order(steps);
         let module = self.module.as_mut()?;
         let mut context = module.make_context();
         let target = module.target_config();
@@ -130,9 +132,10 @@ impl Drop for Jit {
 }
 
 fn new_module() -> Option<JITModule> {
+    // The graph is simplified already, and Cranelift's optimiser would undo the order of the steps.
     let mut flags = settings::builder();
     let verify = if cfg!(test) { "true" } else { "false" };
-    for (name, value) in [("opt_level", "speed"), ("is_pic", "false"), ("enable_verifier", verify)] {
+    for (name, value) in [("opt_level", "none"), ("is_pic", "false"), ("enable_verifier", verify)] {
         flags.set(name, value).ok()?;
     }
     let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
