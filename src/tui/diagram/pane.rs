@@ -174,7 +174,7 @@ impl Pane for DiagramPane {
             },
             KeyCode::Char('c') if self.place.next_grid(view.netlist()) => {}
             KeyCode::Enter if !self.place.open(view.netlist()) => {
-                return Some(vec![Action::Message("Only macros, grids and labels can be opened.".into())]);
+                return Some(vec![Action::Message("There is nothing inside this to open.".into())]);
             }
             KeyCode::Enter => {}
             KeyCode::Esc | KeyCode::Backspace if self.place.close(view.netlist()) => {}

@@ -7,7 +7,7 @@ use super::live::Cursors;
 use super::page::{Part, Spot};
 use super::scope::ScopeView;
 use super::sheet::{Feed, Kind};
-use crate::netlist::{AxisId, BlockId, BlockKind, Member, Netlist, Owner, ScopeId, SignalId};
+use crate::netlist::{AxisId, Block, BlockId, BlockKind, Member, Netlist, Owner, ScopeId, SignalId};
 use crate::tui::pane::Selection;
 use crate::value::fold_case;
 
@@ -98,6 +98,10 @@ impl Place {
 
     /// Opens the next of the scope's main grids. Gives whether it has one.
     pub fn next_grid(&mut self, netlist: &Netlist) -> bool {
+        if let Some(block) = self.grid_further_in(netlist) {
+            self.select_block(netlist, block);
+            return self.open(netlist);
+        }
         let grids = &self.view().sheet.grids;
         let shown = self.view().selected().filter(|_| self.grid.is_some()).map(|spot| spot.item);
         let Some(&item) = grids.iter().skip_while(|&&item| Some(item) != shown).nth(1).or(grids.first()) else {
@@ -194,6 +198,21 @@ impl Place {
 
     pub fn select(&mut self, spot: Spot) {
         self.views.entry(self.scope).and_modify(|view| view.select(spot));
+    }
+
+    /// The main grid of macros in a macro of this scope, if the scope has none itself: in a test rig, say.
+    fn grid_further_in(&self, netlist: &Netlist) -> Option<BlockId> {
+        let grids = netlist
+            .blocks
+            .entries()
+            .filter(|(_, block)| block.axis.is_some() && matches!(block.kind, BlockKind::Macro(_)));
+        let is_further_in = |block: &Block| {
+            let inside = &netlist.scopes[block.scope];
+            !inside.definition.in_library && inside.block.is_some_and(|outer| netlist.blocks[outer].scope == self.scope)
+        };
+        let near = grids.filter(|(_, block)| block.scope == self.scope || is_further_in(block));
+        let (id, block) = near.max_by_key(|(_, block)| (block.scope == self.scope, block.inputs.len()))?;
+        (block.scope != self.scope).then_some(id)
     }
 
     /// From the innermost outward.

@@ -53,6 +53,8 @@ fn one_key_opens_the_cells_from_anywhere_in_their_scope() {
     assert_eq!(rig.reveal("total").press(&[Char('c')]).title(), "Diagram › place (2 x 3)");
     let mut rig = Rig::new(netlist("inputs: {a: {type: INT, grid: 3}}\noutputs: {b: a + 1}"), (80, 20));
     assert_eq!([(); 3].map(|()| rig.press(&[Char('c')]).selected()), ["b[0]", "a[0]", "b[0]"]);
+    let nested = "macros: {C: {outputs: {x: 1}}, M: {blocks: {c: {type: C, grid: 2}}}}\nblocks: {m: {type: M}, w: {grid: 2, from: 1}}";
+    assert_eq!(Rig::new(netlist(nested), (80, 20)).press(&[Char('c')]).title(), "Diagram › m › c (2)");
 }
 
 #[test]
