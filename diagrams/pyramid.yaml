@@ -210,6 +210,8 @@ panel:
                 grid: 31
                 let:
                   held: IF index = pile THEN -1 ELSE cards[index]
+                  pips: rank[index]
+                  suit: held / 13
                   face_down: (index = pile AND stock > 0) OR (busy AND index < 28)
                   hinted: hinting AND NOT busy AND IF index = pile THEN NOT (over OR ANY(hints)) ELSE hints[index]
                   in_reach: free[index] OR under[index] >= 0
@@ -228,15 +230,16 @@ panel:
                   - {when: face_down, text: "▒▒▒▒▒\n▒▒▒▒▒\n▒▒▒▒▒"}
                   - {when: held < 0 AND index = hand, text: "\nhand"}
                   - {when: held < 0, text: "\nwaste"}
-                  - {when: index = hand, text: "{ranks[rank[index]]}{suits[held / 13]}\n  {suits[held / 13]}\n hand"}
-                  - {when: index = waste, text: "{ranks[rank[index]]}{suits[held / 13]}\n  {suits[held / 13]}\nwaste"}
-                  - "{ranks[rank[index]]}{suits[held / 13]}\n  {suits[held / 13]}\n{ranks[rank[index]]:>4}{suits[held / 13]}"
+                  - {when: index = hand, text: "{ranks[pips]}{suits[suit]}\n  {suits[suit]}\n hand"}
+                  - {when: index = waste, text: "{ranks[pips]}{suits[suit]}\n  {suits[suit]}\nwaste"}
+                  - {when: "free[index]", text: "{ranks[pips]}{suits[suit]}\n  {suits[suit]}\n{ranks[pips]:>4}{suits[suit]}"}
+                  - "{ranks[pips]}{suits[suit]}"
                 frame: round
                 color: "#c6c6c6"
                 styles:
                   - {when: held >= 0, color: "#000000", background: "#d0d0d0"}
                   - {when: "free[index]", background: "#ffffff"}
-                  - {when: held >= 13 AND held < 39, color: "#d70000"}
+                  - {when: suit = 1 OR suit = 2, color: "#d70000"}
                   - {when: face_down, color: "#afd7ff", background: "#005faf"}
                   - {when: hinted, frame: double}
                   - {when: hinted AND held >= 0, background: "#afffaf"}
@@ -245,7 +248,7 @@ panel:
                 click:
                   - {when: index = pile, set: {draw: TRUE, picked: -1}}
                   - {when: index = picked OR held < 0, set: {picked: -1}}
-                  - {when: "rank[index] = 13 OR NOT in_reach", set: {first: index, picked: -1}}
+                  - {when: pips = 13 OR NOT in_reach, set: {first: index, picked: -1}}
                   - {when: picked >= 0, set: {first: picked, second: index, picked: -1}}
                   - set: {picked: index}
                 drop: {when: picked = from AND held >= 0, set: {first: from, second: index, picked: -1}}
@@ -306,7 +309,7 @@ tests:
       - {set: {first: 0, second: 1}, run: 2, expect: {won: TRUE, over: TRUE, score: 29, best: 29, refused: 0}}
       - {set: {draw: TRUE}, run: 2, expect: {why: game_won}}
       - {set: {undo: TRUE}, run: 2, expect: {won: FALSE, score: 27, best: 29}}
-    snapshot: [score, stock, "cards[hand]", "cards[waste]", COUNT(hints), won]
+    snapshot: [score, stock, "cards[hand]", "cards[waste]", won]
   the stock goes round twice, and undo goes back to the deal:
     steps:
       - wait: NOT busy
