@@ -12,7 +12,7 @@ mod look;
 mod operator;
 mod style;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 mod text;
 mod widget;
 

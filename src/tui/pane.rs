@@ -76,8 +76,8 @@ pub trait Pane {
     }
 
     /// Called before each scan that is run or stepped, but not for those that a jump replays, so it
-    /// must be cheap. What it sets goes into that scan.
-    fn before_scan(&mut self, _runtime: &Runtime, _actions: &mut Vec<Action>) {}
+    /// must be cheap. What it sets goes into that scan, which has run before if `is_past`.
+    fn before_scan(&mut self, _runtime: &Runtime, _is_past: bool, _actions: &mut Vec<Action>) {}
 
     /// The scan shown has jumped, back or ahead.
     fn jumped(&mut self, _runtime: &Runtime) {}

@@ -122,12 +122,13 @@ impl Operator {
         std::mem::take(&mut self.effects)
     }
 
-    pub fn before_scan(&mut self, panel: &Panel, runtime: &Runtime) -> Vec<Effect> {
+    /// Timers keep still before a scan that has run already, since what they did then is in its history.
+    pub fn before_scan(&mut self, panel: &Panel, runtime: &Runtime, is_past: bool) -> Vec<Effect> {
         if self.watch.has_work() {
             let look = self.look(panel, runtime);
             self.watch.notice_changes(&look);
             for timer in self.watch.timers_due(&look) {
-                if !self.queue.contains(&Event::Timer(timer)) {
+                if !is_past && !self.queue.contains(&Event::Timer(timer)) {
                     self.queue.push_back(Event::Timer(timer));
                 }
             }

@@ -108,7 +108,7 @@ impl App {
     /// Tells whether to go on.
     fn run_scan(&mut self) -> bool {
         let mut actions = Vec::new();
-        self.panes.panel.before_scan(self.debugger.runtime(), &mut actions);
+        self.panes.panel.before_scan(self.debugger.runtime(), self.debugger.timeline.is_past(), &mut actions);
         if !actions.is_empty() {
             self.update_all(actions);
         }

@@ -170,8 +170,8 @@ impl Pane for PanelPane {
         series.map(|series| (series.value.node, 0)).collect()
     }
 
-    fn before_scan(&mut self, runtime: &Runtime, actions: &mut Vec<Action>) {
-        actions.extend(self.operator.before_scan(&self.panel, runtime).into_iter().map(carry_out));
+    fn before_scan(&mut self, runtime: &Runtime, is_past: bool, actions: &mut Vec<Action>) {
+        actions.extend(self.operator.before_scan(&self.panel, runtime, is_past).into_iter().map(carry_out));
     }
 
     fn jumped(&mut self, runtime: &Runtime) {

@@ -1,10 +1,13 @@
 //! Each game against an independent model of its rules.
 
 mod color_the_shapes;
+mod fifteen;
 mod fill_the_grid;
+mod life;
 #[cfg(unix)]
 mod on_screen;
 mod peg_solitaire;
+mod pyramid;
 
 use scanloop::{Diagram, Options};
 
