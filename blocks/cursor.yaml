@@ -21,14 +21,16 @@ macros:
         ELSIF DIRECTION = 4 AND COL < COLS - 1 THEN place + 1
         ELSE -1
     outputs:
-      AT: {from: place, about: The index of its cell.}
-      ROW: {from: place / COLS, about: The row of its cell.}
-      COL: {from: place MOD COLS, about: The column of its cell.}
+      AT: {type: INT, from: place, about: The index of its cell.}
+      ROW: {type: INT, from: place / COLS, about: The row of its cell.}
+      COL: {type: INT, from: place MOD COLS, about: The column of its cell.}
       TARGET:
+        type: INT
         from: IF JUMP = -1 THEN neighbour ELSIF JUMP >= 0 AND JUMP < ROWS * COLS THEN JUMP ELSE -1
         about: The cell that this scan's command aims at; -1 if there is no command, or it leads off the grid.
-      MOVES: {from: "ALLOWED[TARGET]", about: TRUE when this scan's command is obeyed.}
+      MOVES: {type: BOOL, from: "ALLOWED[TARGET]", about: TRUE when this scan's command is obeyed.}
       BLOCKED:
+        type: BOOL
         from: (DIRECTION <> 0 OR JUMP <> -1) AND NOT MOVES
         about: TRUE when this scan's command cannot be obeyed.
 tests:

@@ -21,11 +21,11 @@ macros:
       pushing: PUSH AND kept < N
       ring: {type: DELAY, grid: N, outside: wrap, IN: IN, EN: pushing AND index = (front + length) MOD N}
     outputs:
-      OUT: {from: "IF EMPTY THEN NONE ELSE ring[front]", about: The oldest item.}
-      COUNT: {from: length, about: How many items it holds.}
-      EMPTY: {from: length = 0, about: TRUE when it holds no item.}
-      FULL: {from: length = N, about: TRUE when it holds N items.}
-      ITEMS: {grid: N, from: "IF index < length THEN ring[front + index] ELSE NONE", about: "Every item, oldest first."}
+      OUT: {type: of, from: "IF EMPTY THEN NONE ELSE ring[front]", about: The oldest item.}
+      COUNT: {type: DINT, from: length, about: How many items it holds.}
+      EMPTY: {type: BOOL, from: length = 0, about: TRUE when it holds no item.}
+      FULL: {type: BOOL, from: length = N, about: TRUE when it holds N items.}
+      ITEMS: {type: of, grid: N, from: "IF index < length THEN ring[front + index] ELSE NONE", about: "Every item, oldest first."}
 tests:
   gives items back in order:
     block: FIFO

@@ -10,7 +10,7 @@ macros:
       once: (IN XOR SHR(IN, 30)) * 16#BF58_476D_1CE4_E5B9
       twice: (once XOR SHR(once, 27)) * 16#94D0_49BB_1331_11EB
     outputs:
-      OUT: {from: "twice XOR SHR(twice, 31)", about: The scrambled number.}
+      OUT: {type: ULINT, from: "twice XOR SHR(twice, 31)", about: The scrambled number.}
 tests:
   gives the first two numbers of SplitMix64 from seed 0:
     block: HASH

@@ -16,12 +16,14 @@ macros:
       number: {type: HASH, IN: origin + (drawn + 1) * stride}
     outputs:
       OUT:
+        type: DINT
         from: TO_DINT(number MOD TO_ULINT(MAX(N, 1)))
         about: A whole number from 0 to N - 1, each equally likely; 0 if N is below 1.
       FRACTION:
+        type: LREAL
         from: TO_LREAL(SHR(number, 11)) / 9007199254740992.0
         about: The same number as a real, at least 0 and below 1.
-      BITS: {from: number, about: All 64 bits of the number.}
+      BITS: {type: ULINT, from: number, about: All 64 bits of the number.}
 tests:
   seed 0 is plain SplitMix64:
     block: RANDOM

@@ -26,9 +26,9 @@ macros:
         IN: IF index = last THEN order[pick.OUT] ELSIF index = pick.OUT THEN order[last] ELSE order[index]
         EN: running
     outputs:
-      OUT: {from: order, about: "The order, as a grid of N. It holds each number once, during a shuffle too."}
-      BUSY: {from: START OR running, about: TRUE from the scan of START to that of DONE.}
-      DONE: {from: unsettled = 1, about: "TRUE for one scan, the first in which OUT is final."}
+      OUT: {type: INT, from: order, about: "The order, as a grid of N. It holds each number once, during a shuffle too."}
+      BUSY: {type: BOOL, from: START OR running, about: TRUE from the scan of START to that of DONE.}
+      DONE: {type: BOOL, from: unsettled = 1, about: "TRUE for one scan, the first in which OUT is final."}
 tests:
   a seed always deals the same:
     block: SHUFFLE

@@ -19,11 +19,11 @@ macros:
       pushing: PUSH AND kept < N
       slot: {type: DELAY, grid: N, IN: IN, EN: pushing AND index = kept}
     outputs:
-      OUT: {from: "IF EMPTY THEN NONE ELSE slot[height - 1]", about: The top item.}
-      COUNT: {from: height, about: How many items it holds.}
-      EMPTY: {from: height = 0, about: TRUE when it holds no item.}
-      FULL: {from: height = N, about: TRUE when it holds N items.}
-      ITEMS: {grid: N, from: "IF index < height THEN slot[index] ELSE NONE", about: "Every item, from the bottom up."}
+      OUT: {type: of, from: "IF EMPTY THEN NONE ELSE slot[height - 1]", about: The top item.}
+      COUNT: {type: DINT, from: height, about: How many items it holds.}
+      EMPTY: {type: BOOL, from: height = 0, about: TRUE when it holds no item.}
+      FULL: {type: BOOL, from: height = N, about: TRUE when it holds N items.}
+      ITEMS: {type: of, grid: N, from: "IF index < height THEN slot[index] ELSE NONE", about: "Every item, from the bottom up."}
 tests:
   gives items back in reverse:
     block: STACK

@@ -175,7 +175,7 @@ options:
   color: [color, The colour of the text.]
   columns: [scalar, How many entries go in a row.]
   cursor: [any_cursor, The board's keyboard cursor.]
-  dense: [flag, Draws two cells to a character.]
+  dense: [scalar, "While this holds, two cells are drawn to a character."]
   dim: [flag, Dim text.]
   do: [actions, Actions. The first whose `when` holds is done.]
   drag: [actions, What a drag into a cell does.]

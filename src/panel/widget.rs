@@ -146,6 +146,11 @@ impl Kind {
         }
     }
 
+    /// Whether it is a board whose cursor has a use for all four arrows.
+    pub fn keeps_arrows(&self) -> bool {
+        matches!(self, Kind::Board(board) if board.cursor.is_some() && (board.at.is_some() || board.cells.shape.rows > 1))
+    }
+
     pub fn takes_focus(&self) -> bool {
         match self {
             Kind::Button { .. } | Kind::Field { .. } | Kind::List(_) | Kind::Menu(_) => true,

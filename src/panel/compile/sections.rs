@@ -1,5 +1,7 @@
 //! The sections of a panel that are not widgets, and the panels of placed diagrams.
 
+use std::sync::Arc;
+
 use super::{Compiler, Names};
 use crate::diagnostic::did_you_mean;
 use crate::netlist::{BlockKind, Member, ScopeId};
@@ -104,7 +106,8 @@ impl Compiler<'_> {
         let netlist = self.runtime.netlist();
         let scope = &netlist.scopes[self.names.scope.unwrap_or(ScopeId::ROOT)];
         let Some(&Member::Block(block)) = scope.member(&name.key) else {
-            let help = did_you_mean(&name.text, scope.definition.names.keys());
+            let is_block = |key: &&Arc<str>| matches!(scope.member(key), Some(Member::Block(_)));
+            let help = did_you_mean(&name.text, scope.definition.names.keys().filter(is_block));
             self.report(&name.span, format!("there is no block called `{name}`"), help);
             return None;
         };

@@ -13,11 +13,11 @@ impl Operator {
         look.present().into_iter().filter(|widget| !away.contains(widget)).collect()
     }
 
-    /// Until the operator moves it, the focus is on the first board with a cursor, or else on the first control.
+    /// Until the operator moves it, the focus is on the first board that keeps the arrows, or else on the first control.
     pub fn focus(&self, look: &Look) -> Option<WidgetId> {
         let controls = self.controls(look);
         let chosen = self.focused.iter().rev().find(|widget| controls.contains(widget));
-        let board = || controls.iter().find(|&&widget| matches!(look.panel.widgets[widget].kind, Kind::Board(_)));
+        let board = || controls.iter().find(|&&widget| look.panel.widgets[widget].kind.keeps_arrows());
         chosen.or_else(board).or(controls.first()).copied()
     }
 
@@ -152,7 +152,7 @@ impl Operator {
     fn take_arrow(&mut self, look: &Look, widget: WidgetId, (across, down): (i32, i32)) {
         let (kind, cursor) = (&look.panel.widgets[widget].kind, self.cursor(look, widget));
         let steps = match kind {
-            Kind::Board(board) => {
+            Kind::Board(board) if down == 0 || kind.keeps_arrows() => {
                 if let Some(cell) = cursor.and_then(|cursor| board.step(look, cursor, (across, down))) {
                     self.place_cursor(look, widget, cell);
                 }
@@ -162,8 +162,8 @@ impl Operator {
             Kind::Menu(menu) => across + down * menu.columns.unwrap_or(0) as i32,
             _ => 0,
         };
-        let visible = kind.cells().map(|cells| look.visible_cells(cells)).unwrap_or_default();
-        let place = visible.iter().position(|&cell| Some(cell) == cursor).filter(|_| steps != 0);
+        let visible = kind.cells().filter(|_| steps != 0).map(|cells| look.visible_cells(cells)).unwrap_or_default();
+        let place = visible.iter().position(|&cell| Some(cell) == cursor);
         match place.and_then(|place| visible.get(place.checked_add_signed(steps as isize)?)) {
             Some(&cell) => self.place_cursor(look, widget, cell),
             None => self.move_focus(look, widget, across + down),

@@ -85,6 +85,11 @@ impl Operator {
     fn take_turn(&mut self, look: &Look, event: Event) -> Turn {
         let kind = |widget: WidgetId| &look.panel.widgets[widget].kind;
         match event {
+            Event::Activate(widget) | Event::Step(widget, _) | Event::Set(widget, _) | Event::Cell { widget, .. }
+                if self.is_ready(look) && !look.present().contains(&widget) =>
+            {
+                Turn::Done
+            }
             Event::Key(key) => self.take_key(look, key),
             Event::Timer(timer) => match &look.panel.timers[timer] {
                 timer if look.allows(timer.condition, 0) => self.act(look, &timer.actions, 0).unwrap_or(Turn::Done),

@@ -36,6 +36,13 @@ fn with_no_gap_a_pulse_still_ends_before_the_next_begins() {
 }
 
 #[test]
+fn a_button_that_has_gone_by_its_turn_is_not_pressed() {
+    let mut rig = counter("  queue: {gap: 2}\n  button: {label: Once, when: total = 0, set: {add: 1}}");
+    rig.send(Event::Activate(Panel::ROOT)).send(Event::Activate(Panel::ROOT));
+    assert_eq!(rig.run(9).log, ["1: add = 1"]);
+}
+
+#[test]
 fn no_key_is_lost_however_many_come() {
     let mut rig = counter("  queue: {gap: 3}\n  keys: {a: {set: {add: 1}}}\n  legend:");
     rig.keys(&["a"; 200].join(" ")).run(601);

@@ -68,10 +68,10 @@ impl PanelPane {
                 (widget, Event::Cell { widget, gesture: Gesture::Click, cell, from: cell })
             }
         };
-        // Where there is a board to play on, a click on anything else should not take the arrows away from it.
-        let is_board = |kind: &Kind| matches!(kind, Kind::Board(_)) && kind.takes_focus();
+        // Where there is a board to play on, a click on a button should not take the arrows away from it.
         let kind = &self.panel.widgets[widget].kind;
-        if is_board(kind) || !self.panel.widgets.iter().any(|widget| is_board(&widget.kind)) {
+        let uses_arrows = matches!(kind, Kind::Board(_) | Kind::Number(_) | Kind::Slider(_));
+        if uses_arrows || !self.panel.widgets.iter().any(|widget| widget.kind.keeps_arrows()) {
             self.operator.give_focus(widget);
         }
         Some(event)

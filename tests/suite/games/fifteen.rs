@@ -92,7 +92,7 @@ impl Model {
 /// A board a few moves from one of the two ends, or now and then no board at all.
 fn random_layout(random: &mut Rng, size: i64) -> Vec<i64> {
     let mut layout = if random.bool() { solved(size) } else { last_two_swapped(size) };
-    for _ in 0..random.usize(..4) {
+    for _ in 0..random.usize(..3) {
         let cell = random.choice(beside_gap(&layout, size)).unwrap();
         slide(&mut layout, cell);
     }
@@ -114,7 +114,7 @@ fn it_agrees_with_a_model_of_its_rules() {
                     game.command(&[("new_game", 1)]);
                     model.load(game.grid("board"));
                 }
-                1..=5 => {
+                1..=8 => {
                     let layout = random_layout(&mut random, size);
                     game.0.set("layout", &layout).unwrap();
                     game.command(&[("load", 1)]);
@@ -122,7 +122,7 @@ fn it_agrees_with_a_model_of_its_rules() {
                 }
                 roll => {
                     let any = random.choice((-3..size * size + 2).filter(|&cell| cell != -1).collect::<Vec<_>>());
-                    let cell = if roll < 14 { any } else { random.choice(beside_gap(&model.board, size)) }.unwrap();
+                    let cell = if roll < 16 { any } else { random.choice(beside_gap(&model.board, size)) }.unwrap();
                     game.command(&[("click", cell)]);
                     model.click(cell);
                 }
