@@ -102,8 +102,13 @@ impl PanelPane {
     /// Draws at the page's present offset, and gives where the focus is on the page.
     fn paint(&mut self, view: &View, room: Area, buffer: &mut Buffer) -> Option<Area> {
         let scene = Scene::new(view, self.operator.look(&self.panel, view.runtime), &self.operator);
-        let width = scene.across(Panel::ROOT).least.max(room.size[ACROSS]);
-        let size = [width, scene.down(Panel::ROOT, width).least.max(room.size[DOWN])];
+        let size_within = |width: i32| {
+            let width = scene.across(Panel::ROOT).least.max(width);
+            [width, scene.down(Panel::ROOT, width).least.max(room.size[DOWN])]
+        };
+        // A panel that has to scroll leaves a column for the mark that says so.
+        let whole = size_within(room.size[ACROSS]);
+        let size = if whole[DOWN] > room.size[DOWN] { size_within(room.size[ACROSS] - 1) } else { whole };
         self.page.resize(room, size);
         let (origin, canvas) = (self.page.origin(), Canvas { buffer, clip: room, hits: Vec::new() });
         let mut painter = Painter { scene: &scene, canvas, scrolls: &mut self.scrolls, focus_area: None };

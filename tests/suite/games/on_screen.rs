@@ -1,6 +1,6 @@
 //! Games played on a pseudo-terminal, by keys and by mouse.
 
-use crate::pty::{DOWN, LEFT, Pty, RIGHT};
+use crate::pty::{DOWN, LEFT, Pty, RIGHT, UP};
 use crate::support::Scratch;
 
 #[test]
@@ -37,4 +37,42 @@ fn fill_the_grid_keeps_its_progress() {
 
     let mut pty = Pty::start(&scratch, "play fill-the-grid");
     pty.wait_for("Levels beaten 1").keys("m").wait_for("3 locked").click_on("2 open").wait_for("Level 2 of 15").quit();
+}
+
+/// The screen without the status line, which has the time, and the hints below the panel.
+fn panel_of(pty: &Pty) -> String {
+    pty.text().lines().skip(1).take(22).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn pyramid_takes_pairs_by_keys_and_by_mouse_and_keeps_its_best() {
+    let scratch = Scratch::new();
+    let mut pty = Pty::start(&scratch, "play pyramid --seed 1");
+    pty.keys("u").wait_for("nothing to take back");
+    assert!(pty.written.contains(&b'\x07'), "the bell did not ring");
+    pty.keys(&[DOWN, "\r", RIGHT, "\r"].concat()).wait_for("Score 2");
+    pty.click_on("J♠").click_on("2♦").wait_for("Score 4");
+    pty.keys("hdd").wait_for("▒22 ▒");
+    insta::assert_snapshot!(panel_of(&pty));
+    pty.click_on("7♣").wait_for("That card is covered").keys("uuu").wait_for("Score 2").quit();
+    Pty::start(&scratch, "play pyramid").wait_for("Best  4").quit();
+}
+
+#[test]
+fn fifteen_plays_out_a_bad_deal_and_offers_another() {
+    let scratch = Scratch::new();
+    let mut pty = Pty::start(&scratch, "play fifteen --seed 3 --set size=2 --set fair=false");
+    pty.keys(&[UP, LEFT, DOWN, RIGHT].concat().repeat(3)).wait_for("This game is over");
+    insta::assert_snapshot!(panel_of(&pty));
+    pty.click_on("Deal again").wait_for("Moves     0").quit();
+}
+
+#[test]
+fn life_is_drawn_on_with_the_mouse() {
+    let scratch = Scratch::new();
+    let mut pty = Pty::start(&scratch, "play life --set size=32");
+    pty.keys("c").wait_for("Generation 0, population 0");
+    // A drag over three cells draws a blinker, and a click on its middle erases that.
+    pty.keys("\x1b[<0;30;8M\x1b[<32;32;8M\x1b[<0;32;8m").wait_for("population 3").wait_for("▀▀▀");
+    pty.keys("ss").wait_for("Generation 2, population 3").click(30, 7).wait_for("▀ ▀").quit();
 }
