@@ -10,7 +10,7 @@ use crate::value::{Bits, Type, Value};
 /// The scan in which a runtime rests, with values for some variables.
 pub struct Supposing<'a> {
     moment: Moment<'a>,
-    observed: &'a [NodeId],
+    runtime: &'a Runtime,
     variables: Vec<(NodeId, Value)>,
     evaluator: RefCell<Evaluator>,
 }
@@ -27,7 +27,7 @@ impl Runtime {
 
     /// The variables are in the order in which they were made. Nothing that depends on them may be observed.
     pub fn supposing(&self, variables: Vec<(NodeId, Value)>) -> Supposing<'_> {
-        Supposing { moment: self.moment(), observed: &self.observed, variables, evaluator: RefCell::default() }
+        Supposing { moment: self.moment(), runtime: self, variables, evaluator: RefCell::default() }
     }
 }
 
@@ -58,8 +58,9 @@ impl State for Supposing<'_> {
     fn given(&self, node: NodeId, cell: usize) -> Option<Bits> {
         // Whatever an engine knows of a later node, unasked, it worked out with the variables at zero.
         let is_earlier = self.variables.first().is_none_or(|&(first, _)| node < first);
-        if is_earlier || self.observed.binary_search(&node).is_ok() {
-            return self.moment.given(node, cell);
+        if is_earlier || self.runtime.observed.binary_search(&node).is_ok() {
+            // The runtime works it out once in a scan, for all its readers.
+            return Some(self.runtime.read(node, cell).bits());
         }
         self.variables.iter().find(|(variable, _)| *variable == node).map(|(_, value)| value.bits())
     }

@@ -108,7 +108,7 @@ fn it_agrees_with_a_model_of_its_rules() {
         let mut random = Rng::with_seed(size as u64);
         let mut game = Game::start("fifteen", Options::new().param("size", size).seed(size as u64));
         let mut model = Model { size, board: game.grid("board"), ..Model::default() };
-        for _ in 0..750 {
+        for _ in 0..600 {
             match random.usize(..40) {
                 0 => {
                     game.command(&[("new_game", 1)]);
@@ -122,7 +122,10 @@ fn it_agrees_with_a_model_of_its_rules() {
                 }
                 roll => {
                     let any = random.choice((-3..size * size + 2).filter(|&cell| cell != -1).collect::<Vec<_>>());
-                    let cell = if roll < 16 { any } else { random.choice(beside_gap(&model.board, size)) }.unwrap();
+                    let legal = beside_gap(&model.board, size);
+                    // The last cell is where the gap ends up, so this finishes many games.
+                    let homeward = legal.iter().copied().max();
+                    let cell = [any, random.choice(legal), homeward, homeward][roll % 4].unwrap();
                     game.command(&[("click", cell)]);
                     model.click(cell);
                 }

@@ -72,7 +72,7 @@ fn life_is_drawn_on_with_the_mouse() {
     let scratch = Scratch::new();
     let mut pty = Pty::start(&scratch, "play life --set size=32");
     pty.keys("c").wait_for("Generation 0, population 0");
-    // A drag over three cells draws a blinker, and a click on its middle erases that.
-    pty.keys("\x1b[<0;30;8M\x1b[<32;32;8M\x1b[<0;32;8m").wait_for("population 3").wait_for("▀▀▀");
-    pty.keys("ss").wait_for("Generation 2, population 3").click(30, 7).wait_for("▀ ▀").quit();
+    // A drag over three cells draws a blinker, and a click on its middle erases that. The cursor is # or +.
+    pty.keys("\x1b[<0;30;8M\x1b[<32;32;8M\x1b[<0;32;8m").wait_for("population 3").wait_for("▀▀#");
+    pty.keys("ss").wait_for("Generation 2, population 3").click(30, 7).wait_for("▀+▀").quit();
 }
