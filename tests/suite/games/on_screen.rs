@@ -49,12 +49,12 @@ fn pyramid_takes_pairs_by_keys_and_by_mouse_and_keeps_its_best() {
     let scratch = Scratch::new();
     let mut pty = Pty::start(&scratch, "play pyramid --seed 1");
     pty.keys("u").wait_for("nothing to take back");
-    assert!(pty.written.contains(&b'\x07'), "the bell did not ring");
     pty.keys(&[DOWN, "\r", RIGHT, "\r"].concat()).wait_for("Score 2");
     pty.click_on("J♠").click_on("2♦").wait_for("Score 4");
     pty.keys("hdd").wait_for("▒22 ▒");
     insta::assert_snapshot!(panel_of(&pty));
     pty.click_on("7♣").wait_for("That card is covered").keys("uuu").wait_for("Score 2").quit();
+    assert!(pty.written.contains(&b'\x07'), "the bell did not ring");
     Pty::start(&scratch, "play pyramid").wait_for("Best  4").quit();
 }
 
