@@ -130,10 +130,9 @@ pub fn scalar(text: &str, in_flow: bool) -> String {
     let text = tidy(text);
     let starts_well =
         text.strip_prefix('-').unwrap_or(&text).starts_with(|c: char| c.is_alphanumeric() || "_(".contains(c));
-    let is_plain = starts_well
-        && !text.eq_ignore_ascii_case("null")
-        && !text.contains(':')
-        && !text.contains(" #")
-        && !(in_flow && text.contains([',', '[', ']', '{', '}', '?']));
-    if is_plain { text } else { format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")) }
+    let is_misread = text.eq_ignore_ascii_case("null")
+        || text.contains(':')
+        || text.contains(" #")
+        || (in_flow && text.contains([',', '[', ']', '{', '}', '?']));
+    if starts_well && !is_misread { text } else { format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")) }
 }

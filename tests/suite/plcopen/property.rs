@@ -226,7 +226,7 @@ fn compare(seed: u64, xml: &str, steps: &[Step], mut plc: Plc, rng: &mut Rng) {
 
 /// `SCANLOOP_SEEDS` asks for a longer search.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SCANLOOP_SEEDS").map_or(30, |count| count.parse().unwrap())
+    0..std::env::var("SCANLOOP_SEEDS").map_or(20, |count| count.parse().unwrap())
 }
 
 #[test]

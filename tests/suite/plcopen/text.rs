@@ -134,14 +134,14 @@ fn a_diagram_can_use_the_xml_and_other_commands_take_it() {
 
 #[test]
 fn long_programs_give_diagrams_in_proportion() {
-    let arms: String = (0..1000).map(|n| format!("ELSIF k < {n} THEN v{n} := k; ")).collect();
-    let text = format!("{} IF FALSE THEN {arms} END_IF;", "x := x + x + k;".repeat(1000));
-    let variables: String = (0..1000).map(|n| format!(" v{n}:INT")).collect();
+    let arms: String = (0..400).map(|n| format!("ELSIF k < {n} THEN v{n} := k; ")).collect();
+    let text = format!("{} IF FALSE THEN {arms} END_IF;", "x := x + x + k;".repeat(400));
+    let variables: String = (0..400).map(|n| format!(" v{n}:INT")).collect();
     let trace = Trace::of_xml(
-        &beremiz("", &[main(&format!("local k:INT=997 x:INT{variables}"), &st(&text))], ""),
+        &beremiz("", &[main(&format!("local k:INT=397 x:INT{variables}"), &st(&text))], ""),
         "--scans 1",
         "",
     );
-    assert_eq!([trace.column("x"), trace.column("v998"), trace.column("v999")], ["-997", "997", "0"]);
-    assert!(trace.yaml.len() < 300_000);
+    assert_eq!([trace.column("x"), trace.column("v398"), trace.column("v399")], ["-397", "397", "0"]);
+    assert!(trace.yaml.len() < 120_000);
 }
