@@ -15,7 +15,7 @@ use super::action::{Action, Verb};
 use super::keys;
 use super::list::{self, List};
 use super::pane::{Hint, Pane, Selection, View, hints};
-use crate::netlist::{Netlist, SignalId};
+use crate::netlist::Netlist;
 use crate::value::Value;
 use grid::{Board, Grid};
 use picture::Picture;
