@@ -116,7 +116,7 @@ pub struct Menu {
     pub locked: Option<Binding>,
     pub columns: Option<usize>,
     /// What it sets to the number of the chosen entry, and the number of the first.
-    pub choice: Option<(Control, i128)>,
+    pub choice: Option<(Box<Control>, i128)>,
 }
 
 impl Kind {
@@ -131,7 +131,8 @@ impl Kind {
     pub fn control(&self) -> Option<&Control> {
         match self {
             Kind::Switch { control, .. } | Kind::Number(control) | Kind::Slider(control) => Some(control),
-            Kind::Bar { control, .. } | Kind::Menu(Menu { choice: Some((control, _)), .. }) => Some(control),
+            Kind::Bar { control, .. } => Some(control),
+            Kind::Menu(Menu { choice: Some((control, _)), .. }) => Some(control),
             _ => None,
         }
     }

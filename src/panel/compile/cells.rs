@@ -115,7 +115,7 @@ impl Compiler<'_> {
             None => self.shape(options),
         };
         let label = label.or_else(|| control.as_ref().map(|control| control.label.clone()));
-        let choice = control.map(|control| (control, first.unwrap_or(0).into()));
+        let choice = control.map(|control| (Box::new(control), first.unwrap_or(0).into()));
         self.among_cells(options, grid, |compiler, options, mut cells| {
             if let Some(items) = &items {
                 // An entry is the same text for whichever cell shows it.
