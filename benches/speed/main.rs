@@ -11,7 +11,7 @@ mod workloads;
 
 use std::process::Command;
 
-use measure::{Contender, duration, mebibytes, peak_memory, print_table, ratio};
+use measure::{Contender, duration, figures, mebibytes, peak_memory, print_table, ratio};
 use rivals::{Model, Rivals};
 use workloads::{WORKLOADS, Workload};
 
@@ -68,7 +68,7 @@ fn scans(workloads: &[&Workload], rivals: &Rivals) {
             workload.title.into(),
             duration(times[0]),
             duration(times[1]),
-            format!("**{}**", against_hand(&times[1])),
+            format!("**{}**", figures(times[1] / times[0], 3)),
             format!("{}{verdict}", workload.target),
             against_hand(&times[2]),
             against_hand(&times[3]),

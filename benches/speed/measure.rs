@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 /// Long enough to swamp the noise in starting a process, and short enough to find a quiet moment.
-const RUN_TIME: f64 = 0.2;
+const RUN_TIME: f64 = 0.1;
 
 /// A program that runs a workload for a given number of scans.
 pub struct Contender<'a>(Box<dyn Fn(u64) -> Command + 'a>);
@@ -119,9 +119,13 @@ pub fn machine() -> String {
     format!("{processor}{}, {cores} cores", vectors.map_or("", |known| known.1))
 }
 
-/// To two significant figures, or a whole number.
+/// To so many significant figures, or a whole number.
+pub fn figures(value: f64, count: u8) -> String {
+    format!("{value:.*}", (f64::from(count - 1) - value.log10().floor()).clamp(0.0, 6.0) as usize)
+}
+
 pub fn ratio(value: f64) -> String {
-    format!("{value:.*}", (1.0 - value.log10().floor()).clamp(0.0, 6.0) as usize)
+    figures(value, 2)
 }
 
 pub fn duration(seconds: f64) -> String {
