@@ -11,6 +11,8 @@ use crate::value::{Reduction, Repr};
 
 /// The tile buffers of a pass take about half of a first-level cache.
 const SCRATCH_BYTES: usize = 16 << 10;
+/// Changes are noted from the first to the last in a span, so a longer one keeps more tiles awake.
+const MOST_TILES_AT_ONCE: usize = 4;
 
 /// An operand, by parity.
 type Operands = [Operand; 2];
@@ -39,9 +41,11 @@ impl Linker<'_> {
     /// The variables `in_registers` get no buffer, so their instructions must be replaced.
     pub fn pass_of_kernels(&mut self, cells: usize, vars: &[Var], in_registers: &FxHashSet<Var>) -> Pass {
         let (buffers, bits_per_cell) = self.share_buffers(vars, in_registers);
-        let tile = (SCRATCH_BYTES * 8 / bits_per_cell.max(1) / BLOCK * BLOCK).clamp(BLOCK, self.tuning.largest_tile);
+        let room = (SCRATCH_BYTES * 8 / bits_per_cell.max(1) / BLOCK * BLOCK).max(BLOCK);
+        let tile = room.min(self.tuning.largest_tile);
+        let span = tile * (room / tile).min(MOST_TILES_AT_ONCE);
         let local = buffers.into_iter().map(|(var, nth)| {
-            let (repr, len) = (self.graph[var].repr, tile.min(cells.next_multiple_of(CHUNK)));
+            let (repr, len) = (self.graph[var].repr, span.min(cells.next_multiple_of(CHUNK)));
             let strips = self.scratch.entry((repr, len)).or_default();
             while strips.len() <= nth {
                 strips.push(self.storage.arena.strip(repr, len, 0));
@@ -51,7 +55,7 @@ impl Linker<'_> {
         let nowhere = Operand { at: std::ptr::null_mut(), step: 0, lead: 0 };
         let (local, pass) = (
             local.chain(in_registers.iter().map(|&var| (var, [nowhere; 2]))).collect(),
-            Pass { cells, tile, ..Pass::default() },
+            Pass { cells, tile, span, ..Pass::default() },
         );
         let mut linker = PassLinker { linker: self, pass, local, watched: FxHashMap::default() };
         vars.iter().for_each(|&var| linker.link(var));

@@ -13,6 +13,8 @@ use crate::value::{Bits, Repr};
 pub struct Pass {
     pub cells: usize,
     pub tile: usize,
+    /// How many cells of neighbouring tiles may be worked out at once: a multiple of `tile`.
+    pub span: usize,
     /// By parity.
     pub code: [Vec<Instruction>; 2],
     /// Folds the tiles' partial results, one cell for each.
@@ -108,8 +110,9 @@ impl Pass {
             if cells.start > start {
                 start = cells.start - cells.start % self.tile;
             }
-            while start < cells.end {
-                let tile = Tile { start, len: self.tile.min(self.cells - start) };
+            let end = cells.end.next_multiple_of(self.tile).min(self.cells);
+            while start < end {
+                let tile = Tile { start, len: self.span.min(end - start) };
                 for instruction in &self.code[storage.parity] {
                     // SAFETY: the linker made the instruction for these cells of this storage.
                     unsafe { (instruction.kernel)(instruction, tile) };
@@ -117,7 +120,7 @@ impl Pass {
                 for &array in self.streamed.iter().filter(|_| !afresh) {
                     storage.arrays[array].compare(storage.parity, start..start + tile.len);
                 }
-                start += self.tile;
+                start += tile.len;
             }
         }
     }

@@ -68,7 +68,7 @@ fn engines_agree_on_grids_of_several_tiles() {
 /// The reference is too slow for long runs on large grids, but a restored engine skips nothing.
 #[test]
 fn skipping_idle_tiles_changes_nothing() {
-    let recipe = Recipe { blocks: 6, shapes: &[(0, 2600), (40, 64), (77, 33), (0, 3)], calm: true };
+    let recipe = Recipe { blocks: 6, shapes: &[(0, 2600), (70, 64), (77, 33), (0, 3)], calm: true };
     for seed in seeds(4) {
         let yaml = recipe.diagram(seed).yaml();
         let netlist = load(&yaml);
