@@ -30,6 +30,10 @@ impl Past {
         };
         let summaries: Vec<NodeId> = netlist.nodes.ids().filter(is_summary).collect();
         summaries.iter().for_each(|&node| runtime.observe(node));
+        if !summaries.is_empty() {
+            // Builds the engine now: until the next scan they would be worked out cell by cell.
+            runtime.restore(&runtime.checkpoint());
+        }
         Past { latest: runtime.scan_number(), summaries, ..Past::default() }
     }
 
