@@ -6,7 +6,7 @@ use super::{Chain, Evaluator, Netlist, NodeId, NodeKind, OrderError, Step, Table
 use crate::value::Bits;
 
 /// The limit on cell operations among cells that read each other within a scan.
-pub const MAX_CHAINED: usize = 1 << 24;
+const MAX_CHAINED: usize = 1 << 24;
 
 pub struct Expander<'a> {
     netlist: &'a Netlist,

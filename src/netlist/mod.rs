@@ -16,7 +16,6 @@ mod table;
 
 use rustc_hash::FxHashMap;
 
-pub use chain::MAX_CHAINED;
 pub use evaluate::{Evaluator, State};
 pub use gate::Gate;
 pub use names::*;

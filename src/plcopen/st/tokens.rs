@@ -52,6 +52,8 @@ fn first(text: &str, dialect: Dialect) -> (Option<Kind>, usize) {
         [b'{', ..] if dialect == Dialect::Beremiz => (Kind::Pragma("inline C"), through("}")),
         [b'{', ..] if is_conditional(&text[1..]) => (Kind::Pragma("conditional compilation"), through("}")),
         [b'{', ..] if let Some(length) = through("}") => return (None, length),
+        // Always a bit number here; the lexer, not seeing what came before, would read a fraction.
+        [b'.', b'0'..=b'9', ..] => (Kind::Plain(Token::Symbol(".")), Some(1)),
         _ => match Lexer::new(text).next_token() {
             (Token::Word, word)
                 if text[word.end..].starts_with('#')
