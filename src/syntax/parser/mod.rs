@@ -1,12 +1,14 @@
 //! Parses one expression. It recurses only into brackets and the inner parts of `IF`, whose depth
 //! is limited.
 
+mod names;
+
 use std::ops::Range;
 
-use super::lexer::{Lexer, Token, is_keyword};
-use super::{MAX_BLOCKS, MAX_NESTING, Step, Term, TermId, TermKind, Text, Word};
+use super::lexer::{Lexer, Token};
+use super::{MAX_BLOCKS, MAX_NESTING, Term, TermId, TermKind, Text};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::value::{Function, Op, fold_case};
+use crate::value::{Function, Op};
 
 type Parsed<T = TermId> = Result<T, Diagnostic>;
 
@@ -251,97 +253,5 @@ impl Parser<'_> {
             }
         }
         Ok(otherwise)
-    }
-
-    fn word(&mut self) -> Word {
-        let word =
-            Word { key: fold_case(self.written()).into(), range: self.range.start as u32..self.range.end as u32 };
-        self.advance();
-        word
-    }
-
-    fn peek(&self) -> Token {
-        self.lexer.clone().next_token().0
-    }
-
-    fn named(&mut self) -> Parsed {
-        let start = self.range.start;
-        let callable = || Function::named(self.written()).is_some() && self.peek() == Token::Symbol("(");
-        if self.token != Token::Word || (is_keyword(self.written()) && !callable()) {
-            return Err(self.expected("a value"));
-        }
-        let name = self.word();
-        let kind = if self.take("(") {
-            self.call(name)?
-        } else if self.take("#") {
-            self.typed(name)?
-        } else {
-            self.path(name)?
-        };
-        Ok(self.push(start, kind))
-    }
-
-    fn typed(&mut self, type_name: Word) -> Parsed<TermKind> {
-        let start = self.range.start;
-        let negative = self.take("-");
-        if !negative {
-            self.take("+");
-        }
-        let literal = match self.literal() {
-            Some(TermKind::Integer(value)) if negative => TermKind::Integer(-value),
-            Some(TermKind::Real(value)) if negative => TermKind::Real(-value),
-            Some(literal) if !negative => literal,
-            None if !negative && self.token == Token::Word => {
-                return Ok(TermKind::EnumValue(Box::new([type_name, self.word()])));
-            }
-            _ => return Err(self.expected("a number or an enum's value")),
-        };
-        Ok(TermKind::Typed(type_name, self.push(start, literal)))
-    }
-
-    fn path(&mut self, name: Word) -> Parsed<TermKind> {
-        let mut steps = Vec::new();
-        loop {
-            if self.sees(".") && self.peek() == Token::Word {
-                self.advance();
-                steps.push(Step::Field(self.word()));
-            } else if self.take("[") {
-                let mut indices = vec![self.nested(Self::expression)?];
-                if self.take(",") {
-                    indices.push(self.nested(Self::expression)?);
-                }
-                self.require("]")?;
-                steps.push(Step::Index(indices.into()));
-            } else {
-                return Ok(TermKind::Path(name, steps.into()));
-            }
-        }
-    }
-
-    fn call(&mut self, name: Word) -> Parsed<TermKind> {
-        let mut arguments = Vec::new();
-        while !self.take(")") {
-            if !arguments.is_empty() && !self.take(",") {
-                return Err(self.expected("`,` or `)`"));
-            }
-            let mut place = arguments.len();
-            if self.token == Token::Word && self.peek() == Token::Symbol(":=") {
-                // An unknown function is reported once names are resolved.
-                if let Some(function) = Function::named(&name.key) {
-                    let unknown =
-                        || self.error(Code::UnknownPin, format!("{function} has no pin `{}`", self.written()));
-                    place = function.pin_place(self.written()).ok_or_else(unknown)?;
-                }
-                self.advance();
-                self.advance();
-            }
-            arguments.push((place, self.nested(Self::expression)?));
-        }
-        arguments.sort_unstable();
-        if arguments.iter().enumerate().any(|(wanted, &(place, _))| place != wanted) {
-            let span = self.text.span_of(name.range.start as usize..self.consumed);
-            return Err(Diagnostic::new(Code::MissingPin, "this call leaves out a pin or gives one twice").at(&span));
-        }
-        Ok(TermKind::Call(name, arguments.into_iter().map(|(_, term)| term).collect()))
     }
 }
