@@ -111,9 +111,9 @@ impl Elaborator<'_> {
 
     fn untyped_source(&self, frame: Frame, expr: &Expr) -> Option<SignalId> {
         let scope = &self.netlist.scopes[frame.scope];
-        let mut named = expr.names().filter_map(|name| match scope.member(&name.key)? {
-            &Member::Signal(signal) if self.netlist.signals[signal].axis.is_none() => Some(signal),
-            &Member::Block(block) if self.netlist.blocks[block].axis.is_none() => {
+        let mut named = expr.names().filter_map(|name| match *scope.member(&name.key)? {
+            Member::Signal(signal) if self.netlist.signals[signal].axis.is_none() => Some(signal),
+            Member::Block(block) if self.netlist.blocks[block].axis.is_none() => {
                 self.netlist.blocks[block].outputs.first().copied()
             }
             _ => None,
