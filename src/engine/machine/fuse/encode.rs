@@ -26,12 +26,14 @@ struct Writer<'a> {
     code: &'a [Instruction],
     encoder: Encoder,
     len: u64,
+    /// Whether it is writing for the second of two vectors.
+    second: bool,
     /// The addresses in the first of [`BASES`].
     bases: Vec<usize>,
 }
 
 pub fn function(graph: &Graph, plan: &Plan, code: &[Instruction]) -> Result<Vec<u8>> {
-    let mut writer = Writer { graph, plan, code, encoder: Encoder::new(64), len: 0, bases: Vec::new() };
+    let mut writer = Writer { graph, plan, code, encoder: Encoder::new(64), len: 0, second: false, bases: Vec::new() };
     for operand in code[..plan.vars.len()].iter().flat_map(|step| step.inputs.iter().chain([&step.out])) {
         if let Some(&base) =
             BASES.get(writer.bases.len()).filter(|_| !operand.at.is_null() && writer.near(*operand).is_none())
@@ -42,12 +44,19 @@ pub fn function(graph: &Graph, plan: &Plan, code: &[Instruction]) -> Result<Vec<
     }
     plan.before.iter().try_for_each(|&action| writer.action(action))?;
     let (top, lanes) = (writer.len, 512 / plan.width as i32);
-    plan.body.iter().try_for_each(|&action| writer.action(action))?;
-    for [values, masks] in OFFSETS {
-        writer.write(Machine::with2(Add_rm64_imm8, values, 64)?)?;
-        writer.write(Machine::with2(Add_rm64_imm8, masks, lanes / 8)?)?;
+    let twin = plan.twin();
+    for (nth, &action) in plan.body.iter().enumerate() {
+        for (second, action) in [(false, action)].into_iter().chain(twin.iter().map(|twin| (true, twin[nth]))) {
+            writer.second = second;
+            writer.action(action)?;
+        }
     }
-    writer.write(Machine::with2(Sub_rm64_imm32, CELLS_LEFT, lanes)?)?;
+    let vectors = if twin.is_some() { 2 } else { 1 };
+    for [values, masks] in OFFSETS {
+        writer.write(Machine::with2(Add_rm64_imm32, values, vectors * 64)?)?;
+        writer.write(Machine::with2(Add_rm64_imm8, masks, vectors * lanes / 8)?)?;
+    }
+    writer.write(Machine::with2(Sub_rm64_imm32, CELLS_LEFT, vectors * lanes)?)?;
     writer.write(Machine::with_branch(Jg_rel32_64, top)?)?;
     writer.write(Machine::with(VEX_Vzeroupper))?;
     writer.write(Machine::with(Retnq))?;
@@ -64,13 +73,13 @@ impl Writer<'_> {
         codes[(self.plan.width / 8).ilog2() as usize]
     }
 
-    /// A base register and a displacement that give an operand's address, with room for a funnel's.
+    /// A base register and a displacement that give an operand's address, with room for one more vector.
     fn near(&self, operand: Operand) -> Option<(Register, i64)> {
         let mut distances = BASES
             .into_iter()
             .zip(&self.bases)
             .map(|(register, &base)| (register, operand.at.expose_provenance() as i64 - base as i64));
-        distances.find(|(_, distance)| distance.abs() < i64::from(i32::MAX) - 8)
+        distances.find(|(_, distance)| distance.abs() < i64::from(i32::MAX) - 64)
     }
 
     /// Where this turn of the loop finds an operand, to or from `register`.
@@ -81,6 +90,8 @@ impl Writer<'_> {
         }
         let offset = OFFSETS[usize::from(operand.lead == 0)][usize::from(is_mask(register))];
         let offset = if operand.step == 0 { Register::None } else { offset };
+        let vector = if is_mask(register) { 64 / i64::from(self.plan.width) } else { 64 };
+        let displacement = displacement + if self.second && operand.step != 0 { vector } else { 0 };
         Ok(MemoryOperand::with_base_index_scale_displ_size(base, offset, 1, displacement, 1))
     }
 

@@ -43,9 +43,7 @@ impl Plan {
     /// `None` if the registers run out. `escapes` tells whether anything else reads a variable.
     pub fn new(graph: &Graph, vars: &[Var], width: u32, escapes: impl Fn(Var) -> bool) -> Option<Plan> {
         let mut plan = Plan { vars: vars.to_vec(), width, before: vec![], body: vec![], in_registers: vec![] };
-        // Vectors, then masks. K0 cannot select.
-        let mut free: [Vec<Register>; 2] =
-            [(0..32).map(|nth| Register::ZMM0 + nth).collect(), (0..7).map(|nth| Register::K1 + nth).collect()];
+        let mut free = all_registers();
         let file = |var: Var| usize::from(width > 1 && graph[var].repr == Repr::Bool);
         let mut held: FxHashMap<Var, Register> = FxHashMap::default();
         let mut last_use: FxHashMap<Var, usize> = FxHashMap::default();
@@ -95,6 +93,35 @@ impl Plan {
         }
         Some(plan)
     }
+
+    /// The body again in registers of its own, for the next vector of cells, if that is within the
+    /// chunk and there are enough. Two at once keep the processor busy through slow operations.
+    pub fn twin(&self) -> Option<Vec<Action>> {
+        let written = |action: &Action| match *action {
+            Action::Load { to, .. } | Action::Work { to, .. } | Action::Store { from: to, .. } => to,
+        };
+        let used: Vec<Register> = self.before.iter().chain(&self.body).map(written).collect();
+        let mut twins: FxHashMap<Register, Register> = FxHashMap::default();
+        for register in self.body.iter().map(written) {
+            let file = all_registers().into_iter().find(|file| file.contains(&register))?;
+            if !twins.contains_key(&register) {
+                let spare = |spare: &Register| !used.contains(spare) && !twins.values().any(|twin| twin == spare);
+                twins.insert(register, file.into_iter().find(spare)?);
+            }
+        }
+        let twin = |register| twins.get(&register).copied().unwrap_or(register);
+        let again = |action: &Action| match *action {
+            Action::Load { to, step, input } => Action::Load { to: twin(to), step, input },
+            Action::Work { to, step, inputs } => Action::Work { to: twin(to), step, inputs: inputs.map(twin) },
+            Action::Store { from, step } => Action::Store { from: twin(from), step },
+        };
+        (self.width > 8).then(|| self.body.iter().map(again).collect())
+    }
+}
+
+/// Vectors, then masks. K0 cannot select.
+fn all_registers() -> [Vec<Register>; 2] {
+    [(0..32).map(|nth| Register::ZMM0 + nth).collect(), (0..7).map(|nth| Register::K1 + nth).collect()]
 }
 
 /// The operands that are taken from registers, in the order of the kernel's inputs.
