@@ -2,6 +2,7 @@
 
 mod code;
 mod counted;
+mod memory;
 mod printable;
 mod render;
 mod source;
@@ -11,6 +12,7 @@ use std::fmt;
 
 pub use code::Code;
 pub use counted::counted;
+pub use memory::afford;
 pub use printable::printable;
 pub use source::{Source, Span};
 pub use suggest::did_you_mean;

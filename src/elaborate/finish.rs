@@ -5,18 +5,21 @@ use std::sync::Arc;
 use super::expr::Primitives;
 use super::scope::Elaborator;
 use super::workspace::{beyond, within};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, afford};
 use crate::netlist::{Evaluator, Hop, Id, Netlist, NodeId, NodeKind, OrderError, Owner, ScopeId, SignalDecl, SignalId};
 use crate::value::{Column, Op, Reduction, Type};
 
 const MAX_OPERATIONS: usize = 1 << 32;
+/// While one engine hands over to the next, each has the state, and so has the checkpoint between.
+const STATE_COPIES: usize = 3;
 /// A longer loop is shown by its two ends.
 const MOST_HOPS: usize = 40;
 
 impl Elaborator<'_> {
     pub fn finish(&mut self) {
         let (untyped, initial) = (std::mem::take(&mut self.untyped), std::mem::take(&mut self.initial));
-        if self.workspace.halted || self.workspace.settle(ScopeId::ROOT, check_work(&self.netlist)).is_none() {
+        let within_limits = check_work(&self.netlist).and_then(|()| check_memory(&self.netlist));
+        if self.workspace.halted || self.workspace.settle(ScopeId::ROOT, within_limits).is_none() {
             return;
         }
         self.gather_rules();
@@ -80,6 +83,18 @@ pub fn check_work(netlist: &Netlist) -> Result<(), Diagnostic> {
     let largest = netlist.nodes.ids().max_by_key(|&node| work(node)).map_or(0, Id::index);
     let signal = netlist.signals.ids().min_by_key(|&signal| netlist.source(signal).index().wrapping_sub(largest));
     within(total, MAX_OPERATIONS, "2^32 cell operations in a scan", &place_of(netlist, signal))
+}
+
+fn check_memory(netlist: &Netlist) -> Result<(), Diagnostic> {
+    let bytes = |node: NodeId| netlist.cells(node).saturating_mul(netlist.nodes[node].ty.repr().bytes());
+    let delays =
+        netlist.delays.iter().map(|delay| (bytes(delay.node).saturating_mul(delay.scans as usize), delay.signal));
+    let state =
+        delays.chain(netlist.inputs.iter().map(|input| (bytes(netlist.signals[input.signal].node), input.signal)));
+    let total = state.clone().fold(0_usize, |total, (bytes, _)| total.saturating_add(bytes));
+    let largest = || state.max().map(|(_, signal)| signal);
+    afford(total.saturating_mul(STATE_COPIES), "running this diagram")
+        .map_err(|error| error.at(&place_of(netlist, largest())))
 }
 
 /// Where a signal is driven, or else declared.

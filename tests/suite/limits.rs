@@ -147,3 +147,13 @@ fn a_flood_of_errors_gives_a_message_of_bounded_length() {
     let message = Scratch::with("bad.yaml", format!("blocks:\n{blocks}")).run("check bad.yaml").refusal();
     assert!(message.contains("missing0") && message.lines().count() < 1000, "{message}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_lack_of_memory_is_an_error() {
+    let delay = "blocks: {d: {type: DELAY, IN: TRUE, SCANS: 3_000_000_000}}\noutputs: {d: d}".to_string();
+    for diagram in [delay, format!("params: {{list: [{}1]}}", "1,".repeat(2_000_000))] {
+        let message = Scratch::with("big.yaml", diagram).shell("ulimit -v 524288; \"$0\" run big.yaml").refusal();
+        assert_mentions(&message, &["big.yaml:1", "the memory at hand"]);
+    }
+}

@@ -7,11 +7,16 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::build::Builder;
 use super::{Yaml, scan, traps};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, afford};
+
+/// Measured: serde_yaml keeps an event for each value until the tree has been built.
+const BYTES_PER_TOKEN: usize = 320;
 
 /// Reads a source whose lines end in `\n`. Gives nothing only after an error.
 pub fn read_yaml(source: &Arc<Source>, found: &mut Diagnostics) -> Option<Yaml> {
     let scan = scan::scan(source, found).map_err(|error| found.push(error)).ok()?;
+    let room = afford(scan.tokens.len() * BYTES_PER_TOKEN, "reading this many values");
+    room.map_err(|error| found.push(error.at(&Span::new(source, 0..0)))).ok()?;
     let mut builder = Builder::new(source, &scan.tokens, found);
     let mut failure = None;
     let node = Node { builder: &mut builder, failure: &mut failure };
