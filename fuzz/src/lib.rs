@@ -1,6 +1,6 @@
 //! What the fuzz targets share.
 
-use scanloop::internals::{Code, Document, EngineKind, Netlist, Options, Runtime, decode_text, parse_file};
+use scanloop::internals::{Code, Document, EngineKind, Netlist, Options, Runtime, decode_text};
 
 /// A little of everything, for expressions, tables and commands to name.
 pub const RIG: &str = include_str!("../rig.yaml");
