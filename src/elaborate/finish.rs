@@ -18,8 +18,11 @@ const MOST_HOPS: usize = 40;
 impl Elaborator<'_> {
     pub fn finish(&mut self) {
         let (untyped, initial) = (std::mem::take(&mut self.untyped), std::mem::take(&mut self.initial));
+        if self.workspace.halted {
+            return;
+        }
         let within_limits = check_work(&self.netlist).and_then(|()| check_memory(&self.netlist));
-        if self.workspace.halted || self.workspace.settle(ScopeId::ROOT, within_limits).is_none() {
+        if self.workspace.settle(ScopeId::ROOT, within_limits).is_none() {
             return;
         }
         self.gather_rules();
