@@ -7,7 +7,7 @@ use super::workspace::Workspace;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::netlist::{AxisId, Netlist, NodeId, Probe, ScopeId, SpaceId, Step, Target};
 use crate::syntax::{Expr, Setting};
-use crate::value::{Constant, Type, Value};
+use crate::value::{Type, Value};
 
 #[derive(Default)]
 pub struct ProbeOptions<'a> {
@@ -76,12 +76,8 @@ pub fn target(netlist: &Netlist, path: &Expr) -> Result<Target> {
     };
     let mut cells = vec![0];
     for level in levels {
-        let fixed = level.indices.iter().map(|&index| match checked.term(index).constant()? {
-            Constant::One(scalar) => scalar.as_integer(),
-            Constant::Grid(..) => None,
-        });
-        let fixed: Vec<i128> =
-            fixed.collect::<Option<_>>().ok_or_else(|| error(Code::NotConstant, "an index here must be a constant"))?;
+        let fixed = checked.fixed_indices(&level.indices);
+        let fixed = fixed.ok_or_else(|| error(Code::NotConstant, "an index here must be a constant"))?;
         let len = level.shape.cells();
         let places = level.shape.locate(&fixed, false).map_or(0..len, |place| place..place + 1);
         cells = cells.into_iter().flat_map(|outer| places.clone().map(move |place| outer * len + place)).collect();

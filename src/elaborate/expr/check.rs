@@ -139,14 +139,7 @@ impl Checker<'_, '_> {
             let message = format!("an index is an integer, not {}", checked.facts[index].kind);
             return Err(Some(checked.error(index, Code::TypeMismatch, message).help("convert it with TO_DINT(...)")));
         }
-        let fixed = |&index: &TermId| match checked.facts[index].constant()? {
-            Constant::One(scalar) => scalar.as_integer(),
-            Constant::Grid(..) => None,
-        };
-        let fixed: Vec<Option<i128>> = indices.iter().map(fixed).collect();
-        let Some(fixed) = fixed.into_iter().collect::<Option<Vec<_>>>().filter(|fixed| !fixed.is_empty()) else {
-            return Ok(());
-        };
+        let Some(fixed) = checked.fixed_indices(indices).filter(|fixed| !fixed.is_empty()) else { return Ok(()) };
         if shape.locate(&fixed, false).is_some() {
             return Ok(());
         }

@@ -126,8 +126,13 @@ impl Checked<'_> {
         &self.facts[self.expr.root()]
     }
 
-    pub fn term(&self, term: TermId) -> &Facts {
-        &self.facts[term]
+    /// The values of these indices, if each is one constant.
+    pub fn fixed_indices(&self, indices: &[TermId]) -> Option<Vec<i128>> {
+        let fixed = |&index: &TermId| match self.facts[index].constant()? {
+            Constant::One(scalar) => scalar.as_integer(),
+            Constant::Grid(..) => None,
+        };
+        indices.iter().map(fixed).collect()
     }
 
     pub fn error(&self, term: TermId, code: Code, message: impl Into<String>) -> Diagnostic {
