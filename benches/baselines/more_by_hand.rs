@@ -17,13 +17,18 @@ fn layout(key: usize) -> u8 {
     }
 }
 
+/// It has no branches and no bounds checks inside its loop, so that the compiler vectorises it whole.
 fn wire_row(above: &[u8], here: &[u8], below: &[u8], next: &mut [u8]) {
-    let windows = above.windows(3).zip(here.windows(3)).zip(below.windows(3));
-    for (cell, ((a, h), b)) in next.iter_mut().zip(windows) {
-        let heads: u8 = [a[0], a[1], a[2], h[0], h[2], b[0], b[1], b[2]].iter().map(|&n| (n == HEAD) as u8).sum();
-        let fires = (h[1] == COPPER) & ((heads == 1) | (heads == 2));
-        // Without branches, so that the compiler vectorises it.
-        *cell = if h[1] == TAIL { COPPER } else { h[1] + ((h[1] == HEAD) | fires) as u8 };
+    let len = next.len();
+    let (nw, n, ne) = (&above[..len], &above[1..][..len], &above[2..][..len]);
+    let (w, own, e) = (&here[..len], &here[1..][..len], &here[2..][..len]);
+    let (sw, s, se) = (&below[..len], &below[1..][..len], &below[2..][..len]);
+    let head = |state: u8| (state == HEAD) as u8;
+    for i in 0..len {
+        let sides = head(n[i]) + head(w[i]) + head(e[i]) + head(s[i]);
+        let heads = sides + head(nw[i]) + head(ne[i]) + head(sw[i]) + head(se[i]);
+        let fires = (own[i] == COPPER) & ((heads == 1) | (heads == 2));
+        next[i] = own[i] + head(own[i]) + fires as u8 - (own[i] == TAIL) as u8 * (TAIL - COPPER);
     }
 }
 
