@@ -73,7 +73,9 @@ impl EngineKind {
         let eager =
             |isa| Tuning { isa, planes_from: 0, largest_tile: 512, fuse_from: usize::MAX, compile_after: u64::MAX };
         let compiled_midway = Tuning { fuse_from: 0, compile_after: 3, ..eager(Isa::best()) };
-        let tuned = Isa::available().map(eager).chain([compiled_midway]).map(EngineKind::Tuned);
+        let narrower = Isa::available().filter(|&isa| isa != Isa::PORTABLE && isa != Isa::best());
+        let fused = narrower.map(|isa| Tuning { fuse_from: 0, ..eager(isa) });
+        let tuned = Isa::available().map(eager).chain(fused).chain([compiled_midway]).map(EngineKind::Tuned);
         tuned.chain([EngineKind::Auto]).collect()
     }
 

@@ -42,9 +42,14 @@ impl Isa {
         Isa::available().next_back().unwrap_or(Isa::PORTABLE)
     }
 
+    /// `None` where that is left to the compiler.
     #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-    pub fn is_avx512(self) -> bool {
-        self.0 == Level::Avx512
+    pub fn vector_bits(self) -> Option<u32> {
+        match self.0 {
+            Level::Portable => None,
+            Level::Avx2 => Some(256),
+            Level::Avx512 => Some(512),
+        }
     }
 
     pub(super) fn kernel<L: Loop>(self) -> Kernel {

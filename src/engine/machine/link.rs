@@ -124,7 +124,8 @@ impl<'a> Linker<'a> {
             Kind::Select(operands) => (Meaning::Select, slots(operands)),
             Kind::Gather(source, index) => {
                 let (place, def) = (self.place(source), &self.graph[source]);
-                let address = self.addresses.get(&place).copied().unwrap_or_else(|| self.new_slot(0));
+                let known = self.addresses.get(&place).copied();
+                let address = known.unwrap_or_else(|| self.new_slot(self.storage.address(place)));
                 let cells = self.lengths.get(&def.cells).copied().unwrap_or_else(|| self.new_slot(def.cells as Bits));
                 self.addresses.insert(place, address);
                 self.lengths.insert(def.cells, cells);

@@ -28,8 +28,7 @@ struct PassLinker<'a, 'b> {
 impl Linker<'_> {
     pub fn pass(&mut self, cells: usize, vars: &[Var]) -> Pass {
         #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-        if self.tuning.isa.is_avx512()
-            && cells >= self.tuning.fuse_from
+        if cells >= self.tuning.fuse_from
             && vars.iter().any(|&var| self.graph[var].varies)
             && let Some(pass) = super::fuse::pass(self, cells, vars)
         {

@@ -63,13 +63,14 @@ impl Machine {
         let kept = lowered.kept();
         let schedule = schedule(graph, &kept);
         let mut linker = Linker::new(graph, &schedule, tuning);
-        let mut link = |varies| -> Vec<Job> {
-            let jobs = schedule.jobs.iter().filter(|(turn, _)| turn.varies == varies);
-            jobs.map(|(turn, vars)| linker.job(turn.work, vars)).collect()
-        };
-        let (mut setup, jobs) = (link(false), link(true));
+        let mut jobs = Vec::new();
+        // What never varies comes first and is done at once, so the linker can look at its values.
+        for (turn, vars) in &schedule.jobs {
+            let mut job = linker.job(turn.work, vars);
+            if turn.varies { jobs.push(job) } else { job.run(&mut linker.storage, true) }
+        }
         let externals = graph.defs.entries().filter(|(_, def)| def.kind == Kind::External && def.cells > 1);
-        let mut machine = Machine {
+        Machine {
             jobs,
             #[cfg(feature = "jit")]
             jit: jit::Jit::new(&linker, &schedule, &kept, tuning.compile_after),
@@ -82,10 +83,7 @@ impl Machine {
             continuing: false,
             addresses: linker.addresses.into_iter().collect(),
             storage: linker.storage,
-        };
-        machine.refresh_addresses();
-        setup.iter_mut().for_each(|job| job.run(&mut machine.storage, true));
-        machine
+        }
     }
 
     #[inline(always)]

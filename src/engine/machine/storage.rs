@@ -174,6 +174,16 @@ impl Storage {
         self.buffer(id, lag).0.at.expose_provenance() as Bits
     }
 
+    /// The packed cells of an array of BOOLs, with any bits after the last.
+    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    pub fn words(&self, place: Place) -> Option<&[u64]> {
+        let Place::Array { id, lag } = place else { return None };
+        let (strip, cells) = self.buffer(id, lag);
+        // SAFETY: such a strip is whole words, and nothing writes to it without borrowing the storage.
+        (strip.repr == Repr::Bool)
+            .then(|| unsafe { std::slice::from_raw_parts(strip.at.cast(), cells.div_ceil(CHUNK)) })
+    }
+
     /// All the cells of a place, or its single value `cells` times.
     pub fn column(&self, place: Place, repr: Repr, cells: usize) -> Column {
         let Place::Array { id, lag } = place else {

@@ -149,3 +149,26 @@ outputs:
 ";
     seeds(3).for_each(|seed| assert_engines_agree(yaml, seed, 30));
 }
+
+/// Where a constant condition seldom changes from cell to cell, a fused loop has a body without it.
+#[test]
+fn engines_agree_on_either_side_of_rare_conditions() {
+    for (seed, ty) in (0..).zip(["SINT", "INT", "REAL", "LINT"]) {
+        let yaml = format!(
+            "
+inputs:
+  added: {{type: {ty}, grid: [2, 1030], init: 'TO_{ty}(index MOD 100)'}}
+blocks:
+  cell:
+    type: DELAY
+    grid: [2, 1030]
+    outside: 3
+    INIT: TO_{ty}(col MOD 7)
+    IN: cell[row, col - 1] - cell[row, col + 2] + (IF index = 700 THEN 5 ELSE added[row, col])
+outputs:
+  large: cell > 4
+"
+        );
+        assert_engines_agree(&yaml, seed, 4);
+    }
+}

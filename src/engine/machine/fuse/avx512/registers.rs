@@ -1,48 +1,21 @@
-//! Gives the values of a fused loop their registers.
+//! Gives the values of an AVX-512 loop their registers.
 
 use iced_x86::Register;
 use rustc_hash::FxHashMap;
 
-use super::opcodes;
-use crate::engine::graph::{Access, Graph, Var};
+use super::{Action, Plan, opcodes};
+use crate::engine::graph::{Graph, Var};
+use crate::engine::machine::fuse::{Run, inputs};
 use crate::value::Repr;
 
 /// Of the 32 vector registers, how many may hold repeated single values for the whole loop.
 const MOST_HOISTED: usize = 16;
 
-pub struct Plan {
-    pub vars: Vec<Var>,
-    pub width: u32,
-    pub before: Vec<Action>,
-    pub body: Vec<Action>,
-    /// The variables that never reach memory.
-    pub in_registers: Vec<Var>,
-}
-
-/// A `step` is a place in [`Plan::vars`].
-#[derive(Clone, Copy)]
-pub enum Action {
-    Load {
-        to: Register,
-        step: usize,
-        input: usize,
-    },
-    /// A last input of `Register::None` is taken straight from memory.
-    Work {
-        to: Register,
-        step: usize,
-        inputs: [Register; 3],
-    },
-    Store {
-        from: Register,
-        step: usize,
-    },
-}
-
 impl Plan {
-    /// `None` if the registers run out. `escapes` tells whether anything else reads a variable.
-    pub fn new(graph: &Graph, vars: &[Var], width: u32, escapes: impl Fn(Var) -> bool) -> Option<Plan> {
-        let mut plan = Plan { vars: vars.to_vec(), width, before: vec![], body: vec![], in_registers: vec![] };
+    /// `None` if the registers run out.
+    pub(super) fn new(graph: &Graph, run: &Run) -> Option<Plan> {
+        let (vars, width) = (&run.vars, run.width);
+        let mut plan = Plan { before: vec![], body: vec![] };
         let mut free = all_registers();
         let file = |var: Var| usize::from(width > 1 && graph[var].repr == Repr::Bool);
         let mut held: FxHashMap<Var, Register> = FxHashMap::default();
@@ -83,10 +56,7 @@ impl Plan {
             // Taken before the operands are let go, so that it is none of theirs.
             let to = *held.entry(var).or_insert(free[file(var)].pop()?);
             plan.body.push(Action::Work { to, step, inputs: registers });
-            match escapes(var) {
-                true => plan.body.push(Action::Store { from: to, step }),
-                false => plan.in_registers.push(var),
-            }
+            plan.body.extend(run.escapes[step].then_some(Action::Store { from: to, step }));
             for done in operands.into_iter().chain([var]).filter(|done| last_use.get(done) == Some(&step)) {
                 free[file(done)].extend(held.remove(&done));
             }
@@ -94,9 +64,9 @@ impl Plan {
         Some(plan)
     }
 
-    /// The body again in registers of its own, for the next vector of cells, if that is within the
-    /// chunk and there are enough. Two at once keep the processor busy through slow operations.
-    pub fn twin(&self) -> Option<Vec<Action>> {
+    /// The body again in registers of its own, for the next vector of cells, if there are enough.
+    /// Two at once keep the processor busy through slow operations.
+    pub(super) fn twin(&self) -> Option<Vec<Action>> {
         let written = |action: &Action| match *action {
             Action::Load { to, .. } | Action::Work { to, .. } | Action::Store { from: to, .. } => to,
         };
@@ -115,18 +85,11 @@ impl Plan {
             Action::Work { to, step, inputs } => Action::Work { to: twin(to), step, inputs: inputs.map(twin) },
             Action::Store { from, step } => Action::Store { from: twin(from), step },
         };
-        (self.width > 8).then(|| self.body.iter().map(again).collect())
+        Some(self.body.iter().map(again).collect())
     }
 }
 
 /// Vectors, then masks. K0 cannot select.
 fn all_registers() -> [Vec<Register>; 2] {
     [(0..32).map(|nth| Register::ZMM0 + nth).collect(), (0..7).map(|nth| Register::K1 + nth).collect()]
-}
-
-/// The operands that are taken from registers, in the order of the kernel's inputs.
-fn inputs(graph: &Graph, var: Var) -> Vec<Var> {
-    let mut inputs = Vec::new();
-    graph.operands(graph[var].kind, |operand, access| inputs.extend((access == Access::InOrder).then_some(operand)));
-    inputs
 }

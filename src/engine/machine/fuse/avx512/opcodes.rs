@@ -3,19 +3,7 @@
 use iced_x86::Code::{self, *};
 
 use crate::engine::graph::{Graph, Kind, Var};
-use crate::engine::schedule::is_alias;
 use crate::value::{Op, Repr};
-
-/// The width of the cells in a fused loop that could work this out.
-pub fn width(graph: &Graph, var: Var) -> Option<u32> {
-    let def = &graph[var];
-    match def.kind {
-        Kind::Apply(op, repr, _) => binary(op, repr).map(|_| repr.width()),
-        Kind::Logic(..) | Kind::Select(_) | Kind::Copy(_) => Some(def.repr.width()),
-        Kind::Rotate(..) if !is_alias(def) => Some(1),
-        _ => None,
-    }
-}
 
 /// Whether its instruction can take its last operand from memory.
 pub fn reads_memory(graph: &Graph, var: Var) -> bool {
