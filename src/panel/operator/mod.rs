@@ -117,7 +117,9 @@ impl Operator {
     /// Puts an event in the queue, and does all that need not wait. While the run is paused, whatever sets no input
     /// goes ahead without waiting for the last command to settle.
     pub fn send(&mut self, panel: &Panel, runtime: &Runtime, event: Event, running: bool) -> Vec<Effect> {
-        self.queue.push_back(event);
+        if !self.type_out_of_turn(&self.look(panel, runtime), event) {
+            self.queue.push_back(event);
+        }
         self.advance(panel, runtime, running);
         std::mem::take(&mut self.effects)
     }

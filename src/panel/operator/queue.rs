@@ -102,6 +102,8 @@ impl Operator {
                 }
                 _ => {
                     self.start_typing(look, widget);
+                    // The keys that wait behind it were meant as text, not as commands.
+                    self.queue.retain(|waiting| !matches!(waiting, Event::Key(_)));
                     Turn::Done
                 }
             },
@@ -116,9 +118,6 @@ impl Operator {
     }
 
     fn take_key(&mut self, look: &Look, key: Key) -> Turn {
-        if self.is_typing() {
-            return Turn::Done;
-        }
         if let Some(widget) = self.widget_with_key(look, key) {
             return Turn::Becomes(Event::Activate(widget));
         }

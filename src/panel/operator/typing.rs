@@ -4,6 +4,7 @@ use super::{Effect, Event, Operator};
 use crate::elaborate;
 use crate::panel::{Control, Kind, Look, Panel, WidgetId};
 use crate::runtime::Runtime;
+use crate::syntax::panel::Key;
 use crate::syntax::{Expr, Setting, Text};
 use crate::value::Value;
 
@@ -26,6 +27,22 @@ impl Operator {
     /// What has been typed into that widget so far, if it is being edited.
     pub fn typed(&self, widget: WidgetId) -> Option<&str> {
         self.typing.as_ref().filter(|typing| typing.widget == widget).map(|typing| &*typing.text)
+    }
+
+    /// Starts typing at once if that is what the event will come to, since the next keys would otherwise be commands.
+    pub(super) fn type_out_of_turn(&mut self, look: &Look, event: Event) -> bool {
+        let may_move_focus = |waiting: &Event| matches!(*waiting, Event::Key(key) if !self.binds(look, key));
+        let widget = match event {
+            Event::Activate(widget) => Some(widget).filter(|widget| look.present().contains(widget)),
+            Event::Key(Key::Enter) if !self.binds(look, Key::Enter) && !self.queue.iter().any(may_move_focus) => {
+                self.focus(look)
+            }
+            _ => None,
+        };
+        let is_typed = |&widget: &WidgetId| {
+            matches!(look.panel.widgets[widget].kind, Kind::Field { .. } | Kind::Number(_) | Kind::Slider(_))
+        };
+        widget.filter(is_typed).inspect(|&widget| self.start_typing(look, widget)).is_some()
     }
 
     pub(super) fn start_typing(&mut self, look: &Look, widget: WidgetId) {

@@ -43,6 +43,24 @@ fn a_button_that_has_gone_by_its_turn_is_not_pressed() {
 }
 
 #[test]
+fn typing_starts_ahead_of_the_commands_that_wait() {
+    let panel =
+        "  queue: {gap: 5}\n  keys: {a: {set: {add: 1}}}\n  settings: {who: Ada}\n  column: [field: who, switch: held]";
+    let mut rig = counter(panel);
+    assert!(rig.keys("a a enter").operator.is_typing());
+    assert_eq!(rig.run(9).log, ["1: add = 1", "6: add = 1"]);
+
+    // Where the focus has yet to move, Enter is for the widget that it moves to.
+    let mut rig = counter(panel);
+    assert!(!rig.keys("a ] enter").operator.is_typing());
+    assert_eq!(rig.run(9).log, ["1: add = 1", "6: held = TRUE"]);
+
+    let mut rig = counter(panel);
+    assert!(rig.keys("a ] [ enter a").run(20).operator.is_typing());
+    assert_eq!(rig.log, ["1: add = 1"]);
+}
+
+#[test]
 fn no_key_is_lost_however_many_come() {
     let mut rig = counter("  queue: {gap: 3}\n  keys: {a: {set: {add: 1}}}\n  legend:");
     rig.keys(&["a"; 200].join(" ")).run(601);
