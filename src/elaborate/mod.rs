@@ -89,6 +89,8 @@ fn build(project: &Project, options: &Options, found: &mut Diagnostics) -> Resul
     let catalogue = Catalogue::new(project, found);
     let top = catalogue.top(options.block.as_ref())?;
     let sizes = size::measure(&catalogue)?;
+    let name = |number: usize| &catalogue.entries[number].definition.decl.name.span;
+    size::check_memory(sizes[top], name(top))?;
     let mut elaborator = Elaborator::new(&catalogue, file.cycle.as_ref().map_or(DEFAULT_CYCLE, |(cycle, _)| *cycle));
     let netlist = elaborator.diagram(top, &options.params, found);
     if options.block.is_some() {
@@ -101,7 +103,8 @@ fn build(project: &Project, options: &Options, found: &mut Diagnostics) -> Resul
     for number in unplaced {
         if !elaborator.has_built(number) && !elaborator.workspace.halted {
             total += sizes[number];
-            size::check(total, &catalogue.entries[number].definition.decl.name.span)?;
+            size::check(total, name(number))?;
+            size::check_memory(sizes[number], name(number))?;
             elaborator.diagram(number, &[], found);
         }
     }

@@ -2,12 +2,14 @@
 
 use super::catalogue::Catalogue;
 use super::workspace::{beyond, within};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, afford};
 use crate::syntax::{BlockDecl, Expr, MAX_BLOCKS, TermKind};
 
 const MAX_DEPTH: usize = 64;
 /// Pins, params and reads take memory too, but a diagram within the limit on blocks has few for each.
 const PARTS_PER_BLOCK: usize = 8;
+/// From expansion to the first scan. An operator takes about a third of this, and a small macro all of it.
+const BYTES_PER_BLOCK: usize = 1024;
 
 /// The number of blocks in each entry of the catalogue, with macros expanded.
 pub fn measure(catalogue: &Catalogue) -> Result<Vec<usize>, Diagnostic> {
@@ -16,8 +18,15 @@ pub fn measure(catalogue: &Catalogue) -> Result<Vec<usize>, Diagnostic> {
 }
 
 pub fn check(blocks: usize, span: &Span) -> Result<(), Diagnostic> {
-    within(blocks, MAX_BLOCKS, "5 million blocks after macros are expanded", span)
-        .map_err(|error| error.help("a block with a `grid` counts once, however many cells it has"))
+    within(blocks, MAX_BLOCKS, "5 million blocks after macros are expanded", span).map_err(suggest_a_grid)
+}
+
+pub fn check_memory(blocks: usize, span: &Span) -> Result<(), Diagnostic> {
+    afford(blocks * BYTES_PER_BLOCK, "expanding these macros").map_err(|error| suggest_a_grid(error.at(span)))
+}
+
+fn suggest_a_grid(error: Diagnostic) -> Diagnostic {
+    error.help("a block with a `grid` counts once, however many cells it has")
 }
 
 #[derive(Clone, Copy, Default)]

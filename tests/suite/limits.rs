@@ -156,4 +156,11 @@ fn a_lack_of_memory_is_an_error() {
         let message = Scratch::with("big.yaml", diagram).shell("ulimit -v 524288; \"$0\" run big.yaml").refusal();
         assert_mentions(&message, &["big.yaml:1", "the memory at hand"]);
     }
+    let level = |n: u32| format!("  M{}: {{blocks: {{a: {{type: M{n}}}, b: {{type: M{n}}}}}}}\n", n + 1);
+    let macros = format!("macros:\n  M0: {{blocks: {{a: NOW}}}}\n{}", (0..20).map(level).collect::<String>());
+    for placed in ["blocks: {m: {type: M20}}", "blocks: {a: NOW}"] {
+        let scratch = Scratch::with("big.yaml", format!("{macros}{placed}"));
+        let message = scratch.shell("ulimit -v 524288; \"$0\" check big.yaml");
+        assert_mentions(&message.refusal(), &["expanding these macros", "the memory at hand"]);
+    }
 }
