@@ -116,3 +116,14 @@ fn a_diagram_and_its_errors_can_cross_threads() {
         std::thread::spawn(move || echo.set("count", true)).join().unwrap().unwrap_err().into();
     assert_mentions(&error.to_string(), &["BOOL"]);
 }
+
+/// The manual shows this one.
+#[test]
+fn the_motor_starts() -> Result<(), scanloop::Error> {
+    let mut motor = scanloop::Diagram::load("diagrams/motor-starter.yaml")?;
+    motor.set("start", true)?;
+    motor.run(200)?;
+    assert!(motor.get::<bool>("running")?);
+    insta::assert_snapshot!(motor.trace());
+    Ok(())
+}

@@ -4,6 +4,7 @@
 //! tests; `yaml,fails` has a test that fails, and `yaml,invalid` an error. A `yaml` or `csv` block that starts
 //! with `# NAME` is saved under that name. In a `console` block, each `$ scanloop` or `$ cat` line is run, and the
 //! lines below it are its standard output and then its standard error, where `...` stands for any lines.
+//! A `rust` block must stand in `api.rs`, where it is compiled and run.
 
 use std::fs;
 
@@ -54,12 +55,19 @@ fn run_page(page: &str) -> Vec<(usize, String)> {
             .for_each(|name| scratch.write(name, block.text()));
         let fault = match block.kind {
             "console" => run_console(&scratch, &block.lines),
+            "rust" => find_in_api_tests(block),
             kind if kind.starts_with("yaml") => run_diagram(&scratch, block, &blocks[place + 1..]),
             _ => None,
         };
         faults.extend(fault.map(|fault| (block.line, fault)));
     }
     faults
+}
+
+fn find_in_api_tests(block: &Block) -> Option<String> {
+    let words = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_there = words(include_str!("api.rs")).contains(&words(&block.text()));
+    (!is_there).then(|| "this code is not in tests/suite/api.rs".into())
 }
 
 /// Works on a copy of the page's folder, so that the page's own commands find it as the reader would.
