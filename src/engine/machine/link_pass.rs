@@ -221,11 +221,14 @@ impl PassLinker<'_, '_> {
     }
 
     fn buffers(&self, array: usize, lag: bool, first: isize) -> Operands {
-        [0, 1].map(|parity| {
-            let buffer = tile_buffer(self.linker.storage.arrays[array].buffers[parity ^ usize::from(lag)].moved(first));
-            Operand { lead: buffer.step, ..buffer }
-        })
+        let buffers = self.linker.storage.arrays[array].buffers;
+        [0, 1].map(|parity| whole_array(buffers[parity ^ usize::from(lag)].moved(first)))
     }
+}
+
+pub fn whole_array(strip: Strip) -> Operand {
+    let buffer = tile_buffer(strip);
+    Operand { lead: buffer.step, ..buffer }
 }
 
 fn tile_buffer(strip: Strip) -> Operand {

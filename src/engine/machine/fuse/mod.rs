@@ -67,23 +67,24 @@ pub fn pass(linker: &mut Linker, cells: usize, vars: &[Var]) -> Option<Pass> {
 
 fn pass_of<L: Loop>(linker: &mut Linker, cells: usize, vars: &[Var]) -> Option<Pass> {
     let graph = linker.graph;
-    let stored: FxHashSet<Var> = vars.iter().copied().filter(|&var| linker.places[var].is_some()).collect();
-    let is_stored = |var: Var| stored.contains(&var);
     // Each of the others is one instruction.
-    let (aliases, vars): (Vec<Var>, Vec<Var>) = vars.iter().partition(|&&var| is_alias(&graph[var]) && !is_stored(var));
+    let (aliases, vars): (Vec<Var>, Vec<Var>) =
+        vars.iter().partition(|&&var| is_alias(&graph[var]) && linker.places[var].is_none());
     let readers = readers(graph, &vars);
     let (mut order, mut loops, mut in_registers) = (Vec::new(), Vec::new(), FxHashSet::default());
     let mut waiting: Vec<Vec<Var>> = runs::<L>(graph, &vars, &readers).into_iter().rev().collect();
     while let Some(mut vars) = waiting.pop() {
         if let Some(width) = L::width(graph, vars[0]).filter(|_| vars.len() > 1) {
             let members: FxHashSet<Var> = vars.iter().copied().collect();
-            let escapes = |&var: &Var| is_stored(var) || readers[&var].iter().any(|reader| !members.contains(reader));
+            let escapes = |&var: &Var| {
+                linker.places[var].is_some() || readers[&var].iter().any(|reader| !members.contains(reader))
+            };
             let run = Run { vars: vars.clone(), escapes: vars.iter().map(escapes).collect(), width };
             let Some(plan) = L::plan(linker, &run) else {
                 waiting.extend([vars.split_off(vars.len() / 2), vars]);
                 continue;
             };
-            in_registers.extend(vars.iter().filter(|var| !escapes(var)));
+            in_registers.extend(vars.iter().zip(&run.escapes).filter(|(_, escapes)| !**escapes).map(|(&var, _)| var));
             loops.push(Fused { first: order.len(), run, plan });
         }
         order.extend(vars);
@@ -103,6 +104,24 @@ fn inputs(graph: &Graph, var: Var) -> Vec<Var> {
     let mut inputs = Vec::new();
     graph.operands(graph[var].kind, |operand, access| inputs.extend((access == Access::InOrder).then_some(operand)));
     inputs
+}
+
+/// A place in lists that are for cells of 8, 16, 32 and, if they go so far, 64 bits.
+fn lane_size(width: u32) -> usize {
+    (width / 8).ilog2() as usize
+}
+
+/// The constant by which an instruction that compares reals knows a comparison. Only `<>` holds of a NaN.
+fn real_predicate(op: Op) -> Option<u32> {
+    Some(match op {
+        Op::Eq => 0,
+        Op::Lt => 1,
+        Op::Le => 2,
+        Op::Ne => 4,
+        Op::Ge => 13,
+        Op::Gt => 14,
+        _ => return None,
+    })
 }
 
 /// Those of `vars` that read each of them.

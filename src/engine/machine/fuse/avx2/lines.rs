@@ -4,12 +4,12 @@ use iced_x86::Code::{self, *};
 use rustc_hash::FxHashMap;
 
 use super::VECTOR_BITS;
-use super::opcodes::{self, AND, NOT_AND, OR, XOR, lane_size};
+use super::opcodes::{self, AND, NOT_AND, OR, XOR};
 use super::patterns::{self, Pattern};
 use super::shortcut::Shortcut;
 use crate::engine::graph::{Gate, Graph, Kind, Var};
 use crate::engine::kernel::CHUNK;
-use crate::engine::machine::fuse::{Run, inputs};
+use crate::engine::machine::fuse::{Run, inputs, lane_size};
 use crate::engine::schedule::is_alias;
 use crate::value::Repr;
 
@@ -111,6 +111,7 @@ impl Speller<'_> {
         {
             let input = 1 + usize::from(condition);
             let chosen = self.operand(operands[input], (step, input), vector);
+            // An alias is part of a stored array, which nothing writes to meanwhile.
             return if is_alias(&self.graph[operands[input]]) { chosen } else { self.copy(chosen) };
         }
         let operands = inputs(self.graph, var).into_iter().enumerate();

@@ -2,6 +2,7 @@
 
 use iced_x86::Code::{self, *};
 
+use crate::engine::machine::fuse::{lane_size, real_predicate};
 use crate::value::{Op, Repr};
 
 #[derive(Clone, Copy)]
@@ -38,14 +39,7 @@ fn on_reals(op: Op, repr: Repr) -> Option<Binary> {
         // On a tie or a NaN, these keep their second operand.
         Op::Min => Binary { swapped: true, ..by_precision(VEX_Vminps_ymm_ymm_ymmm256, VEX_Vminpd_ymm_ymm_ymmm256) },
         Op::Max => Binary { swapped: true, ..by_precision(VEX_Vmaxps_ymm_ymm_ymmm256, VEX_Vmaxpd_ymm_ymm_ymmm256) },
-        // Only `<>` holds of a NaN.
-        Op::Eq => compare(0),
-        Op::Lt => compare(1),
-        Op::Le => compare(2),
-        Op::Ne => compare(4),
-        Op::Ge => compare(13),
-        Op::Gt => compare(14),
-        _ => return None,
+        _ => compare(real_predicate(op)?),
     })
 }
 
@@ -75,17 +69,13 @@ fn on_integers(op: Op, repr: Repr) -> Option<Binary> {
     }
 }
 
-/// A place in the lists below, which are for cells of 8, 16, 32 and, if they go so far, 64 bits.
-pub fn lane_size(width: u32) -> usize {
-    (width / 8).ilog2() as usize
-}
-
 pub const AND: Code = VEX_Vpand_ymm_ymm_ymmm256;
 pub const OR: Code = VEX_Vpor_ymm_ymm_ymmm256;
 pub const XOR: Code = VEX_Vpxor_ymm_ymm_ymmm256;
 /// The second and not the first.
 pub const NOT_AND: Code = VEX_Vpandn_ymm_ymm_ymmm256;
 
+// Each is by `lane_size`.
 pub const BLEND: [Code; 4] = [
     VEX_Vpblendvb_ymm_ymm_ymmm256_ymm,
     VEX_Vpblendvb_ymm_ymm_ymmm256_ymm,

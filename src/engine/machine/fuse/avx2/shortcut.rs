@@ -9,6 +9,7 @@ use crate::engine::graph::{Kind, Var};
 use crate::engine::kernel::{CHUNK, Operand};
 use crate::engine::machine::fuse::Run;
 use crate::engine::machine::link::Linker;
+use crate::engine::machine::link_pass::whole_array;
 use crate::value::Repr;
 
 /// At most one turn in so many may be unusual, since the branch to it is hard to foresee.
@@ -44,11 +45,10 @@ impl Shortcut {
 
     /// Puts the mask of unusual cells where a loop can read it.
     pub fn store(&self, linker: &mut Linker) -> Operand {
-        let at = linker.storage.arena.strip(Repr::Bool, self.unusual.len() * CHUNK, 0).at;
+        let strip = linker.storage.arena.strip(Repr::Bool, self.unusual.len() * CHUNK, 0);
         // SAFETY: the strip was just made with that many words.
-        unsafe { at.cast::<u64>().copy_from_nonoverlapping(self.unusual.as_ptr(), self.unusual.len()) };
-        let step = CHUNK as u32 / 8;
-        Operand { at, step, lead: step }
+        unsafe { strip.at.cast::<u64>().copy_from_nonoverlapping(self.unusual.as_ptr(), self.unusual.len()) };
+        whole_array(strip)
     }
 }
 

@@ -6,22 +6,20 @@ use iced_x86::{Instruction as Machine, MemoryOperand, Register};
 use super::opcodes::{self, Binary};
 use super::{Action, Plan};
 use crate::engine::graph::{Graph, Kind};
-use crate::engine::kernel::{CHUNK, Instruction, Operand};
-use crate::engine::machine::fuse::Run;
+use crate::engine::kernel::{CHUNK, Operand};
 use crate::engine::machine::fuse::frame::{Frame, Result};
+use crate::engine::machine::fuse::{Run, lane_size};
 
 struct Writer<'a, 'b> {
     graph: &'a Graph,
     run: &'a Run,
-    code: &'b [Instruction],
     frame: &'a mut Frame<'b>,
     /// Whether it is writing for the second of two vectors.
     second: bool,
 }
 
 pub fn function(graph: &Graph, run: &Run, plan: &Plan, frame: &mut Frame) -> Result {
-    let write =
-        |frame: &mut Frame, action, second| Writer { graph, run, code: frame.code, frame, second }.action(action);
+    let write = |frame: &mut Frame, action, second| Writer { graph, run, frame, second }.action(action);
     plan.before.iter().try_for_each(|&action| write(frame, action, false))?;
     // Two vectors of narrower cells would run past the chunk.
     let twin = if run.width > 8 { plan.twin() } else { None };
@@ -36,7 +34,7 @@ pub fn function(graph: &Graph, run: &Run, plan: &Plan, frame: &mut Frame) -> Res
 
 impl Writer<'_, '_> {
     fn by_width(&self, codes: [Code; 4]) -> Code {
-        codes[(self.run.width / 8).ilog2() as usize]
+        codes[lane_size(self.run.width)]
     }
 
     /// Where this turn of the loop finds an operand, to or from `register`.
@@ -49,12 +47,12 @@ impl Writer<'_, '_> {
         let instruction = match action {
             Action::Load { to, step, input } => {
                 let code = if is_mask(to) { self.by_width(opcodes::LOAD_MASK) } else { EVEX_Vmovdqu64_zmm_k1z_zmmm512 };
-                Machine::with2(code, to, self.address(self.code[step].inputs[input], to)?)?
+                Machine::with2(code, to, self.address(self.frame.code[step].inputs[input], to)?)?
             }
             Action::Store { from, step } => {
                 let code =
                     if is_mask(from) { self.by_width(opcodes::STORE_MASK) } else { EVEX_Vmovdqu64_zmmm512_k1z_zmm };
-                Machine::with2(code, self.address(self.code[step].out, from)?, from)?
+                Machine::with2(code, self.address(self.frame.code[step].out, from)?, from)?
             }
             Action::Work { to, step, inputs } => self.work(to, step, inputs)?,
         };
@@ -64,7 +62,7 @@ impl Writer<'_, '_> {
     /// Where `b` is no register, it is that input of that step.
     fn three(&mut self, code: Code, to: Register, a: Register, b: Register, input: (usize, usize)) -> Result<Machine> {
         match b {
-            Register::None => Machine::with3(code, to, a, self.address(self.code[input.0].inputs[input.1], a)?),
+            Register::None => Machine::with3(code, to, a, self.address(self.frame.code[input.0].inputs[input.1], a)?),
             _ => Machine::with3(code, to, a, b),
         }
     }
@@ -81,7 +79,7 @@ impl Writer<'_, '_> {
     ) -> Result<Machine> {
         match b {
             Register::None => {
-                Machine::with4(code, to, a, self.address(self.code[input.0].inputs[input.1], a)?, constant)
+                Machine::with4(code, to, a, self.address(self.frame.code[input.0].inputs[input.1], a)?, constant)
             }
             _ => Machine::with4(code, to, a, b, constant),
         }
@@ -107,7 +105,7 @@ impl Writer<'_, '_> {
                 self.four(EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8, to, b, c, (step, 2), truth_table.into())
             }
             Kind::Rotate(_, offset) => {
-                let words = self.address(self.code[step].inputs[0], to)?;
+                let words = self.address(self.frame.code[step].inputs[0], to)?;
                 self.frame.write(Machine::with2(EVEX_Vmovdqu64_zmm_k1z_zmmm512, to, words)?)?;
                 let next_words = MemoryOperand { displacement: words.displacement + 8, ..words };
                 let shift = offset.rem_euclid(CHUNK as i64) as u32;

@@ -3,6 +3,7 @@
 use iced_x86::Code::{self, *};
 
 use crate::engine::graph::{Graph, Kind, Var};
+use crate::engine::machine::fuse::{lane_size, real_predicate};
 use crate::value::{Op, Repr};
 
 /// Whether its instruction can take its last operand from memory.
@@ -23,11 +24,11 @@ pub enum Binary {
 
 pub fn binary(op: Op, repr: Repr) -> Option<Binary> {
     let signed = repr.is_signed();
-    let by_width = |codes: [Code; 4]| codes[repr.bytes().ilog2() as usize];
+    let by_width = |codes: [Code; 4]| codes[lane_size(repr.width())];
     let by_precision = |single, double| if repr == Repr::F32 { single } else { double };
-    // Integers, then reals, for which only `<>` holds of a NaN.
-    let predicates = [(Op::Eq, 0, 0), (Op::Lt, 1, 1), (Op::Le, 2, 2), (Op::Ne, 4, 4), (Op::Ge, 5, 13), (Op::Gt, 6, 14)];
-    if let Some((_, integers, reals)) = predicates.into_iter().find(|predicate| predicate.0 == op) {
+    let on_integers = [(Op::Eq, 0), (Op::Lt, 1), (Op::Le, 2), (Op::Ne, 4), (Op::Ge, 5), (Op::Gt, 6)];
+    if let Some((_, integers)) = on_integers.into_iter().find(|predicate| predicate.0 == op) {
+        let reals = real_predicate(op)?;
         return Some(match repr {
             Repr::F32 => Binary::Compare(EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae, reals),
             Repr::F64 => Binary::Compare(EVEX_Vcmppd_kr_k1_zmm_zmmm512b64_imm8_sae, reals),
