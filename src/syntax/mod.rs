@@ -13,7 +13,7 @@ mod yaml;
 
 pub use decode::{Decoder, Fields};
 pub use expr::{Expr, Step, Term, TermId, TermKind, Word};
-pub use parser::INFIX;
+pub use parser::{INFIX, infix_operator};
 pub use text::{Name, Text};
 pub use tree::*;
 pub use yaml::{Yaml, read_yaml};

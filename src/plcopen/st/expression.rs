@@ -4,7 +4,7 @@ use super::tokens::Kind;
 use super::{Parsed, Parser};
 use crate::plcopen::code::{Argument, Call, Term, TermId};
 use crate::plcopen::xml::Place;
-use crate::syntax::INFIX;
+use crate::syntax::infix_operator;
 use crate::syntax::lexer::{Token, is_keyword};
 use crate::value::{Function, Op, Scalar, Value};
 
@@ -25,11 +25,7 @@ impl Parser<'_> {
 
     fn infix(&self) -> Option<(Op, u8)> {
         let short_circuit = [("AND_THEN", "AND"), ("OR_ELSE", "OR")].into_iter().find(|(long, _)| self.sees(long));
-        let written = short_circuit.map_or(self.written(), |(_, plain)| plain);
-        INFIX
-            .into_iter()
-            .find(|(spelling, ..)| spelling.eq_ignore_ascii_case(written))
-            .map(|(_, op, binds)| (op, binds))
+        infix_operator(short_circuit.map_or(self.written(), |(_, plain)| plain))
     }
 
     fn binary(&mut self, op: Op, left: TermId, right: TermId) -> TermId {

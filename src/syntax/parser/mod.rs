@@ -60,12 +60,18 @@ pub fn parse(text: &Text) -> Parsed<Box<[Term]>> {
     Ok(parser.terms.into())
 }
 
+/// The one of [`INFIX`] that is written so, with how tightly it binds.
+pub fn infix_operator(written: &str) -> Option<(Op, u8)> {
+    INFIX.into_iter().find(|(spelling, ..)| spelling.eq_ignore_ascii_case(written)).map(|(_, op, binds)| (op, binds))
+}
+
 /// Takes no memory, unlike parsing.
 fn count_operators(text: &str) -> usize {
     let mut lexer = Lexer::new(text);
     let tokens = std::iter::repeat_with(|| lexer.next_token()).take_while(|(token, _)| *token != Token::End);
-    let is_operator = |written: &str| INFIX.iter().any(|(spelling, ..)| spelling.eq_ignore_ascii_case(written));
-    tokens.filter(|(token, range)| *token == Token::Symbol("**") || is_operator(&text[range.clone()])).count()
+    tokens
+        .filter(|(token, range)| *token == Token::Symbol("**") || infix_operator(&text[range.clone()]).is_some())
+        .count()
 }
 
 struct Parser<'a> {
@@ -156,12 +162,12 @@ impl Parser<'_> {
     fn infix(&mut self, mut right: TermId) -> Parsed {
         let mut waiting: Vec<(TermId, Op, u8)> = Vec::new();
         loop {
-            let next = INFIX.into_iter().find(|(spelling, ..)| self.sees(spelling));
-            let binds = next.map_or(0, |(.., binds)| binds);
+            let next = infix_operator(self.written());
+            let binds = next.map_or(0, |(_, binds)| binds);
             while let Some((left, op, _)) = waiting.pop_if(|(.., earlier)| *earlier >= binds) {
                 right = self.push_operator(self.start_of(left), op, &[left, right]);
             }
-            let Some((_, op, _)) = next else { return Ok(right) };
+            let Some((op, _)) = next else { return Ok(right) };
             self.advance();
             waiting.push((right, op, binds));
             right = self.signed(Self::power)?;
