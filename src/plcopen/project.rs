@@ -67,6 +67,11 @@ impl<'x> Pou<'x> {
         if let Definition::Element(node) = self.definition { Some(node) } else { None }
     }
 
+    /// Whether it is a program, function block or function that the file defines.
+    pub fn is_own(&self) -> bool {
+        self.kind != PouKind::Globals && self.element().is_some()
+    }
+
     pub fn place(&self) -> Place {
         self.element().map(Place::of).unwrap_or_default()
     }
@@ -161,9 +166,8 @@ impl<'x> Project<'x> {
         self.named.get(&fold_case(without_library(name))).copied()
     }
 
-    /// The programs, function blocks and functions that the file defines.
     pub fn own_pous(&self) -> impl Iterator<Item = (PouId, &Pou<'x>)> {
-        self.pous.iter().enumerate().filter(|(_, pou)| pou.kind != PouKind::Globals && pou.element().is_some())
+        self.pous.iter().enumerate().filter(|(_, pou)| pou.is_own())
     }
 }
 

@@ -44,8 +44,7 @@ pub fn choose(project: &Project, source: &Arc<Source>, wanted: Option<&str>) -> 
 }
 
 fn own_pou(project: &Project, name: &str) -> Option<PouId> {
-    let is_own = |&id: &PouId| project.pous[id].kind != PouKind::Globals && project.pous[id].element().is_some();
-    project.pou_named(name).filter(is_own)
+    project.pou_named(name).filter(|&id| project.pous[id].is_own())
 }
 
 fn program_of(project: &Project, instance: Node) -> Option<PouId> {
