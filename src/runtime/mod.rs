@@ -4,6 +4,8 @@
 //! can be read. Before scan 1 it shows what scan 1 would give with the initial inputs.
 
 mod checkpoint;
+mod interrupt;
+mod pace;
 mod reading;
 mod supposing;
 #[cfg(test)]
@@ -13,6 +15,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 pub use checkpoint::Checkpoint;
+pub use interrupt::Interrupt;
+pub use pace::Pace;
 pub use reading::Violation;
 pub use supposing::Supposing;
 

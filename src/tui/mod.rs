@@ -11,7 +11,6 @@ mod keys;
 mod layout;
 mod list;
 mod overlay;
-mod pace;
 mod pane;
 mod panel;
 mod picker;

@@ -1,6 +1,5 @@
 //! `scanloop run`: scans without a screen, and prints the trace.
 
-mod interrupt;
 mod progress;
 mod scanning;
 
@@ -13,11 +12,10 @@ use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, printable};
 use crate::elaborate::ProbeOptions;
 use crate::netlist::{NodeId, Probe};
-use crate::runtime::Runtime;
+use crate::runtime::{Interrupt, Runtime};
 use crate::syntax::{Expr, Text};
 use crate::trace::{Format, InputTable, OutputColumns, OutputFile, RetainFile, TraceWriter};
 use crate::value::{Type, literal};
-use interrupt::Interrupt;
 use scanning::{End, Length, Printing, Scanner};
 
 const DEFAULT_UNTIL_LIMIT: u64 = 1_000_000;

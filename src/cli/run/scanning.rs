@@ -2,12 +2,11 @@
 
 use std::io;
 
-use super::interrupt::Interrupt;
 use super::progress::Progress;
 use crate::cli::console;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::netlist::NodeId;
-use crate::runtime::Runtime;
+use crate::runtime::{Interrupt, Runtime};
 use crate::trace::{InputTable, OutputFile, TraceWriter};
 
 #[derive(Clone, Copy)]

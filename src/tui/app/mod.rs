@@ -18,7 +18,6 @@ use super::command_line::CommandLine;
 use super::diagram::DiagramPane;
 use super::files::Files;
 use super::overlay::Overlay;
-use super::pace::Pace;
 use super::pane::{Pane, View};
 use super::panel::PanelPane;
 use super::signals::SignalsPane;
@@ -27,6 +26,7 @@ use super::waves::WavesPane;
 use super::why::WhyPane;
 use crate::debugger::{Debugger, Setup};
 use crate::diagnostic::Result;
+use crate::runtime::Pace;
 use crate::trace::RetainFile;
 
 /// Reads the diagram afresh.

@@ -10,8 +10,8 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::cli::Status;
-
+/// As a shell reports a program that Ctrl-C has ended.
+const INTERRUPTED_STATUS: i32 = 130;
 const POLL: Duration = Duration::from_millis(50);
 /// Signals this close together count as one: `timeout` sends each twice.
 const GRACE: Duration = Duration::from_millis(500);
@@ -26,7 +26,7 @@ impl Interrupt {
         let impatient = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
             // Should this fail, the signal keeps its usual effect.
-            let _ = flag::register_conditional_shutdown(signal, Status::Interrupted as i32, Arc::clone(&impatient));
+            let _ = flag::register_conditional_shutdown(signal, INTERRUPTED_STATUS, Arc::clone(&impatient));
             let _ = flag::register(signal, Arc::clone(&self.0));
         }
         let interrupt = self.clone();
