@@ -7,7 +7,7 @@ shapes:
   grid: {anyOf: [{is: scalar}, {type: array, items: {is: scalar}, minItems: 1, maxItems: 2}]}
   setting: {anyOf: [{is: scalar}, {type: array, items: {is: setting}}]}
   flag: {<<: *scalar, examples: [true, false]}
-  format: {enum: [1, "1"]}
+  format: {enum: [1, 2, "1", "2"]}
   duration: {type: string, examples: [10ms, 100ms, 1s]}
   outside: {anyOf: [{<<: *scalar, examples: [wrap]}, {is: named_scalars}]}
   named_scalars: {type: &map [object, "null"], additionalProperties: {is: scalar}}

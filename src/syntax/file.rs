@@ -8,7 +8,7 @@ use super::{Decoder, Expr, Fields, Name, Text, Yaml, read_yaml};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
 
 /// The newest `format` that can be read.
-pub const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 2;
 
 pub const FILE_KEYS: &[&str] = &[
     "format", "name", "about", "cycle", "use", "enums", "params", "inputs", "blocks", "outputs", "always", "macros",
@@ -68,7 +68,8 @@ impl Decoder<'_> {
             text.parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 1.0)
         });
         if number.is_some_and(|number| number > FORMAT as f64) {
-            let message = format!("the file is in format {}, but this scanloop reads {FORMAT}", format.span().text());
+            let message =
+                format!("the file is in format {}, but this scanloop reads up to {FORMAT}", format.span().text());
             self.report(Diagnostic::new(Code::NewerFormat, message).at(format.span()).help("upgrade scanloop"));
             return None;
         }
@@ -262,9 +263,10 @@ mod tests {
 
     #[test]
     fn a_newer_format_is_the_only_error() {
-        let (file, found) = decode("novelty: 1\nformat: 2");
+        let (file, found) = decode("novelty: 1\nformat: 3");
         assert!(file.is_none() && found.0.len() == 1 && found.to_string().contains("upgrade"), "{found}");
-        assert!(decode("format: 1").1.0.is_empty() && decode("format: 0").1.has_errors());
+        assert!(decode("format: 1").1.0.is_empty() && decode("format: 2").1.0.is_empty());
+        assert!(decode("format: 0").1.has_errors());
     }
 
     #[test]
