@@ -42,14 +42,9 @@ impl Isa {
         Isa::available().next_back().unwrap_or(Isa::PORTABLE)
     }
 
-    /// `None` where that is left to the compiler.
     #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-    pub fn vector_bits(self) -> Option<u32> {
-        match self.0 {
-            Level::Portable => None,
-            Level::Avx2 => Some(256),
-            Level::Avx512 => Some(512),
-        }
+    pub fn has_avx2(self) -> bool {
+        self != Isa::PORTABLE
     }
 
     pub(super) fn kernel<L: Loop>(self) -> Kernel {
@@ -151,6 +146,7 @@ mod x86 {
         Avx512,
         has_avx512,
         with_avx512,
+        "avx2",
         "avx512bw",
         "avx512dq",
         "avx512vl",

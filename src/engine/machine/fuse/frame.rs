@@ -1,4 +1,4 @@
-//! What every fused loop has, whatever its vectors: its arguments, its addresses, and the way round.
+//! What every fused loop has: its arguments, its addresses, and the way round.
 
 use iced_x86::Code::{self, *};
 use iced_x86::Register::{self, R8, R9, R10, R11, RAX, RCX, RDI, RDX, RSI};

@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::run::Run;
 use crate::engine::graph::{Kind, Var};
 use crate::engine::kernel::{CHUNK, Operand};
-use crate::engine::machine::fuse::Run;
 use crate::engine::machine::link::Linker;
 use crate::engine::machine::link_pass::whole_array;
 use crate::value::Repr;

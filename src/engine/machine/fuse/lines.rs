@@ -3,13 +3,12 @@
 use iced_x86::Code::{self, *};
 use rustc_hash::FxHashMap;
 
-use super::VECTOR_BITS;
-use super::opcodes::{self, AND, NOT_AND, OR, XOR};
+use super::opcodes::{self, AND, NOT_AND, OR, VECTOR_BITS, XOR, lane_size};
 use super::patterns::{self, Pattern};
+use super::run::{Run, inputs};
 use super::shortcut::Shortcut;
 use crate::engine::graph::{Gate, Graph, Kind, Var};
 use crate::engine::kernel::CHUNK;
-use crate::engine::machine::fuse::{Run, inputs, lane_size};
 use crate::engine::schedule::is_alias;
 use crate::value::Repr;
 

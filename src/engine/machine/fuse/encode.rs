@@ -4,14 +4,13 @@ use iced_x86::Code::*;
 use iced_x86::Register::{BL, BX, EBX, RBX};
 use iced_x86::{Instruction as Machine, MemoryOperand, Register};
 
-use super::Plan;
+use super::frame::{Frame, Result};
 use super::lines::Line;
-use super::opcodes;
+use super::opcodes::{self, lane_size};
 use super::patterns::{self, Pattern};
+use super::plan::Plan;
 use super::registers::Action;
 use crate::engine::kernel::Operand;
-use crate::engine::machine::fuse::frame::{Frame, Result};
-use crate::engine::machine::fuse::lane_size;
 
 pub fn function(plan: &Plan, width: u32, frame: &mut Frame) -> Result {
     let write = |frame: &mut Frame, actions: &[Action]| {

@@ -2,8 +2,9 @@
 
 use iced_x86::Code::{self, *};
 
-use crate::engine::machine::fuse::{lane_size, real_predicate};
 use crate::value::{Op, Repr};
+
+pub const VECTOR_BITS: u32 = 256;
 
 #[derive(Clone, Copy)]
 pub struct Binary {
@@ -41,6 +42,24 @@ fn on_reals(op: Op, repr: Repr) -> Option<Binary> {
         Op::Max => Binary { swapped: true, ..by_precision(VEX_Vmaxps_ymm_ymm_ymmm256, VEX_Vmaxpd_ymm_ymm_ymmm256) },
         _ => compare(real_predicate(op)?),
     })
+}
+
+/// The constant by which an instruction that compares reals knows a comparison. Only `<>` holds of a NaN.
+fn real_predicate(op: Op) -> Option<u32> {
+    Some(match op {
+        Op::Eq => 0,
+        Op::Lt => 1,
+        Op::Le => 2,
+        Op::Ne => 4,
+        Op::Ge => 13,
+        Op::Gt => 14,
+        _ => return None,
+    })
+}
+
+/// A place in lists that are for cells of 8, 16, 32 and, if they go so far, 64 bits.
+pub fn lane_size(width: u32) -> usize {
+    (width / 8).ilog2() as usize
 }
 
 fn on_integers(op: Op, repr: Repr) -> Option<Binary> {
