@@ -52,6 +52,13 @@ pub trait OpVisitor {
     fn binary<A: Lane, B: Lane, R: Lane>(self, f: impl Fn(A, B) -> R + Copy + Send + Sync + 'static) -> Self::Output;
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signature {
+    /// An operation on one value names it twice.
+    pub operands: [Repr; 2],
+    pub result: Repr,
+}
+
 /// Runs one of three bodies with `$t` naming the Rust type of `$repr`.
 macro_rules! by_kind {
     ($repr:expr, $t:ident, bool: $boolean:expr, int: $integer:expr, real: $real:expr) => {
@@ -116,6 +123,11 @@ impl Op {
     /// The result for one cell. An operation on one value ignores `b`.
     pub fn apply(self, repr: Repr, a: Bits, b: Bits) -> Bits {
         self.visit(repr, Once(a, b))
+    }
+
+    /// How its operands and its result are held.
+    pub fn signature(self, repr: Repr) -> Signature {
+        self.visit(repr, SignatureOf)
     }
 
     fn on_bools<V: OpVisitor>(self, v: V) -> V::Output {
@@ -255,5 +267,19 @@ impl OpVisitor for Once {
 
     fn binary<A: Lane, B: Lane, R: Lane>(self, f: impl Fn(A, B) -> R) -> Bits {
         f(A::unpack(self.0), B::unpack(self.1)).pack()
+    }
+}
+
+struct SignatureOf;
+
+impl OpVisitor for SignatureOf {
+    type Output = Signature;
+
+    fn unary<A: Lane, R: Lane>(self, _: impl Fn(A) -> R) -> Signature {
+        Signature { operands: [A::REPR; 2], result: R::REPR }
+    }
+
+    fn binary<A: Lane, B: Lane, R: Lane>(self, _: impl Fn(A, B) -> R) -> Signature {
+        Signature { operands: [A::REPR, B::REPR], result: R::REPR }
     }
 }

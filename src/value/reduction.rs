@@ -16,6 +16,14 @@ pub enum Reduction {
 }
 
 impl Reduction {
+    /// How the result is held, for cells held as `repr`.
+    pub fn result(self, repr: Repr) -> Repr {
+        match self {
+            Reduction::Count | Reduction::First => Repr::I32,
+            Reduction::All | Reduction::Any | Reduction::Sum | Reduction::Least | Reduction::Greatest => repr,
+        }
+    }
+
     /// The result for the first cell alone.
     pub fn start(self, cell: Bits) -> Bits {
         match self {

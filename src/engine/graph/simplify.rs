@@ -10,12 +10,7 @@ impl Graph {
 
     /// An operation on operands held as `repr`. One on a single value names it twice.
     pub fn apply(&mut self, op: Op, repr: Repr, a: Var, b: Var) -> Var {
-        let result = match op {
-            Op::Convert(to) => to,
-            Op::Trunc => Repr::I32,
-            Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge => Repr::Bool,
-            _ => repr,
-        };
+        let result = op.signature(repr).result;
         match (op, self.as_constant(a), self.as_constant(b)) {
             (_, Some(a), Some(b)) => return self.constant(result, op.apply(repr, a, b)),
             (Op::Convert(to), ..) if unsigned(to) == unsigned(repr) => return a,
@@ -202,8 +197,7 @@ impl Graph {
             _ => {
                 let source =
                     if self[source].cells == 1 { self.define(Kind::Copy(source), repr, cells) } else { source };
-                let result = if matches!(reduction, Reduction::Count | Reduction::First) { Repr::I32 } else { repr };
-                self.define(Kind::Reduce(reduction, repr, source), result, cells / run)
+                self.define(Kind::Reduce(reduction, repr, source), reduction.result(repr), cells / run)
             }
         }
     }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::Linker;
 use super::pass::{Pass, Splat, Watch};
+use super::verify::{Footprint, footprints};
 use crate::engine::graph::{Def, Kind, Var};
 use crate::engine::kernel::{self, BLOCK, CHUNK, Detail, Instruction, Kernel, Operand, Strip};
 use crate::engine::schedule::is_alias;
@@ -134,7 +135,7 @@ impl PassLinker<'_, '_> {
             let out = self.output(var, Some((0, 0)));
             *self.local.entry(var).or_insert(out)
         });
-        self.emit(kernel, out, &inputs, detail);
+        self.emit(kernel, &footprints(graph, var), out, &inputs, detail);
     }
 
     fn reduce(&mut self, var: Var, reduction: Reduction, repr: Repr, source: Var) {
@@ -151,17 +152,26 @@ impl PassLinker<'_, '_> {
         };
         if runs > 1 || cells <= tile || repr.is_float() || reduction == Reduction::First {
             self.pass.all_or_none = true;
-            return self.emit(fold, out, &inputs, Detail::Count(cells / runs));
+            return self.emit(fold, &footprints(self.linker.graph, var), out, &inputs, Detail::Count(cells / runs));
         }
         // The order does not matter, so an idle tile can keep its part.
         let tiles = cells.div_ceil(tile);
         let parts = tile_buffer(self.linker.storage.arena.strip(result, tiles, 0));
-        self.emit(fold, [parts; 2], &inputs, Detail::Count(tile));
+        let touched = [Footprint::Cells(reduction.result(repr), tiles), Footprint::Tile(repr)];
+        self.emit(fold, &touched, [parts; 2], &inputs, Detail::Count(tile));
         let kernel = if reduction == Reduction::Count { kernel::fold(isa, Reduction::Sum, result) } else { fold };
         self.pass.finish.push(Instruction { kernel, out: out[0], inputs: [parts; 3], detail: Detail::Count(tiles) });
     }
 
-    fn emit(&mut self, kernel: Kernel, out: Operands, inputs: &[Operands], detail: Detail) {
+    fn emit(&mut self, kernel: Kernel, touched: &[Footprint], out: Operands, inputs: &[Operands], detail: Detail) {
+        assert_eq!(touched.len(), 1 + inputs.len());
+        for (footprint, operands) in touched.iter().zip([&out].into_iter().chain(inputs)) {
+            // What has no address stays in the registers of a fused loop.
+            for &operand in operands.iter().filter(|operand| !operand.at.is_null()) {
+                let fits = footprint.fits(&self.linker.storage.arena, operand, self.pass.cells, self.pass.span);
+                assert!(fits, "a kernel would overrun an operand");
+            }
+        }
         for (parity, code) in self.pass.code.iter_mut().enumerate() {
             let inputs = [0, 1, 2].map(|nth| inputs.get(nth).unwrap_or(&out)[parity]);
             code.push(Instruction { kernel, out: out[parity], inputs, detail: detail.clone() });

@@ -1,5 +1,6 @@
 //! The fast engine: a linked program and the memory that it runs in.
 
+mod arena;
 mod delays;
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
 mod fuse;
@@ -11,6 +12,9 @@ mod pass;
 mod ring;
 mod singles;
 mod storage;
+#[cfg(test)]
+mod tests;
+mod verify;
 
 use rustc_hash::FxHashMap;
 
