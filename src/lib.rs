@@ -28,6 +28,7 @@ mod elaborate;
 
 mod load;
 
+#[allow(unsafe_code)]
 mod engine;
 
 mod runtime;

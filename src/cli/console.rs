@@ -1,7 +1,9 @@
 //! Standard output and standard error, without the panic that `println!` has for a closed pipe.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
 
 use crate::diagnostic::{Diagnostics, Result};
 use crate::trace::OutputFile;
@@ -13,15 +15,21 @@ pub fn print(text: impl Display) -> Result<()> {
 
 /// Writes errors and warnings to standard error, in colour on a terminal.
 pub fn diagnose(found: &Diagnostics) {
-    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    report(found.render(colour));
+    match AutoStream::choice(&io::stderr()) {
+        ColorChoice::Never => report(found.render(false)),
+        // The stream turns escapes into whatever a Windows console understands.
+        choice => write_lines(AutoStream::new(io::stderr().lock(), choice), &found.render(true)),
+    }
 }
 
 /// Writes a message to standard error, as whole lines.
 pub fn report(message: impl Display) {
-    let text = message.to_string();
+    write_lines(io::stderr().lock(), &message.to_string());
+}
+
+fn write_lines(mut stream: impl Write, text: &str) {
     if !text.is_empty() {
         // There is nowhere left to tell of a failure.
-        let _ = writeln!(io::stderr().lock(), "{}", text.trim_end_matches('\n'));
+        let _ = writeln!(stream, "{}", text.trim_end_matches('\n'));
     }
 }
