@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::expr::Primitives;
 use super::scope::Elaborator;
-use super::workspace::{beyond, within};
+use super::workspace::beyond;
 use crate::diagnostic::{Code, Diagnostic, Span, afford};
 use crate::netlist::{Evaluator, Hop, Id, Netlist, NodeId, NodeKind, OrderError, Owner, ScopeId, SignalDecl, SignalId};
 use crate::value::{Column, Op, Reduction, Type};
 
-const MAX_OPERATIONS: usize = 1 << 32;
+const MAX_OPERATIONS: u64 = 1 << 32;
 /// While one engine hands over to the next, each has the state, and so has the checkpoint between.
 const STATE_COPIES: usize = 3;
 /// A longer loop is shown by its two ends.
@@ -78,14 +78,14 @@ pub fn check_work(netlist: &Netlist) -> Result<(), Diagnostic> {
         NodeKind::Reduce(_, source) => netlist.cells(source),
         _ => netlist.cells(node),
     };
-    let total = netlist.nodes.ids().fold(0_usize, |total, node| total.saturating_add(work(node)));
+    let total = netlist.nodes.ids().fold(0_u64, |total, node| total.saturating_add(work(node) as u64));
     if total <= MAX_OPERATIONS {
         return Ok(());
     }
     // An expression's nodes come just before the one that its signal reads.
     let largest = netlist.nodes.ids().max_by_key(|&node| work(node)).map_or(0, Id::index);
     let signal = netlist.signals.ids().min_by_key(|&signal| netlist.source(signal).index().wrapping_sub(largest));
-    within(total, MAX_OPERATIONS, "2^32 cell operations in a scan", &place_of(netlist, signal))
+    Err(beyond("2^32 cell operations in a scan", &place_of(netlist, signal)))
 }
 
 fn check_memory(netlist: &Netlist) -> Result<(), Diagnostic> {
