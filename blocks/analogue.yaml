@@ -28,8 +28,8 @@ macros:
     about: A switch with two thresholds. ON above OFF suits a cooler, and ON below OFF a heater.
     inputs:
       IN: {type: REAL, about: The measured value.}
-      ON: {type: REAL, about: Q comes on when IN reaches this.}
-      OFF: {type: REAL, about: Q goes off when IN reaches this.}
+      ON: {type: REAL, required: warn, about: Q comes on when IN reaches this.}
+      OFF: {type: REAL, required: warn, about: Q goes off when IN reaches this.}
     blocks:
       upward: ON >= OFF
       state:

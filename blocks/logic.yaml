@@ -68,7 +68,7 @@ macros:
     inputs:
       IN: {type: BOOL, about: Runs the timer. FALSE pauses it.}
       R: {type: BOOL, about: Clears Q and ET.}
-      PT: {type: TIME, about: The total at which Q comes on.}
+      PT: {type: TIME, required: warn, about: The total at which Q comes on.}
     blocks:
       was_on: {type: DELAY, IN: IN AND NOT R}
       was_done: {type: DELAY, IN: Q}

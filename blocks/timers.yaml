@@ -10,7 +10,7 @@ macros:
     about: On-delay. Q comes on once IN has been TRUE for PT.
     inputs:
       IN: {type: BOOL, about: Runs the timer. FALSE clears Q and ET.}
-      PT: {type: TIME, about: "The delay. With zero or less, Q follows IN."}
+      PT: {type: TIME, required: warn, about: "The delay. With zero or less, Q follows IN."}
     blocks:
       was_on: {type: DELAY, IN: IN}
       was_done: {type: DELAY, IN: Q}
@@ -30,7 +30,7 @@ macros:
     about: Off-delay. Q stays on for PT after IN falls.
     inputs:
       IN: {type: BOOL, about: Turns Q on and clears ET.}
-      PT: {type: TIME, about: "The delay. With zero or less, Q follows IN."}
+      PT: {type: TIME, required: warn, about: "The delay. With zero or less, Q follows IN."}
     blocks:
       was_on: {type: DELAY, IN: IN}
       was_active: {type: DELAY, IN: Q}
@@ -48,7 +48,7 @@ macros:
     about: Pulse. A rising IN turns Q on for PT.
     inputs:
       IN: {type: BOOL, about: "A rising edge starts a pulse. One during the pulse, or in the scan where it ends, is lost."}
-      PT: {type: TIME, about: "The length of the pulse. With zero or less, there is none."}
+      PT: {type: TIME, required: warn, about: "The length of the pulse. With zero or less, there is none."}
     blocks:
       was_on: {type: DELAY, IN: IN}
       was_active: {type: DELAY, IN: Q}

@@ -46,7 +46,7 @@ codes! {
     UnknownName "E103" "A name is not declared in this diagram or macro.";
     UnknownType "E104" "No type, block type or function has this name.";
     UnknownPin "E105" "A block has no pin, param or output of this name.";
-    MissingPin "E106" "A function lacks an input, or has too many.";
+    MissingPin "E106" "A function or block lacks an input that it needs, or has too many.";
     DuplicateName "E107" "A name is declared twice.";
     ReservedName "E108" "A name is reserved, or cannot be written in an expression.";
     TypeMismatch "E109" "A value has a type that does not suit its place.";
@@ -64,6 +64,9 @@ codes! {
     NotASignal "E121" "Only a signal can be set or forced.";
     Unused "W101" "Nothing reads a block or an input.";
     NotOnNumber "W102" "`NOT a = b` inverts the bits of the number `a` before comparing.";
+    Unwired "W103" "An input of a placed block is left out, and reads zero or FALSE.";
+    DoubtfulComment "W104" "A `//` comment looks like a division, or runs on into the next line.";
+    ChainedComparison "W105" "`0 < n < 1` compares the BOOL `0 < n` with 1.";
 
     // Commands, tables and stored data.
     Usage "E201" "A command or option is used wrongly.";
@@ -76,12 +79,16 @@ codes! {
     EmptyRow "W201" "An empty row is passed over in a table that has one row per scan.";
     NotRestored "W202" "A retain file holds values that do not fit the diagram, or none at all.";
     AssumedMark "W203" "Only a table's delimiter says that the mark in a number like `1,234` is a decimal one.";
+    FoldedRows "W204" "Rows of a table fall in one scan, so that the later overrides the earlier.";
+    LateTable "W205" "A table's times start so late that they look like times of day, or Unix stamps.";
+    WrongExtension "W206" "The name of an output file says another format than the one written.";
+    HashRow "W207" "A row of a table is taken for a comment, though it looks like data.";
 
     // Tests.
     BadTest "E301" "A test is not well formed.";
     NoTests "E302" "`scanloop test` found no test to run.";
     StaleSnapshot "W301" "A snapshot belongs to no test.";
-    NothingToJudge "W302" "`explore` has no `always` rule to judge by.";
+    NothingToJudge "W302" "`explore` has no `always` rule to judge by, or a test's `vectors` judge nothing.";
     MissingVectors "W303" "`check` cannot read the table of a test, which `scanloop test` will need.";
 
     // Panels.

@@ -43,13 +43,14 @@ impl Catalogue {
             extend(&mut library, own);
         }
         let library = Arc::new(library);
+        let declared_in = Arc::new(declaring_files(project));
 
         let mut entries = Vec::with_capacity(count);
         for (unit, (_, own)) in project.units.iter().zip(&offered) {
             let vocabulary = match unit.in_library {
                 true => Arc::clone(&library),
                 false => {
-                    let mut seen = Vocabulary::default();
+                    let mut seen = Vocabulary { declared_in: Arc::clone(&declared_in), ..Vocabulary::default() };
                     for layer in [&library, &used_by(unit, own, project, &offered, found), own] {
                         extend(&mut seen, layer);
                     }
@@ -108,6 +109,15 @@ impl Catalogue {
     }
 }
 
+fn declaring_files(project: &Project) -> FxHashMap<Arc<str>, String> {
+    let mut files = FxHashMap::default();
+    for Unit { file, .. } in project.units[1..].iter().filter(|unit| !unit.in_library) {
+        let names = file.enums.iter().map(|decl| &decl.name).chain(file.macros.iter().map(|decl| &decl.name));
+        files.extend(names.map(|name| (Arc::clone(&name.key), file.source.name.clone())));
+    }
+    files
+}
+
 fn extend(vocabulary: &mut Vocabulary, layer: &Vocabulary) {
     vocabulary.enums.extend(layer.enums.iter().map(|(key, &declared)| (Arc::clone(key), declared)));
     vocabulary.macros.extend(layer.macros.iter().map(|(key, &number)| (Arc::clone(key), number)));
@@ -120,7 +130,7 @@ fn offered_by(unit: &Unit, first: usize, found: &mut Diagnostics) -> (usize, Voc
         let values = decl.values.iter().map(Name::to_string).collect();
         (Arc::clone(&decl.name.key), EnumType::new(decl.name.to_string(), values))
     });
-    (first, Vocabulary { enums: enums.collect(), macros: macros.collect() })
+    (first, Vocabulary { enums: enums.collect(), macros: macros.collect(), ..Vocabulary::default() })
 }
 
 /// What the files under a unit's `use` bring into scope.

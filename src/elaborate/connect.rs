@@ -6,8 +6,8 @@ use super::expr::{Checked, Facts, Kind, Mode, Primitives, call, divides_by_zero,
 use super::infer::{Item, Source};
 use super::scope::{Elaborator, Frame};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::netlist::{BlockId, BlockKind, DelayId, Member, NodeId, Role, Rule, ScopeId, SignalId};
-use crate::syntax::{Expr, RuleDecl, Setting};
+use crate::netlist::{BlockId, BlockKind, DelayId, Member, NodeId, Role, Rule, SignalId};
+use crate::syntax::{Expr, RuleDecl};
 use crate::value::{Function, Op, Shape, Type};
 
 impl Elaborator<'_> {
@@ -152,29 +152,6 @@ impl Elaborator<'_> {
         self.check_block_border(frame, id);
         if let BlockKind::Macro(inside) = kind {
             self.connect_macro_pins(frame, id, inside);
-        }
-    }
-
-    fn connect_macro_pins(&mut self, frame: Frame, block: BlockId, inside: ScopeId) {
-        let (decl, grid) = (Arc::clone(&self.netlist.blocks[block].decl), self.netlist.blocks[block].axis);
-        let definition = Arc::clone(&self.netlist.scopes[inside].definition);
-        let (params, inputs) = (definition.decl.params.len(), definition.decl.inputs.len());
-        for (pin, setting) in &decl.pins {
-            let Some(&place) = definition.names.get(&pin.key).filter(|&&place| place < params + inputs) else {
-                let known: Vec<&str> = definition.decl.names().take(params + inputs).map(|name| &*name.text).collect();
-                self.unknown_pin(frame, &decl, pin, &known);
-                continue;
-            };
-            let Member::Signal(input) = self.netlist.scopes[inside].members[place] else { continue };
-            match setting {
-                Setting::Expr(expr) => self.drive_with(input, frame.site(grid, Mode::Wiring), expr),
-                Setting::List(_, span) => {
-                    let constant = self.constants(frame).setting(setting);
-                    if let Some(node) = constant.and_then(|constant| self.constant_for(frame, input, &constant, span)) {
-                        self.connect(input, node);
-                    }
-                }
-            }
         }
     }
 

@@ -34,7 +34,10 @@ impl Elaborator<'_> {
         }
         for error in errors {
             let error = match error {
-                OrderError::Loop(hops) => loop_error(&self.netlist, hops),
+                OrderError::Loop { hops, variable_index: false } => loop_error(&self.netlist, hops),
+                OrderError::Loop { hops, .. } => loop_error(&self.netlist, hops)
+                    .note("an index that is not a constant counts as reading every cell of its grid")
+                    .help("choose among constant indices with an IF, or put a DELAY on one of these wires"),
                 OrderError::TooLarge(signal) => beyond(
                     "2^24 cell operations among cells that read each other within a scan",
                     &place_of(&self.netlist, signal),

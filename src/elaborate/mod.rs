@@ -13,6 +13,7 @@ mod finish;
 mod infer;
 mod names;
 mod params;
+mod pins;
 mod place;
 mod probe;
 mod scope;

@@ -9,7 +9,7 @@ use super::settings::Constants;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{Definition, Member};
 use crate::syntax::lexer::{Lexer, Token};
-use crate::syntax::{Name, Setting, TermKind, Yaml};
+use crate::syntax::{Name, Setting, TermKind, Yaml, unfold};
 use crate::value::{Type, fold_case};
 
 impl Elaborator<'_> {
@@ -107,7 +107,7 @@ fn mentions(setting: &Setting, visit: &mut impl FnMut(&str)) {
                 .flat_map(|item| if let Yaml::List(row, _) = item { row } else { std::slice::from_ref(item) });
             for cell in cells {
                 if let Yaml::Scalar(text) = cell {
-                    mentions_in_text(&text.value, visit);
+                    mentions_in_text(&unfold(text.clone()).value, visit);
                 }
             }
         }

@@ -83,7 +83,8 @@ impl Elaborator<'_> {
             let macros = std::iter::once_with(|| self.catalogue.type_names(vocabulary)).flatten();
             let names = macros.chain(["DELAY"]).chain(functions.iter().map(String::as_str));
             let near = self.workspace.suggest(&name.text, names, vocabulary.macros.len() + functions.len());
-            error.help("`scanloop list` shows the library; other files' macros need a `use`").maybe_help(near)
+            let help = vocabulary.missing_use(&name.key).or(near);
+            error.help("`scanloop list` shows the library; other files' macros need a `use`").maybe_help(help)
         })
     }
 

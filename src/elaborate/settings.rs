@@ -118,9 +118,7 @@ impl Constants<'_> {
         self.workspace.settle(self.site.scope, allowed)?;
         let (mut cells, mut kind) = (Vec::with_capacity(shape.cells()), Kind::Unknown);
         for item in rows.into_iter().flatten() {
-            let Yaml::Scalar(text) = item else {
-                return self.fail(malformed("expected a value: a grid has one or two dimensions", item.span()));
-            };
+            let Yaml::Scalar(text) = item else { return self.fail(not_a_value(item)) };
             let scalar = self.item(text)?;
             kind = kind.join(Kind::of(scalar)).or_else(|| {
                 let message =
@@ -144,6 +142,13 @@ impl Constants<'_> {
             return Some(Scalar::Integer(plain));
         }
         let expr = self.workspace.settle(self.site.scope, Expr::parse(text.clone()))?;
+        let scope = &self.netlist.scopes[self.site.scope];
+        let is_coordinate = |key: &str| matches!(key, "row" | "col" | "index") && scope.member(key).is_none();
+        if let Some(name) = expr.names().find(|name| is_coordinate(&name.key)) {
+            let message = format!("a list is the same for all cells, so it cannot hold `{}`", expr.source(&name.range));
+            let help = "name a wire that has a `grid`, and pass that; or index a list that is a param";
+            return self.fail(Diagnostic::new(Code::NotConstant, message).at(&expr.span(&name.range)).help(help));
+        }
         self.scalar(&expr)
     }
 
@@ -172,6 +177,16 @@ impl Constants<'_> {
             }
         })
     }
+}
+
+fn not_a_value(item: &Yaml) -> Diagnostic {
+    let error = match item {
+        Yaml::Map(..) => Diagnostic::new(Code::WrongValue, "a list holds values, and this is a map")
+            .help("give each key a list of its own, as in `flour: [200, 150]`"),
+        Yaml::Empty(_) => Diagnostic::new(Code::MissingValue, "an item of this list has no value"),
+        _ => Diagnostic::new(Code::GridShape, "expected a value: a grid has one or two dimensions"),
+    };
+    error.at(item.span())
 }
 
 /// A grid as declared; both are `None` if there is none.

@@ -7,6 +7,7 @@ shapes:
   grid: {anyOf: [{is: scalar}, {type: array, items: {is: scalar}, minItems: 1, maxItems: 2}]}
   setting: {anyOf: [{is: scalar}, {type: array, items: {is: setting}}]}
   flag: {<<: *scalar, examples: [true, false]}
+  need: {<<: *scalar, examples: [true, false, warn]}
   format: {enum: [1, 2, "1", "2"]}
   duration: {type: string, examples: [10ms, 100ms, 1s]}
   outside: {anyOf: [{<<: *scalar, examples: [wrap]}, {is: named_scalars}]}
@@ -69,6 +70,7 @@ maps:
   input:
     type: [type, Its type.]
     init: [setting, "Its value until it is set, or when it is left unwired. By default it is zero."]
+    required: [need, "`true`: it is an error to place the block with this pin left out. `warn`: a warning."]
     pulse: [flag, Whether it returns to `init` after one scan.]
     retain: &retain [flag, "Whether it keeps its state between runs, where the run has a retain file."]
     grid: &grid [grid, "Makes a copy for each cell: a number of cells, or [rows, cols]."]

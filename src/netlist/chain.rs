@@ -121,9 +121,10 @@ impl<'a> Expander<'a> {
 
     fn loop_on(&self, path: &[(Vertex, u32)], start: Vertex) -> OrderError {
         let on_loop = path.iter().map(|&(vertex, _)| vertex).skip_while(|&vertex| vertex != start);
+        let variable_index = on_loop.clone().any(|vertex| vertex.whole_grid);
         let mut hops: Vec<_> =
             on_loop.filter_map(|vertex| Some((self.netlist.signal_at(vertex.node)?, vertex.cell as usize))).collect();
         hops.reverse();
-        OrderError::Loop(hops)
+        OrderError::Loop { hops, variable_index }
     }
 }

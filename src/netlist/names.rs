@@ -38,6 +38,16 @@ pub struct Vocabulary {
     pub enums: FxHashMap<Arc<str>, EnumType>,
     /// Each macro's number among all those loaded.
     pub macros: FxHashMap<Arc<str>, usize>,
+    /// The file that declares each enum and macro of the project, whether this one uses it or not.
+    pub declared_in: Arc<FxHashMap<Arc<str>, String>>,
+}
+
+impl Vocabulary {
+    /// Advice for a name that is unknown here, if another file of the project declares it.
+    pub fn missing_use(&self, key: &str) -> Option<String> {
+        let file = self.declared_in.get(key)?;
+        Some(format!("it is declared in {file}: add that file to `use`, which is not passed on from file to file"))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -26,8 +26,9 @@ pub struct Chain {
 pub type Hop = (SignalId, usize);
 
 pub enum OrderError {
-    /// In the direction in which values flow.
-    Loop(Vec<Hop>),
+    /// The hops are in the direction in which values flow. `variable_index` is set if one of them is
+    /// there because such an index counts as reading every cell.
+    Loop { hops: Vec<Hop>, variable_index: bool },
     /// Too many cells read each other; this signal is among them.
     TooLarge(Option<SignalId>),
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Text, parser};
+use super::{Text, parser, unfold};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::value::Function;
 
@@ -63,6 +63,7 @@ pub enum Step {
 
 impl Expr {
     pub fn parse(text: Text) -> Result<Expr, Diagnostic> {
+        let text = unfold(text);
         let terms = parser::parse(&text)?;
         Ok(Expr { text, terms })
     }

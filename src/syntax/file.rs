@@ -16,7 +16,8 @@ pub const FILE_KEYS: &[&str] = &[
 ];
 pub const MACRO_KEYS: &[&str] = &["about", "params", "inputs", "blocks", "outputs", "always"];
 pub const PARAM_KEYS: &[&str] = &["value", "about"];
-pub const INPUT_KEYS: &[&str] = &["type", "init", "pulse", "retain", "grid", "outside", "range", "unit", "about"];
+pub const INPUT_KEYS: &[&str] =
+    &["type", "init", "required", "pulse", "retain", "grid", "outside", "range", "unit", "about"];
 pub const WIRE_KEYS: &[&str] = &["from", "type", "grid", "outside", "unit", "about"];
 /// A block's other keys are its pins and params.
 pub const BLOCK_KEYS: &[&str] = &["type", "grid", "outside", "about", "retain", "en"];
@@ -136,6 +137,7 @@ impl Decoder<'_> {
             name,
             ty: ty.and_then(|ty| self.name(ty, "a type")),
             init: fields.get("init").map(|init| self.setting(init)),
+            required: fields.get("required").and_then(|required| self.need(required)),
             pulse: fields.get("pulse").map(|pulse| self.expr(pulse)),
             retain: fields.get("retain").map(|retain| self.expr(retain)),
             grid: self.grid(fields),
@@ -143,6 +145,13 @@ impl Decoder<'_> {
             unit: self.prose(fields.get("unit")),
             about: self.prose(fields.get("about")),
         })
+    }
+
+    fn need(&mut self, yaml: &Yaml) -> Option<Required> {
+        match yaml {
+            Yaml::Scalar(text) if text.value.eq_ignore_ascii_case("warn") => Some(Required::Warn),
+            _ => self.boolean(yaml).map(|required| if required { Required::Yes } else { Required::No }),
+        }
     }
 
     fn range(&mut self, yaml: &Yaml) -> Option<[Arc<Expr>; 2]> {

@@ -1,5 +1,6 @@
 //! Text to tree: YAML, the sections of a diagram file, and expressions.
 
+mod comments;
 mod decode;
 mod expr;
 pub mod file;
@@ -11,6 +12,7 @@ mod text;
 mod tree;
 mod yaml;
 
+pub use comments::{Remark, remarks, unfold};
 pub use decode::{Decoder, Fields};
 pub use expr::{Expr, Step, Term, TermId, TermKind, Word};
 pub use parser::{INFIX, infix_operator};

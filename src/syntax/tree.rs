@@ -82,12 +82,22 @@ pub struct InputDecl {
     /// `None` only after an error that has been reported.
     pub ty: Option<Name>,
     pub init: Option<Setting>,
+    pub required: Option<Required>,
     pub pulse: Option<Arc<Expr>>,
     pub retain: Option<Arc<Expr>>,
     pub grid: GridDecl,
     pub range: Option<[Arc<Expr>; 2]>,
     pub unit: Option<Arc<str>>,
     pub about: Option<Arc<str>>,
+}
+
+/// Whether an input must be wired where its block is placed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Required {
+    Yes,
+    /// Leaving it out draws a warning.
+    Warn,
+    No,
 }
 
 /// A named wire or an output.

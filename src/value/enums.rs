@@ -1,6 +1,6 @@
 //! Enumerations that diagrams declare.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -10,19 +10,26 @@ use super::fold_case;
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct EnumType(&'static Declaration);
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 struct Declaration {
     name: String,
     values: Vec<String>,
-    keys: Vec<String>,
+    /// By folded name.
+    places: HashMap<String, usize>,
+}
+
+impl Hash for Declaration {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, &self.values).hash(state);
+    }
 }
 
 static INTERNED: LazyLock<Mutex<HashSet<&'static Declaration>>> = LazyLock::new(Mutex::default);
 
 impl EnumType {
     pub fn new(name: String, values: Vec<String>) -> EnumType {
-        let keys = values.iter().map(|value| fold_case(value)).collect();
-        let declaration = Declaration { name, values, keys };
+        let places = values.iter().enumerate().rev().map(|(place, value)| (fold_case(value), place)).collect();
+        let declaration = Declaration { name, values, places };
         let mut interned = INTERNED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&known) = interned.get(&declaration) {
             return EnumType(known);
@@ -42,8 +49,7 @@ impl EnumType {
 
     /// The place of a value, named in any letter case.
     pub fn position(self, value: &str) -> Option<usize> {
-        let key = fold_case(value);
-        self.0.keys.iter().position(|known| *known == key)
+        self.0.places.get(&fold_case(value)).copied()
     }
 }
 

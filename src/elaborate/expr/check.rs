@@ -2,7 +2,7 @@
 
 use super::resolve::Resolver;
 use super::{Access, Base, Checked, Constancy, Facts, Kind, Meaning, Mode, Site};
-use super::{divides_by_zero, find_function, find_type, signature, unknown_type};
+use super::{divides_by_zero, find_function, find_type, signature, slips, unknown_type};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::{Netlist, Outside};
@@ -32,6 +32,11 @@ pub fn check<'a>(netlist: &Netlist, workspace: &mut Workspace, site: Site<'a>, e
         let checked = &mut checker.checked;
         facts.first = checked.operands(term).map(|operand| checked.facts[operand].first).min().unwrap_or(term);
         checked.facts.push(facts);
+    }
+    if site.mode != Mode::Trial
+        && let Some(warning) = slips::doubtful_comment(&checker.checked, &netlist.scopes[site.scope])
+    {
+        checker.workspace.report(site.scope, warning);
     }
     checker.checked
 }
@@ -179,6 +184,11 @@ impl Checker<'_, '_> {
         if !trial && kinds.contains(&Kind::Unknown) {
             return Err(None);
         }
+        match slips::chained_comparison(checked, term).filter(|_| !trial) {
+            Some(warning) if warning.code.is_warning() => self.workspace.report(checked.site.scope, warning),
+            Some(error) => return Err(Some(error)),
+            None => {}
+        }
         let signature = match signature(function, &kinds) {
             Ok(signature) => signature,
             Err(_) if trial => return Ok(varying(Kind::likeliest(&kinds), Meaning::Literal)),
@@ -196,23 +206,13 @@ impl Checker<'_, '_> {
                 checked.error(operands[0], Code::GridShape, message).help("name a grid without an index"),
             ));
         }
-        self.warn_of_not(function, operands[0]);
+        if let Some(warning) = slips::not_before_comparison(checked, function, operands[0]).filter(|_| !trial) {
+            self.workspace.report(checked.site.scope, warning);
+        }
         // A rotation means nothing until its operand has a width.
         let needs_width = matches!(function, Function::Op(Op::Rol | Op::Ror)) && kinds[0] == Kind::Integer;
         let facts = varying(signature.result, Meaning::Call(function, signature.operands));
         self.finish(term, facts, needs_width.then_some(Constancy::Varies))
-    }
-
-    fn warn_of_not(&mut self, function: Function, left: TermId) {
-        let (checked, term) = (&self.checked, &self.checked.expr.terms[left]);
-        let compares = matches!(function, Function::Op(Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge));
-        let bare_not = matches!(term.kind, TermKind::Operator(Function::Op(Op::Not), _))
-            && !checked.expr.source(&term.range).starts_with('(');
-        if compares && bare_not && checked.facts[left].kind != Kind::BOOL && checked.site.mode != Mode::Trial {
-            let warning =
-                checked.error(left, Code::NotOnNumber, "NOT inverts the bits of this number before it is compared");
-            self.workspace.report(checked.site.scope, warning.help("to negate the comparison, write NOT (a = b)"));
-        }
     }
 
     /// Adds what follows from the operands: the shape, and unless it is given, the constancy.

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{Member, Scope};
-use crate::value::{Function, Type};
+use crate::value::{Function, Type, fold_case};
 
 /// `key` is a folded name: a param that holds a type, an enum, or an elementary type.
 pub fn find_type(scope: &Scope, key: &str) -> Option<Type> {
@@ -25,10 +25,12 @@ pub fn find_function(scope: &Scope, key: &str) -> Option<Function> {
 
 /// The error, with no place yet, for a name that [`find_type`] does not know.
 pub fn unknown_type(scope: &Scope, written: &str) -> Diagnostic {
-    let mut enums: Vec<&str> = scope.definition.vocabulary.enums.values().map(|declared| declared.name()).collect();
+    let (vocabulary, key) = (&scope.definition.vocabulary, fold_case(written));
+    let mut enums: Vec<&str> = vocabulary.enums.values().map(|declared| declared.name()).collect();
     enums.sort_unstable();
     let help = did_you_mean(written, Type::ELEMENTARY.map(Type::name).into_iter().chain(enums));
     Diagnostic::new(Code::UnknownType, format!("there is no type called `{written}`"))
         .help("the types include BOOL, INT, DINT, REAL and TIME")
         .maybe_help(help)
+        .maybe_help(vocabulary.missing_use(&key).filter(|_| !vocabulary.macros.contains_key(&*key)))
 }

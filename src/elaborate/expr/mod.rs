@@ -16,6 +16,7 @@ mod lower;
 mod plan;
 mod resolve;
 mod signature;
+mod slips;
 
 use std::ops::Range;
 use std::sync::Arc;

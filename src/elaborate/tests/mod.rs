@@ -5,6 +5,7 @@ mod expressions;
 mod grids;
 mod macros;
 mod probes;
+mod slips;
 mod state;
 
 use crate::diagnostic::{Code, Diagnostics};

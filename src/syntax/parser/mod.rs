@@ -122,7 +122,11 @@ impl Parser<'_> {
         let help = FOREIGN.iter().find(|(foreign, _)| self.sees(foreign)).map(|(_, ours)| format!("write {ours}"));
         match self.token {
             Token::BadLiteral(cause) => self.error(Code::Literal, format!("cannot read `{found}`: {cause}")),
-            Token::End => self.error(Code::Expression, format!("expected {what}, but the expression ends")),
+            Token::End => {
+                let commented = self.text.value[self.consumed..].contains("//");
+                let help = commented.then(|| "`//` starts a comment, which takes the rest of its line".into());
+                self.error(Code::Expression, format!("expected {what}, but the expression ends")).maybe_help(help)
+            }
             _ if found == "(*" => {
                 self.error(Code::Expression, "this comment never ends".into()).help("close it with *)")
             }
