@@ -9,6 +9,7 @@ use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, printable};
 use crate::testing::{Case, Settings, Suite, Verdict, junit};
 use crate::trace::{same_file, write_file};
+use crate::tui;
 
 /// Run the tests in diagram files
 #[derive(clap::Args)]
@@ -55,6 +56,11 @@ pub fn run(args: Args) -> Result<Status> {
     })
 }
 
+/// For a run of tests that writes no file.
+pub fn settings(engine: EngineArgs) -> Settings {
+    Settings { engine: engine.kind, open_screen: Some(tui::open_screen), ..Settings::default() }
+}
+
 /// `None` if there is no test.
 fn list(suite: &Suite) -> Result<Option<Status>> {
     let mut status = None;
@@ -74,7 +80,7 @@ fn run_suite(suite: &Suite, args: &Args) -> Result<Option<Status>> {
         let message = format!("the report would replace the diagram `{}`", report.display());
         return Err(Diagnostic::new(Code::Usage, message).help("`--junit` takes the name of the report").into());
     }
-    let settings = Settings { engine: args.engine.kind, accept: args.accept, save_findings: true };
+    let settings = Settings { accept: args.accept, save_findings: true, ..settings(args.engine) };
     let mut printed = Ok(());
     let cases = suite.run(settings, |case| {
         if printed.is_ok() && !(args.quiet && status_of(case) == Status::Success) {

@@ -42,7 +42,7 @@ fn prepare_test(args: ScreenArgs, name: String) -> Result<App> {
 fn load_test(args: &ScreenArgs, name: &str) -> Result<(Setup, Replay)> {
     let diagram = &args.diagram;
     let (document, _) = diagram.build.find(&diagram.diagram)?;
-    let replay = testing::replay(&document, name)?;
+    let replay = testing::replay(&document, name, super::test::settings(diagram.engine))?;
     let runtime = Runtime::new(document.netlist(&replay.options)?.0, replay.seed, diagram.engine.kind);
     let mut script = Log::default();
     for &(scan, action) in &replay.actions {

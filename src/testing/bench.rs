@@ -3,6 +3,7 @@
 use super::condition::Condition;
 use super::outcome::Failure;
 use super::plan::{Scans, Step};
+use super::screen::Screen;
 use super::snapshot::Recorder;
 use crate::diagnostic::{Diagnostics, counted};
 use crate::netlist::{InputId, SignalId};
@@ -53,6 +54,8 @@ pub type Progress = Result<(), Stop>;
 pub struct Bench {
     pub runtime: Runtime,
     pub snapshot: Option<Recorder>,
+    /// The panel, during the steps and vectors of a test that works it.
+    pub screen: Option<Box<dyn Screen>>,
     /// Each action with the scan in which it takes effect, if they are being kept.
     pub log: Option<Vec<(u64, Action)>>,
 }
@@ -66,6 +69,16 @@ impl Bench {
     }
 
     pub fn run(&mut self, scans: u64) -> Progress {
+        let Some(mut screen) = self.screen.take() else { return self.run_unattended(scans) };
+        let progress = (0..scans).try_for_each(|_| {
+            screen.before_scan(&self.runtime).into_iter().for_each(|action| self.apply(action));
+            self.run_unattended(1).inspect(|()| screen.after_scan(&self.runtime))
+        });
+        self.screen = Some(screen);
+        progress
+    }
+
+    fn run_unattended(&mut self, scans: u64) -> Progress {
         let broken = match &mut self.snapshot {
             None => self.runtime.run(scans, None),
             Some(snapshot) => snapshot.run(&mut self.runtime, scans),
@@ -80,9 +93,7 @@ impl Bench {
 
     pub fn perform(&mut self, step: &Step) -> Progress {
         for turn in 0..step.turns {
-            self.drive(step, turn);
-            let mut progress =
-                self.let_run(&step.scans, turn).and_then(|()| self.judge(&step.expect, turn, String::new));
+            let mut progress = self.take_turn(step, turn);
             if let Err(Stop::Failed(failure)) = &mut progress
                 && step.turns > 1
             {
@@ -91,6 +102,14 @@ impl Bench {
             progress?;
         }
         Ok(())
+    }
+
+    fn take_turn(&mut self, step: &Step, turn: u64) -> Progress {
+        self.drive(step, turn);
+        self.operate(&step.operations, &step.span)?;
+        self.let_run(&step.scans, turn)?;
+        self.judge(&step.expect, turn, String::new)?;
+        self.judge_shown(&step.shows)
     }
 
     fn drive(&mut self, step: &Step, turn: u64) {

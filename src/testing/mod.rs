@@ -13,6 +13,7 @@ mod folder;
 mod junit;
 mod outcome;
 mod plan;
+mod screen;
 mod snapshot;
 mod subject;
 mod suite;
@@ -25,6 +26,7 @@ pub use bench::Action;
 pub use junit::junit;
 pub use outcome::Verdict;
 pub use plan::input;
+pub use screen::Screen;
 pub use snapshot::Recorder;
 pub use subject::Settings;
 pub use suite::{Case, Suite};
@@ -73,10 +75,10 @@ pub struct Replay {
 }
 
 /// Runs the test of that name, or the only one whose name holds that text. It writes no file.
-pub fn replay(document: &Document, name: &str) -> Result<Replay> {
+pub fn replay(document: &Document, name: &str, settings: Settings) -> Result<Replay> {
     let subject = Subject::new(document.clone())?;
     let test = find(&subject, name)?;
-    let mut trial = subject.prepare(&test, Settings::default())?;
+    let mut trial = subject.prepare(&test, settings)?;
     trial.bench.log = Some(Vec::new());
     let verdict = trial.run().verdict;
     let scans = trial.bench.runtime.scan_number();
@@ -121,7 +123,7 @@ tests:
   sets nothing: {explore: {runs: 5, scans: 50}}";
 
     fn replayed(name: &str) -> Result<Replay> {
-        replay(&Document::from_text("a.yaml", DIAGRAM)?, name)
+        replay(&Document::from_text("a.yaml", DIAGRAM)?, name, Settings::default())
     }
 
     #[test]

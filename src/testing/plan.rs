@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use super::condition::{Comparison, Condition};
 use super::explore::Search;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Span, did_you_mean};
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::{InputId, Netlist, Probe, SignalId, Target};
 use crate::runtime::Runtime;
 use crate::syntax::tests::{
-    Assignment, Expectation, ExploreDecl, SnapshotDecl, StepDecl, StepScans, TestDecl, bad_test,
+    Assignment, Expectation, ExploreDecl, Operation, SnapshotDecl, StepDecl, StepScans, TestDecl, bad_test,
 };
-use crate::syntax::{Expr, Name, Setting};
+use crate::syntax::{Expr, Name, Setting, Text};
 use crate::value::{Type, Value};
 
 /// How long a `wait` goes on without `within`.
-const LONGEST_WAIT: u64 = 1_000_000;
+pub const MAX_WAIT: u64 = 1_000_000;
 const EXPLORED_SCANS: u64 = 1_000;
 
 pub struct Plan {
@@ -29,9 +29,12 @@ pub struct Step {
     pub set: Vec<(InputId, Vec<usize>, Turns)>,
     pub unforce: Vec<Target>,
     pub force: Vec<(Target, Turns)>,
+    pub operations: Vec<Operation>,
     pub scans: Scans,
     pub expect: Vec<Condition>,
+    pub shows: Vec<Text>,
     pub turns: u64,
+    pub span: Span,
 }
 
 pub enum Scans {
@@ -116,17 +119,29 @@ impl Planner<'_> {
             Ok((target, values))
         });
         let scans = self.each(&step.scans, Planner::scans).pop();
-        self.scanned |= step.scans.is_some() && !matches!(scans, Some(Scans::Run(0)));
-        if step.turns > 1 && (step.scans.is_none() || matches!(scans, Some(Scans::Run(0)))) {
+        let runs = !step.operations.is_empty() || (step.scans.is_some() && !matches!(scans, Some(Scans::Run(0))));
+        self.scanned |= runs;
+        if step.turns > 1 && !runs {
             return Err(bad_test(&step.span, "this step is repeated, but runs no scan", "give it `run: 1`").into());
         }
         let expect = self.each(&step.expect, Planner::condition);
-        if !self.scanned && !expect.is_empty() {
+        if !(self.scanned || expect.is_empty() && step.shows.is_empty()) {
             self.scanned = true;
-            let message = "`expect` judges the last scan, and none has run yet";
+            let key = if expect.is_empty() { "shows" } else { "expect" };
+            let message = format!("`{key}` judges the last scan, and none has run yet");
             return Err(bad_test(&step.span, message, "put `run: 1` before it").into());
         }
-        Ok(Step { set, unforce, force, scans: scans.unwrap_or(Scans::Run(0)), expect, turns: step.turns })
+        Ok(Step {
+            set,
+            unforce,
+            force,
+            operations: step.operations.clone(),
+            scans: scans.unwrap_or(Scans::Run(0)),
+            expect,
+            shows: step.shows.clone(),
+            turns: step.turns,
+            span: step.span.clone(),
+        })
     }
 
     fn scans(&mut self, scans: &StepScans) -> Result<Scans> {
@@ -135,7 +150,7 @@ impl Planner<'_> {
             StepScans::Run(length) => Scans::Run(self.length(length)?),
             StepScans::Wait { until, within } => {
                 let until = self.observed(until);
-                Scans::Wait(until, within.as_ref().map_or(Ok(LONGEST_WAIT), |within| self.length(within))?.max(1))
+                Scans::Wait(until, within.as_ref().map_or(Ok(MAX_WAIT), |within| self.length(within))?.max(1))
             }
             StepScans::Hold { expect, length } => Scans::Hold(self.observed(expect), self.some_length(length)?),
         })

@@ -4,6 +4,7 @@ use super::bench::{Bench, Progress, Stop};
 use super::folder::Folder;
 use super::outcome::{Failure, Outcome, Verdict};
 use super::plan::Plan;
+use super::screen::OpenScreen;
 use super::snapshot::{self, Recorder};
 use super::vectors::Vectors;
 use super::{explain, finding};
@@ -26,6 +27,8 @@ pub struct Settings {
     pub accept: bool,
     /// Leave the inputs that a failed search found in a file.
     pub save_findings: bool,
+    /// Without it, `keys`, `click` and `shows` can be checked but not run.
+    pub open_screen: Option<OpenScreen>,
 }
 
 pub struct Subject {
@@ -85,7 +88,9 @@ impl Subject {
         let vectors =
             test.vectors.as_ref().map(|table| Vectors::open(&self.folder, table, &mut runtime)).transpose()?;
         let snapshot = plan.snapshot.take().map(|probes| Recorder::new(&mut runtime, probes));
-        let bench = Bench { runtime, snapshot, log: plan.search.is_some().then(Vec::new) };
+        let open = settings.open_screen.filter(|_| test.uses_panel());
+        let screen = open.map(|open| open(&self.document.project, &mut runtime)).transpose()?;
+        let bench = Bench { runtime, snapshot, screen, log: plan.search.is_some().then(Vec::new) };
         Ok(Trial { subject: self, test, settings, plan, vectors, bench, notes: Vec::new() })
     }
 }
@@ -95,6 +100,7 @@ impl Trial<'_> {
         let scripted = self.script();
         // Only what the steps and vectors did is recorded.
         let recorder = self.bench.snapshot.take();
+        self.bench.screen = None;
         let progress = scripted.and_then(|()| self.search());
         let progress = self.judge_rules(progress).and_then(|()| self.judge_snapshot(recorder));
         let verdict = match progress {

@@ -23,6 +23,7 @@ mod why;
 use std::time::Instant;
 
 pub use app::{App, Load, Tone};
+pub use panel::open_screen;
 pub use picker::{Choice, pick};
 pub use terminal::{Terminal, is_available};
 pub use theme::Theme;

@@ -54,7 +54,13 @@ fn a_saved_test_passes_until_the_diagram_changes() {
     debugger.commands("set start = 1; goto 5; force latch.R1 = 1; goto 7; unforce; set start = 1; goto 12");
     insta::assert_snapshot!(save(&mut debugger, &folder, "tests/restart.yaml").1);
     let failure = || {
-        testing::replay(&Document::open(&folder.path().join("tests/restart.yaml")).unwrap(), "restart").unwrap().failure
+        testing::replay(
+            &Document::open(&folder.path().join("tests/restart.yaml")).unwrap(),
+            "restart",
+            Default::default(),
+        )
+        .unwrap()
+        .failure
     };
     assert_eq!(failure(), None);
     fs::write(folder.path().join("my motor.yaml"), MOTOR.replace("200ms", "20ms")).unwrap();
@@ -67,7 +73,12 @@ fn a_saved_test_ends_at_the_first_failed_always() {
     debugger.commands("force motor = 1; goto 3; set stop = 1; goto 9");
     let (reply, text) = save(&mut debugger, &folder, "bug.yaml");
     assert!(reply.contains("scans 1 to 4") && text.contains("fails: \"stop wins\""), "{reply}\n{text}");
-    assert_eq!(testing::replay(&Document::open(&folder.path().join("bug.yaml")).unwrap(), "bug").unwrap().scans, 4);
+    assert_eq!(
+        testing::replay(&Document::open(&folder.path().join("bug.yaml")).unwrap(), "bug", Default::default())
+            .unwrap()
+            .scans,
+        4
+    );
 }
 
 #[test]

@@ -152,7 +152,13 @@ impl Operator {
 
     /// Whether something that was done on the panel needs a scan to take effect.
     pub fn is_held_up(&self, runtime: &Runtime) -> bool {
-        !self.queue.is_empty() || self.written.values().any(|&(scan, _)| scan == runtime.scan_number())
+        !self.queue.is_empty() || self.has_unseen_commands(runtime)
+    }
+
+    /// The same, but for timers that wait their turn, of which there may always be one.
+    pub fn has_unseen_commands(&self, runtime: &Runtime) -> bool {
+        self.queue.iter().any(|event| !matches!(event, Event::Timer(_)))
+            || self.written.values().any(|&(scan, _)| scan == runtime.scan_number())
     }
 
     pub fn shows_notice(&self, widget: WidgetId) -> bool {

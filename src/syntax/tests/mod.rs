@@ -1,9 +1,11 @@
 //! The `tests:` section of a diagram file.
 
+pub mod operation;
 pub mod step;
 
 use std::sync::Arc;
 
+pub use operation::{Click, Operation};
 pub use step::{Assignment, Expectation, StepDecl, StepScans};
 
 use super::{Decoder, Expr, Name, Setting, Text, Yaml};
@@ -59,6 +61,10 @@ pub fn entries(section: &Yaml) -> Result<&[(Name, Yaml)], Diagnostics> {
 }
 
 impl TestDecl {
+    pub fn uses_panel(&self) -> bool {
+        self.steps.iter().any(|step| !step.operations.is_empty() || !step.shows.is_empty())
+    }
+
     pub fn decode(name: &Name, body: &Yaml) -> Result<TestDecl, Diagnostics> {
         let test = strictly(|decoder| test(decoder, name, body))?;
         let error = match (&test.snapshot, &test.explore) {

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use super::operation::{Operation, operations, shown};
 use super::{bad_test, count, expressions, refuse_empty};
 use crate::diagnostic::{Span, counted};
 use crate::syntax::{Decoder, Expr, Fields, Name, Setting, Text, Yaml};
 
-pub const STEP_KEYS: &[&str] = &["set", "each", "force", "unforce", "run", "wait", "hold", "expect", "times", "about"];
+pub const STEP_KEYS: &[&str] =
+    &["set", "each", "force", "unforce", "keys", "click", "run", "wait", "hold", "expect", "shows", "times", "about"];
 pub const WAIT_KEYS: &[&str] = &["until", "within"];
 pub const HOLD_KEYS: &[&str] = &["expect", "for"];
 
@@ -17,8 +19,11 @@ pub struct StepDecl {
     pub set: Vec<Assignment>,
     pub unforce: Vec<Arc<Expr>>,
     pub force: Vec<Assignment>,
+    /// What `keys` and `click` do.
+    pub operations: Vec<Operation>,
     pub scans: Option<StepScans>,
     pub expect: Vec<Expectation>,
+    pub shows: Vec<Text>,
     /// How often the step is done: once for each item under `each`, and all that `times` over.
     pub turns: u64,
     pub span: Span,
@@ -57,9 +62,9 @@ pub enum StepScans {
 /// When in a step a key takes effect.
 fn stage(key: &Name) -> Option<u8> {
     match &*key.key {
-        "set" | "each" | "force" | "unforce" => Some(0),
+        "set" | "each" | "force" | "unforce" | "keys" | "click" => Some(0),
         "run" | "wait" | "hold" => Some(1),
-        "expect" => Some(2),
+        "expect" | "shows" => Some(2),
         _ => None,
     }
 }
@@ -76,8 +81,10 @@ pub fn decode(decoder: &mut Decoder, yaml: &Yaml) -> StepDecl {
         set,
         unforce: fields.get("unforce").map(|paths| expressions(decoder, paths)).unwrap_or_default(),
         force: assignments(decoder, fields.get("force"), None),
+        operations: operations(decoder, fields),
         scans: scans(decoder, fields, items).or(items.map(|_| StepScans::One)),
         expect: fields.get("expect").map(|expect| expectations(decoder, expect, items)).unwrap_or_default(),
+        shows: fields.get("shows").map(|texts| shown(decoder, texts)).unwrap_or_default(),
         turns: times.saturating_mul(items.unwrap_or(1) as u64),
         span: yaml.span().clone(),
     }

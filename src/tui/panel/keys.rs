@@ -2,7 +2,7 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::{PanelPane, carry_out};
+use super::PanelPane;
 use crate::panel::{ACROSS, DOWN, Event, Kind};
 use crate::syntax::panel::Key;
 use crate::tui::action::Action;
@@ -57,7 +57,8 @@ impl PanelPane {
     }
 
     pub(super) fn finish_typing(&mut self, view: &View) -> Vec<Action> {
-        self.operator.finish_typing(&self.panel, view.runtime, view.running).into_iter().map(carry_out).collect()
+        let effects = self.operator.finish_typing(&self.panel, view.runtime, view.running);
+        self.carry_out(effects)
     }
 
     /// Whether the key is one that scrolls. A board's or list's cursor goes along with it.

@@ -3,6 +3,7 @@
 mod board;
 mod canvas;
 mod draw;
+mod headless;
 mod ink;
 mod keys;
 mod lines;
@@ -30,6 +31,7 @@ use crate::runtime::Runtime;
 use crate::trace::RetainFile;
 use canvas::{Canvas, Hit};
 use draw::Painter;
+pub use headless::open_screen;
 use scene::Scene;
 use scroll::Scroll;
 
@@ -45,6 +47,8 @@ pub struct PanelPane {
     scrolls: FxHashMap<WidgetId, Scroll>,
     hits: Vec<(Area, Hit)>,
     held: Option<mouse::Held>,
+    /// Whether `save` does anything.
+    writes_files: bool,
 }
 
 impl PanelPane {
@@ -59,6 +63,7 @@ impl PanelPane {
             scrolls: FxHashMap::default(),
             hits: Vec::new(),
             held: None,
+            writes_files: true,
         })
     }
 
@@ -96,7 +101,13 @@ impl PanelPane {
     }
 
     fn send(&mut self, view: &View, event: Event) -> Vec<Action> {
-        self.operator.send(&self.panel, view.runtime, event, view.running).into_iter().map(carry_out).collect()
+        let effects = self.operator.send(&self.panel, view.runtime, event, view.running);
+        self.carry_out(effects)
+    }
+
+    fn carry_out(&self, effects: Vec<Effect>) -> Vec<Action> {
+        let is_allowed = |effect: &Effect| self.writes_files || !matches!(effect, Effect::Save { .. });
+        effects.into_iter().filter(is_allowed).map(carry_out).collect()
     }
 
     /// Draws at the page's present offset, and gives where the focus is on the page.
@@ -176,7 +187,8 @@ impl Pane for PanelPane {
     }
 
     fn before_scan(&mut self, runtime: &Runtime, is_past: bool, actions: &mut Vec<Action>) {
-        actions.extend(self.operator.before_scan(&self.panel, runtime, is_past).into_iter().map(carry_out));
+        let effects = self.operator.before_scan(&self.panel, runtime, is_past);
+        actions.extend(self.carry_out(effects));
     }
 
     fn jumped(&mut self, runtime: &Runtime) {

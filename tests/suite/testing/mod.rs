@@ -2,6 +2,7 @@
 
 mod command;
 mod explore;
+mod panel;
 mod snapshots;
 mod steps;
 mod vectors;
