@@ -24,6 +24,8 @@ shapes:
   steps: {type: array, items: {is: step}}
   expectation: {anyOf: [{is: scalar}, {is: named_settings}, {type: array, items: {is: expectation}}]}
   any_wait: {anyOf: [{is: expectation}, {is: wait}]}
+  any_click:
+    anyOf: [{is: scalar}, {type: object, properties: {cell: {is: scalar}}, required: [cell], additionalProperties: false}]
   any_explore: {anyOf: [{is: flag}, {is: nothing}, {is: explore}]}
 
   widgets: {type: array, items: {anyOf: [{const: legend}, {is: widget}]}}
@@ -108,10 +110,13 @@ maps:
     each: [named_settings, Lists of values for inputs. The step is done once for each item.]
     force: [named_settings, "Values to hold signals at, until `unforce`."]
     unforce: [scalars, The signals to let go.]
+    keys: [scalars, Keys to press on the panel.]
+    click: [any_click, "The text of a button or entry to click, or a cell of the first board."]
     run: [scalar, A time or a number of scans.]
     wait: [any_wait, Runs until a condition holds.]
     hold: [hold, "Runs, and expects a condition in every scan."]
     expect: [expectation, "Conditions, or values by signal, for the last scan that ran."]
+    shows: [scalars, Text that must be on one line of the panel.]
     times: [scalar, How often to do the step.]
     about: *about
   wait:
