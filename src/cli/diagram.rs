@@ -12,7 +12,7 @@ use crate::load::{Document, bundled};
 use crate::netlist::{InputId, Netlist};
 use crate::runtime::Runtime;
 use crate::syntax::{Decoder, Expr, Macro, Name, Setting, Text};
-use crate::trace::{parse_bool, same_file};
+use crate::trace::parse_bool;
 use crate::value::{Type, Value, fold_case};
 
 // What makes a netlist of a file. These structs have no doc comments, which clap would show as help.
@@ -128,13 +128,6 @@ impl BuildArgs {
         }
         Ok(Loaded { document, options, runtime, inputs, warnings })
     }
-}
-
-/// A result must not take the place of a file that it is made from.
-pub fn refuse_overwriting<'a>(output: &Path, sources: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let Some(source) = sources.into_iter().find(|source| same_file(source, output)) else { return Ok(()) };
-    let message = format!("`-o` would overwrite `{}`, which this command reads", source.display());
-    Err(Diagnostic::new(Code::Usage, message).help("write to another file").into())
 }
 
 /// The diagram, or the macro of that name as the diagram's file sees it.

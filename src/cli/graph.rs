@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diagram::BuildArgs;
 use super::{Status, text};
-use crate::diagnostic::{Result, printable};
+use crate::diagnostic::{Code, Diagnostic, Result, printable};
 use crate::engine::EngineKind;
 use crate::netlist::{AxisId, BlockId, BlockKind, Member, Netlist, Role, SignalId};
-use crate::trace::write_file;
+use crate::trace::{refuse_overwriting, write_file};
 
 /// Expressions are wrapped at this many columns, and cut after this many lines.
 const EXPRESSION_SIZE: (usize, usize) = (44, 6);
@@ -34,7 +34,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let loaded = args.build.load(&args.diagram, 0, EngineKind::Reference)?;
-    super::diagram::refuse_overwriting(&args.output, &loaded.document.paths)?;
+    refuse_overwriting(&args.output, &loaded.document.paths)?;
+    let extension = args.output.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    if ["svg", "png", "pdf", "jpg", "jpeg", "gif", "ps", "eps"].contains(&&*extension) {
+        let message = format!("`{}` gets Graphviz DOT text, which is not a picture", args.output.display());
+        let help = format!("to draw it: scanloop graph DIAGRAM | dot -T{extension} > FILE.{extension}");
+        super::console::diagnose(&Diagnostic::new(Code::WrongExtension, message).help(help).into());
+    }
     write_file(&args.output, Graph::draw(loaded.runtime.netlist()))?;
     Ok(Status::Success)
 }

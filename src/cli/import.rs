@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Status, console};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::elaborate::Options;
 use crate::load::{Document, text};
 use crate::plcopen::{self, ImportOptions, Order};
-use crate::trace::write_file;
+use crate::trace::{refuse_overwriting, write_file};
 
 /// Turn a program in PLCopen XML into a diagram
 #[derive(clap::Args)]
@@ -47,14 +47,8 @@ impl XmlArgs {
 
 pub fn run(args: Args) -> Result<Status> {
     let source = text::read_source(&args.file)?;
-    if args
-        .output
-        .as_ref()
-        .and_then(|path| path.canonicalize().ok())
-        .is_some_and(|path| args.file.canonicalize().is_ok_and(|file| file == path))
-    {
-        let message = format!("`-o` would write over {}, the file that is being imported", source.name);
-        return Err(Diagnostic::new(Code::Usage, message).into());
+    if let Some(output) = &args.output {
+        refuse_overwriting(output, [&args.file])?;
     }
     let imported = plcopen::import(&source, &args.xml.options())?;
     // What is written must load: a program can be beyond the limits of a diagram.

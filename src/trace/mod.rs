@@ -3,11 +3,13 @@
 mod escape;
 mod format;
 mod output;
+mod overwrite;
 mod retain;
 mod table;
 
 pub use format::{Format, TraceWriter, draw_board, write_inputs};
-pub use output::{OutputFile, same_file, write_file};
+pub use output::{OutputFile, write_file};
+pub use overwrite::{refuse_overwriting, same_file};
 pub use retain::{RetainFile, default_retain_path};
 pub use table::{Expected, InputTable, OutputColumns, Row, parse_bool};
 

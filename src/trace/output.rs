@@ -181,18 +181,6 @@ fn draft_of(target: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".scanloop-").suffix(".tmp").make_in(folder_of(target), create)
 }
 
-/// Whether writing to one path would replace the ordinary file at the other, or both make the same.
-pub fn same_file(a: &Path, b: &Path) -> bool {
-    let place = |path: &Path| {
-        let target = follow_links(path);
-        Some(folder_of(&target).canonicalize().ok()?.join(target.file_name()?))
-    };
-    match (fs::metadata(a), fs::metadata(b)) {
-        (Ok(first), Ok(second)) => first.is_file() && is_one_file(&first, &second).unwrap_or(place(a) == place(b)),
-        _ => a != Path::new("-") && place(a).is_some() && place(a) == place(b),
-    }
-}
-
 /// `None` where the system does not say.
 pub(super) fn is_one_file(a: &Metadata, b: &Metadata) -> Option<bool> {
     Some(identity(a)?.0 == identity(b)?.0)

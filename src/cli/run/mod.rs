@@ -7,14 +7,16 @@ use std::num::IntErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::diagram::{DiagramArgs, Loaded, refuse_overwriting};
+use clap::ValueEnum;
+
+use super::diagram::{DiagramArgs, Loaded};
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, printable};
 use crate::elaborate::ProbeOptions;
 use crate::netlist::{NodeId, Probe};
 use crate::runtime::{Interrupt, Runtime};
 use crate::syntax::{Expr, Text};
-use crate::trace::{Format, InputTable, OutputColumns, OutputFile, RetainFile, TraceWriter};
+use crate::trace::{Format, InputTable, OutputColumns, OutputFile, RetainFile, TraceWriter, refuse_overwriting};
 use crate::value::{Type, literal};
 use scanning::{End, Length, Printing, Scanner};
 
@@ -41,9 +43,9 @@ pub struct Args {
     /// Print this signal or expression (repeatable) [default: the outputs]
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     watch: Vec<String>,
-    /// The form of the trace
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Table)]
-    format: Format,
+    /// The form of the trace [default: by the extension of -o, else table]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
     /// Print only the scans in which a watched value changed
     #[arg(long)]
     changes: bool,
@@ -77,6 +79,9 @@ fn parse_duration(text: &str) -> std::result::Result<u64, &'static str> {
 pub fn run(args: Args) -> Result<Status> {
     let Loaded { document, mut runtime, mut warnings, .. } = args.diagram.load()?;
     refuse_overwriting(&args.output, document.paths.iter().chain(&args.inputs).chain(&args.retain))?;
+    if let Some(retain) = &args.retain {
+        refuse_overwriting(retain, document.paths.iter().chain(&args.inputs))?;
+    }
     warnings.0.retain(|warning| warning.code != Code::Unused);
     console::diagnose(&warnings);
     let probes = args.probes(&mut runtime)?;
@@ -91,7 +96,7 @@ pub fn run(args: Args) -> Result<Status> {
 
     interrupt.listen();
     let (length, printing) = (args.length(runtime.netlist().cycle), args.printing());
-    let writer = TraceWriter::new(output, args.format, runtime.netlist(), probes);
+    let writer = TraceWriter::new(output, args.format(), runtime.netlist(), probes);
     let end = Scanner { runtime: &mut runtime, table, until, length, printing, interrupt }.run(writer)?;
     if let Some(retain) = &mut retain {
         retain.save(&runtime)?;
@@ -117,6 +122,11 @@ impl Args {
             }
         }
         if errors.has_errors() { Err(errors) } else { Ok(probes) }
+    }
+
+    fn format(&self) -> Format {
+        let by_extension = || Format::from_str(self.output.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_extension).unwrap_or(Format::Table)
     }
 
     fn length(&self, cycle: i64) -> Length {

@@ -98,6 +98,6 @@ fn a_failed_import_leaves_files_alone() {
     let scratch = Scratch::with("plc.xml", beremiz("", &[main("local a", "<IL/>")], ""));
     scratch.write("kept.yaml", "name: kept");
     scratch.run("import plc.xml -o kept.yaml").refusal();
-    assert_mentions(&scratch.run("import plc.xml -o ./plc.xml").refusal(), &["would write over"]);
+    assert_mentions(&scratch.run("import plc.xml -o ./plc.xml").refusal(), &["would overwrite"]);
     assert_eq!(scratch.read("kept.yaml"), "name: kept");
 }
