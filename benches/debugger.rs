@@ -25,7 +25,7 @@ fn life(size: u32) -> Setup {
     let (netlist, warnings) = document.netlist(&Default::default()).unwrap();
     let subject = Subject { name: "life.yaml".into(), document, options: Default::default(), table: None };
     let runtime = Runtime::new(netlist, 0, EngineKind::Auto);
-    Setup { subject, runtime, script: Log::default(), watched: Vec::new(), warnings }
+    Setup { subject, runtime, script: Log::default(), watched: Vec::new(), warnings, test: None }
 }
 
 fn app(size: u32, scans: u64) -> App {

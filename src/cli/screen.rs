@@ -65,7 +65,7 @@ impl ScreenArgs {
         }
         warnings.0.retain(|warning| warning.code != Code::Unused);
         let subject = Subject { name: self.diagram.diagram.clone(), document, options, table: self.inputs.clone() };
-        Ok(Setup { subject, runtime, script, watched: Vec::new(), warnings })
+        Ok(Setup { subject, runtime, script, watched: Vec::new(), warnings, test: None })
     }
 }
 

@@ -1,45 +1,63 @@
-//! `scanloop watch`: the debugger, paused before scan 1 or at a test's failure.
+//! `scanloop watch`: the debugger, paused at the diagram's first screen or at a test's failure.
 
 use super::Status;
 use super::screen::{self, ScreenArgs};
-use crate::debugger::{Event, Log, Setup, Subject};
+use crate::debugger::{Event, Log, Setup, Subject, TestRun};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::runtime::Runtime;
+use crate::syntax::{Expr, Text};
 use crate::testing::{self, Action, Replay};
 use crate::tui::App;
 
-/// Open a diagram in the terminal debugger, paused before scan 1
+/// Open a diagram in the terminal debugger, paused
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     screen: ScreenArgs,
-    /// Run this test of the file, and pause at its failure or its end
+    /// Run this test of the file, again at each save, and pause at its failure or its end
     #[arg(long, value_name = "NAME", conflicts_with_all = ["set", "block", "seed", "inputs", "retain"])]
     test: Option<String>,
+    /// Pause when this BOOL becomes TRUE, or this other value changes (repeatable)
+    #[arg(long = "break", value_name = "EXPR")]
+    breakpoints: Vec<String>,
+    /// Start with this in the waves, and not the inputs and outputs (repeatable)
+    #[arg(long = "watch", value_name = "EXPR")]
+    waves: Vec<String>,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     args.screen.require_terminal("watch")?;
-    let app = match args.test {
-        Some(name) => prepare_test(args.screen, name)?,
-        None => prepare(&args.screen)?,
+    let mut app = match args.test {
+        Some(name) => {
+            let load = move || load_test(&args.screen, &name);
+            screen::prepare(load()?, None, Box::new(load))?
+        }
+        None => load(&args.screen)?,
     };
+    for text in &args.breakpoints {
+        app.debugger.add_breakpoint(&Expr::parse(Text::standalone("--break", text))?)?;
+    }
+    app.debugger.waves.retain(|_| args.waves.is_empty());
+    for text in &args.waves {
+        app.debugger.watch(&Expr::parse(Text::standalone("--watch", text))?)?;
+    }
+    app.keeps_waves |= !args.waves.is_empty();
+    app.begin_watching();
     screen::show(app, None)
 }
 
 pub fn prepare(args: &ScreenArgs) -> Result<App> {
+    let mut app = load(args)?;
+    app.begin_watching();
+    Ok(app)
+}
+
+fn load(args: &ScreenArgs) -> Result<App> {
     let mut load = args.loader()?;
     screen::prepare(load()?, args.retain.as_deref().map(screen::open_retain).transpose()?, load)
 }
 
-fn prepare_test(args: ScreenArgs, name: String) -> Result<App> {
-    let (setup, replay) = load_test(&args, &name)?;
-    let mut app = screen::prepare(setup, None, Box::new(move || Ok(load_test(&args, &name)?.0)))?;
-    app.show_test(replay.scans, replay.failure);
-    Ok(app)
-}
-
-fn load_test(args: &ScreenArgs, name: &str) -> Result<(Setup, Replay)> {
+pub fn load_test(args: &ScreenArgs, name: &str) -> Result<Setup> {
     let diagram = &args.diagram;
     let (document, _) = diagram.build.find(&diagram.diagram)?;
     let replay = testing::replay(&document, name, super::test::settings(diagram.engine))?;
@@ -52,6 +70,8 @@ fn load_test(args: &ScreenArgs, name: &str) -> Result<(Setup, Replay)> {
         };
         script.add(scan, event);
     }
-    let subject = Subject { name: diagram.diagram.clone(), document, options: replay.options.clone(), table: None };
-    Ok((Setup { subject, runtime, script, watched: replay.watched.clone(), warnings: Diagnostics::default() }, replay))
+    let Replay { options, scans, failure, watched, .. } = replay;
+    let subject = Subject { name: diagram.diagram.clone(), document, options, table: None };
+    let test = Some(TestRun { scans, failure, missed: None });
+    Ok(Setup { subject, runtime, script, watched, warnings: Diagnostics::default(), test })
 }

@@ -5,7 +5,7 @@ use crate::syntax::{Expr, Text};
 use crate::value::literal;
 
 /// Each command's name, what follows it, and what it does.
-pub const COMMANDS: [(&str, &str, &str); 15] = [
+pub const COMMANDS: [(&str, &str, &str); 16] = [
     ("goto", "N", "go to a scan, a time (2.5s), +N, -N or end"),
     ("set", "NAME = VALUE", "drive an input from the next scan"),
     ("force", "PATH = VALUE", "pin a signal from the next scan"),
@@ -19,6 +19,7 @@ pub const COMMANDS: [(&str, &str, &str); 15] = [
     ("print", "EXPR", "show a value"),
     ("save", "FILE", "write the run as .csv, .vcd or a .yaml test"),
     ("reload", "", "read the diagram's file again"),
+    ("restart", "", "run the same inputs, or the test, from scan 1"),
     ("help", "", "list keys and commands"),
     ("quit", "", "leave"),
 ];
@@ -38,6 +39,7 @@ pub enum Command {
     Print(Expr),
     Save(String),
     Reload,
+    Restart,
     Help,
     Quit,
 }
@@ -83,6 +85,7 @@ impl Command {
             "print" => Command::Print(expression(rest)?),
             "save" => Command::Save(rest.trim_matches(['"', '\'']).into()),
             "reload" => Command::Reload,
+            "restart" => Command::Restart,
             "help" => Command::Help,
             _ => Command::Quit,
         })

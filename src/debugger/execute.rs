@@ -1,8 +1,8 @@
 //! Carries out the commands.
 
 use super::command::{Command, Destination, expression, usage};
-use super::{Debugger, Event, Wave, Why};
-use crate::diagnostic::{Diagnostics, Result};
+use super::{Debugger, Event, Inquiry, Wave};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::{Probe, SignalId, Target};
 use crate::syntax::{Decoder, Expr, Text};
@@ -10,17 +10,18 @@ use crate::trace::parse_bool;
 use crate::value::{Type, Value, fold_case};
 
 /// The most cells of a grid that are watched or printed one by one.
-const MOST_CELLS: usize = 32;
+pub(super) const MAX_LISTED_CELLS: usize = 32;
 
 /// What is left for the screen to do.
 pub enum Reply {
     Say(String),
     Warn(String),
     Goto(u64),
-    Explain(Why),
+    Explain(Inquiry),
     /// A signal, and a cell of its node.
     Show(SignalId, usize),
     Reload,
+    Restart,
     Help,
     Quit,
 }
@@ -29,12 +30,14 @@ impl Debugger {
     pub fn execute(&mut self, command: Command) -> Result<Reply> {
         Ok(Reply::Say(match command {
             Command::Goto(destination) => return Ok(Reply::Goto(self.scan_at(destination))),
-            Command::Why(expr) => return self.why(expr.as_ref()).map(Reply::Explain),
+            Command::Why(Some(expr)) => return self.why_cell(&expr, None, "").map(Reply::Explain),
+            Command::Why(None) => return self.why_failed().map(Reply::Explain),
             Command::Show(path) => {
                 return elaborate::target(self.timeline.netlist(), &path).map(|it| Reply::Show(it.signal, it.cells[0]));
             }
             Command::Save(path) => return self.save(path.as_ref()),
             Command::Reload => return Ok(Reply::Reload),
+            Command::Restart => return Ok(Reply::Restart),
             Command::Help => return Ok(Reply::Help),
             Command::Quit => return Ok(Reply::Quit),
             Command::Set(path, value) => self.set(&path, value)?,
@@ -62,7 +65,7 @@ impl Debugger {
             Destination::Scan(scan) => scan,
             Destination::Relative(offset) => self.scan().saturating_add_signed(offset),
             Destination::Time(time) => time.unsigned_abs().div_ceil(self.timeline.netlist().cycle.unsigned_abs()) + 1,
-            Destination::Latest => self.timeline.past.latest,
+            Destination::Latest => self.timeline.end(),
         }
     }
 
@@ -121,18 +124,18 @@ impl Debugger {
         format!("{what} from scan {}{branch}", self.scan() + 1)
     }
 
-    fn probe(&mut self, expr: &Expr) -> Result<Probe> {
+    pub(super) fn probe(&mut self, expr: &Expr) -> Result<Probe> {
         self.timeline.runtime.probe(expr, &ProbeOptions::default())
     }
 
-    pub(super) fn add_breakpoint(&mut self, expr: &Expr) -> Result<String> {
+    pub fn add_breakpoint(&mut self, expr: &Expr) -> Result<String> {
         let mut probe = self.probe(expr)?;
         if probe.shape.is_some() && probe.ty == Type::Bool {
             probe = self.probe(&expression(&format!("ANY({})", expr.text.value))?)?;
         }
         let (label, when) = (probe.label.clone(), if probe.ty == Type::Bool { "becomes TRUE" } else { "changes" });
         if probe.shape.is_some() {
-            return Err(whole_grid(&probe));
+            return Err(whole_grid(&probe).at(&expr.text.span).into());
         }
         if !self.has_breakpoint(&label) {
             self.stops.add(&mut self.timeline.runtime, probe);
@@ -145,10 +148,10 @@ impl Debugger {
         if labels.is_empty() { "no breakpoints".into() } else { format!("breakpoints: {}", labels.join("; ")) }
     }
 
-    pub(super) fn watch(&mut self, expr: &Expr) -> Result<String> {
+    pub fn watch(&mut self, expr: &Expr) -> Result<String> {
         let probe = self.probe(expr)?;
-        if probe.cells() > MOST_CELLS {
-            return Err(whole_grid(&probe));
+        if probe.cells() > MAX_LISTED_CELLS {
+            return Err(whole_grid(&probe).at(&expr.text.span).into());
         }
         // One cell of a signal keeps its own node, so that it can be selected and forced from its wave.
         let target = elaborate::target(self.timeline.netlist(), expr).ok().filter(|it| it.cells.len() == probe.cells());
@@ -170,39 +173,19 @@ impl Debugger {
 
     fn print(&mut self, expr: &Expr) -> Result<String> {
         let probe = self.probe(expr)?;
-        let values: Vec<String> = self.runtime().values(&probe).take(MOST_CELLS).map(|it| it.to_string()).collect();
-        let more = if probe.cells() > MOST_CELLS { ", ..." } else { "" };
+        let values: Vec<String> =
+            self.runtime().values(&probe).take(MAX_LISTED_CELLS).map(|it| it.to_string()).collect();
+        let more = if probe.cells() > MAX_LISTED_CELLS { ", ..." } else { "" };
         Ok(match probe.shape {
             Some(_) => format!("{} = [{}{more}]", probe.label, values.join(", ")),
             None => format!("{} = {} ({})", probe.label, values[0], probe.ty),
         })
     }
-
-    /// With no expression, explains an `always` that this scan breaks.
-    fn why(&mut self, expr: Option<&Expr>) -> Result<Why> {
-        let Some(expr) = expr else {
-            let violation = self.runtime().violations().into_iter().next();
-            let violation = violation.ok_or_else(|| usage("no `always` fails in this scan").help("write :why PATH"))?;
-            return Ok(Why::of_violation(&mut self.timeline, &violation));
-        };
-        let netlist = self.timeline.netlist();
-        if let Ok(Target { signal, cells }) = elaborate::target(netlist, expr)
-            && let [cell] = cells[..]
-        {
-            let place = (netlist.signals[signal].node, cell);
-            return Ok(Why::new(&mut self.timeline, place, ""));
-        }
-        let probe = self.probe(expr)?;
-        if probe.shape.is_some() {
-            return Err(whole_grid(&probe));
-        }
-        Ok(Why::new(&mut self.timeline, (probe.node, 0), &probe.label))
-    }
 }
 
-fn whole_grid(probe: &Probe) -> Diagnostics {
+pub(super) fn whole_grid(probe: &Probe) -> Diagnostic {
     let subscript = probe.shape.map(|shape| shape.subscript(0)).unwrap_or_default();
-    usage(format!("{} is a whole grid", probe.label)).help(format!("name one cell, as with {subscript}")).into()
+    usage(format!("{} is a whole grid", probe.label)).help(format!("name one cell, as with {subscript}"))
 }
 
 /// Whether two expressions are written alike, but for spaces and letter case.

@@ -1,6 +1,7 @@
 //! Checkpoints and the log of events, from which any scan can be run again, within a memory budget.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::log::Log;
 use super::packed::Packed;
@@ -9,6 +10,7 @@ use crate::runtime::Runtime;
 pub const DEFAULT_BUDGET: usize = 256 << 20;
 const FIRST_INTERVAL: u64 = 128;
 
+#[derive(Clone)]
 pub struct History {
     pub log: Log,
     /// Events up to this scan are not in the log.
@@ -16,7 +18,7 @@ pub struct History {
     /// Whether scans have gone to keep within the budget.
     pub trimmed: bool,
     /// Never empty. All but the first lie at multiples of `interval`.
-    checkpoints: VecDeque<Packed>,
+    checkpoints: VecDeque<Arc<Packed>>,
     interval: u64,
     /// Checkpoints are never further apart than this, so that going back stays quick.
     widest: u64,
@@ -27,10 +29,10 @@ pub struct History {
 impl History {
     /// Starts at the scan in which the runtime rests.
     pub fn new(runtime: &Runtime, budget: usize, widest: u64) -> History {
-        let first = Packed::new(runtime);
+        let first = Arc::new(Packed::new(runtime));
         History {
             log: Log::default(),
-            logged_after: first.scan(),
+            logged_after: 0,
             trimmed: false,
             checkpoint_bytes: first.bytes,
             checkpoints: VecDeque::from([first]),
@@ -58,7 +60,7 @@ impl History {
         if runtime.scan_number() & (self.interval - 1) == 0 {
             let packed = Packed::new(runtime);
             self.checkpoint_bytes += packed.bytes;
-            self.checkpoints.push_back(packed);
+            self.checkpoints.push_back(Arc::new(packed));
         }
         while self.bytes() > self.budget && self.checkpoints.len() > 1 {
             self.make_room();

@@ -75,6 +75,11 @@ impl Log {
         self.0.range(..self.count_up_to(scan)).copied()
     }
 
+    /// The same log with each event replaced, or left out.
+    pub fn translated(&self, translate: impl Fn(Event) -> Option<Event>) -> Log {
+        Log(self.0.iter().filter_map(|&(scan, event)| Some((scan, translate(event)?))).collect())
+    }
+
     pub fn forget_after(&mut self, scan: u64) {
         self.0.truncate(self.count_up_to(scan));
     }

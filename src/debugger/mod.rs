@@ -8,7 +8,9 @@ mod complete;
 mod execute;
 mod frozen;
 mod history;
+mod level;
 mod log;
+mod opening;
 mod packed;
 mod past;
 mod reload;
@@ -18,6 +20,7 @@ mod stops;
 #[cfg(test)]
 pub mod tests;
 mod timeline;
+mod verdict;
 mod why;
 
 use std::path::PathBuf;
@@ -26,10 +29,14 @@ use std::sync::Arc;
 pub use command::{COMMANDS, Command};
 pub use complete::{completions, usage_of};
 pub use execute::Reply;
+pub use level::{Level, Opened};
 pub use log::{Change, Event, Log};
+pub use opening::Opening;
 pub use past::Past;
 pub use stops::Stop;
-pub use why::{Kind, Reason, Why};
+pub use timeline::Timeline;
+pub use verdict::TestRun;
+pub use why::{Inquiry, Kind, Reason, copied_from, operand_of};
 
 use crate::diagnostic::{Diagnostics, Result};
 use crate::elaborate::Options;
@@ -39,7 +46,6 @@ use crate::runtime::{Runtime, Violation};
 use crate::syntax::Expr;
 use crate::trace::RetainFile;
 use stops::Stops;
-use timeline::Timeline;
 
 /// How many of the diagram's inputs and outputs are in the waves to begin with.
 const FIRST_WAVES: usize = 8;
@@ -54,6 +60,7 @@ pub struct Setup {
     /// For the waves; with none, the inputs and outputs.
     pub watched: Vec<Arc<Expr>>,
     pub warnings: Diagnostics,
+    pub test: Option<TestRun>,
 }
 
 /// What is being debugged.
@@ -80,10 +87,13 @@ pub struct Debugger {
     pub timeline: Timeline,
     pub subject: Subject,
     pub waves: Vec<Wave>,
+    pub test: Option<TestRun>,
     stops: Stops,
     retain: Option<RetainFile>,
     /// The first `always` to fail in this future.
     first_failure: Option<Violation>,
+    /// The last scan in which a changed diagram took over the run, or 0.
+    reloaded_at: u64,
     budget: usize,
 }
 
@@ -95,10 +105,11 @@ impl Debugger {
 
     /// With so many bytes for its history.
     pub fn with_budget(setup: Setup, retain: Option<RetainFile>, budget: usize) -> Debugger {
-        let Setup { subject, runtime, script, watched, .. } = setup;
+        let Setup { subject, runtime, script, watched, test, .. } = setup;
         let timeline = Timeline::new(runtime, script, budget);
         let (waves, stops) = (Vec::new(), Stops::default());
-        let mut debugger = Debugger { timeline, subject, waves, stops, retain, first_failure: None, budget };
+        let mut debugger =
+            Debugger { timeline, subject, waves, test, stops, retain, first_failure: None, reloaded_at: 0, budget };
         // A grid that is too large for the waves is left out.
         watched.iter().for_each(|expr| _ = debugger.watch(expr));
         if debugger.waves.is_empty() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::command::expression;
+use super::command::{expression, usage};
 use super::timeline::Timeline;
 use super::{Change, Debugger, Event, Setup, Wave, summary};
 use crate::diagnostic::Result;
@@ -43,31 +43,61 @@ impl Identity {
 }
 
 impl Debugger {
-    /// Starts a new history with another diagram, and says how it went. An error changes nothing.
-    pub fn reload(&mut self, setup: Setup) -> Result<String> {
-        let Setup { subject, mut runtime, script, mut warnings, .. } = setup;
+    /// Goes on from the scan shown with another diagram, and says how it went. An error changes nothing.
+    pub fn reload(&mut self, mut setup: Setup) -> Result<String> {
         if let Some(file) = &mut self.retain {
-            warnings.append(file.restore(&mut runtime)?);
+            setup.warnings.append(file.restore(&mut setup.runtime)?);
         }
         let old = &self.timeline.runtime;
-        let restarts = runtime.netlist().cycle != old.netlist().cycle;
-        let mut message = String::from(if restarts { "reloaded; the new cycle restarts the run" } else { "reloaded" });
-        let twins = Twins::new(old.netlist(), runtime.netlist());
-        if !restarts && self.scan() > 0 {
-            let kept = carry_state(old, &twins, &mut runtime);
-            message += &format!("; {kept} of {} delays keep their state", runtime.netlist().delays.len());
+        if setup.runtime.netlist().cycle != old.netlist().cycle {
+            return Ok(self.replace(setup, None, "reloaded; the new cycle restarts the run".into()));
         }
-        let waiting = self.timeline.history.log.at(self.scan() + 1).filter(|_| !restarts && !self.timeline.is_past());
-        let waiting: Vec<Event> =
-            waiting.filter_map(|event| twins.event(old.netlist(), runtime.netlist(), event)).collect();
-        (self.subject, self.timeline, self.first_failure) =
-            (subject, Timeline::new(runtime, script, self.budget), None);
-        self.drive(&waiting);
+        let twins = Twins::new(old.netlist(), setup.runtime.netlist());
+        let mut message = String::from("reloaded");
+        if self.scan() > 0 {
+            let kept = carry_state(old, &twins, &mut setup.runtime);
+            message += &format!("; {kept} of {} delays keep their state", setup.runtime.netlist().delays.len());
+        }
+        Ok(self.replace(setup, Some(&twins), message))
+    }
+
+    /// Goes back to before scan 1 with another diagram, to which the same will be done again: what the
+    /// test does, or else all that was set and forced. An error changes nothing.
+    pub fn restart(&mut self, mut setup: Setup) -> Result<String> {
+        if setup.test.is_some() {
+            return Ok(self.replace(setup, None, "restarted".into()));
+        }
+        if self.timeline.history.logged_after > 0 {
+            return Err(usage("the first inputs of this run are no longer kept, so it cannot be repeated").into());
+        }
+        if let Some(file) = &mut self.retain {
+            setup.warnings.append(file.restore_as_opened(&mut setup.runtime)?);
+        }
+        let twins = Twins::new(self.timeline.netlist(), setup.runtime.netlist());
+        Ok(self.replace(setup, Some(&twins), "restarted".into()))
+    }
+
+    /// Starts a new history, which with `twins` keeps the old one's log. It adds what was lost to `message`.
+    fn replace(&mut self, setup: Setup, twins: Option<&Twins>, mut message: String) -> String {
+        let Setup { subject, runtime, script, warnings, test, .. } = setup;
+        let old = std::mem::replace(&mut self.timeline, Timeline::new(runtime, script, self.budget));
+        (self.subject, self.test, self.first_failure, self.reloaded_at) = (subject, test, None, self.scan());
+        if let Some(twins) = twins {
+            let translate = |event| twins.event(old.netlist(), self.timeline.netlist(), event);
+            if let Some((_, lost)) = old.history.log.up_to(u64::MAX).find(|&(_, event)| translate(event).is_none()) {
+                let path = old.netlist().signal_path(lost.signal(old.netlist()));
+                message += &format!("; what was done to {path} no longer fits");
+            }
+            self.timeline.history.log = old.history.log.translated(translate);
+            self.timeline.history.logged_after = old.history.logged_after;
+            self.timeline.began_with_state |= old.began_with_state;
+            self.timeline.replay_end = old.end();
+        }
         if !warnings.0.is_empty() {
             message += &format!("; {}", summary(&warnings));
         }
         let lost = self.compile_again();
-        Ok(if lost.is_empty() { message } else { format!("{message}; no longer watched: {}", lost.join(", ")) })
+        if lost.is_empty() { message } else { format!("{message}; no longer watched: {}", lost.join(", ")) }
     }
 
     /// Compiles the waves and breakpoints for the new netlist, and gives those that no longer fit.

@@ -53,8 +53,8 @@ impl Debugger {
     fn cautions(&self) -> Vec<String> {
         let unlogged = self.timeline.history.logged_after;
         let reasons = [
-            (unlogged > 0)
-                .then(|| format!("what happened up to scan {unlogged} went with a reload or the memory budget")),
+            (unlogged > 0).then(|| format!("what happened up to scan {unlogged} went with the memory budget")),
+            (self.reloaded_at > 0).then(|| format!("an older diagram ran up to scan {}", self.reloaded_at)),
             self.timeline.began_with_state.then(|| "the run began with retained values, which it lacks".into()),
         ];
         reasons.into_iter().flatten().collect()
@@ -147,18 +147,15 @@ impl Debugger {
         let last = failure.as_ref().map_or(shown, |failure| failure.scan);
         let mut text = self.test_header(path);
         if let Some(failure) = &failure {
-            let _ = writeln!(
-                text,
-                "    fails: {} # Take this out once the diagram is mended.",
-                scalar(&failure.label.text)
-            );
+            let _ = writeln!(text, "    # It fails until the fault is mended: {}.", printable(&failure.to_string()));
         }
         text += &steps(self.timeline.netlist(), &self.events(last), last);
         if failure.is_none() {
             text += &self.expectation();
         }
         write_file(path, text)?;
-        Ok((format!("a test of scans 1 to {last}"), self.cautions()))
+        let outcome = if failure.is_some() { ", which fails until the fault is mended," } else { "" };
+        Ok((format!("a test of scans 1 to {last}{outcome}"), self.cautions()))
     }
 
     fn test_header(&self, path: &Path) -> String {

@@ -1,5 +1,8 @@
 //! A runtime that can be taken to any scan that it has run.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::history::History;
 use super::log::{Change, Event, Log};
 use super::packed::Packed;
@@ -19,7 +22,11 @@ pub struct Timeline {
     pub script: Log,
     /// Whether retained values were there before scan 1.
     pub began_with_state: bool,
+    /// The last scan of a run that an earlier version of the diagram made, and that the log repeats.
+    pub replay_end: u64,
     nearby: Option<Packed>,
+    /// Nobody waits for this fork any longer, so it runs no more scans.
+    cancelled: Arc<AtomicBool>,
     /// Cell operations in a scan, as written: a measure of its cost that is the same on every machine.
     work: u64,
 }
@@ -31,7 +38,25 @@ impl Timeline {
         let history = History::new(&runtime, budget, ((1 << 25) / work).clamp(512, 1 << 16));
         let began_with_state = runtime.scan_number() == 0 && runtime.now() != 0;
         let past = Past::new(&mut runtime);
-        Timeline { runtime, history, past, script, began_with_state, nearby: None, work }
+        let cancelled = Arc::default();
+        Timeline { runtime, history, past, script, began_with_state, replay_end: 0, nearby: None, cancelled, work }
+    }
+
+    /// A way to make a copy on another thread, in the scan that is shown here.
+    pub fn fork(&self, cancelled: Arc<AtomicBool>) -> impl FnOnce() -> Timeline + Send + use<> {
+        let (twin, history, script) = (self.runtime.twin(), self.history.clone(), self.script.clone());
+        let (scan, latest) = (self.scan(), self.past.latest);
+        move || {
+            let mut fork = Timeline { history, cancelled, ..Timeline::new(twin(), script, 0) };
+            fork.past.latest = latest;
+            fork.history.nearest(scan.saturating_sub(1)).restore(&mut fork.runtime);
+            fork.compare_at(scan);
+            fork
+        }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
     }
 
     pub fn netlist(&self) -> &Netlist {
@@ -43,8 +68,20 @@ impl Timeline {
         self.runtime.scan_number()
     }
 
+    /// The last scan of the run.
+    pub fn end(&self) -> u64 {
+        self.past.latest.max(self.replay_end)
+    }
+
     pub fn is_past(&self) -> bool {
-        self.scan() < self.past.latest
+        self.scan() < self.end()
+    }
+
+    /// The last scan of the run in which an input was set, apart from what the script sets at the start.
+    pub fn last_input(&self) -> Option<u64> {
+        let last = |log: &Log| log.up_to(self.end()).rev().find(|(_, event)| matches!(event.change, Change::Set(_)));
+        let scripted = last(&self.script).filter(|&(scan, _)| scan > 1);
+        scripted.into_iter().chain(last(&self.history.log)).map(|(scan, _)| scan).max()
     }
 
     /// How many scans can be run again without a wait that a user would mind.
@@ -67,7 +104,7 @@ impl Timeline {
         if branches {
             self.history.forget_after(scan);
             self.past.forget_after(scan);
-            self.nearby = None;
+            (self.nearby, self.replay_end) = (None, 0);
         }
         events.iter().for_each(|&event| self.history.log.add(scan + 1, event));
         branches
@@ -113,8 +150,10 @@ impl Timeline {
             return self.travel(scan);
         }
         self.travel(scan - 1);
-        self.past.freeze(&self.runtime);
-        self.step();
+        if !self.is_cancelled() {
+            self.past.freeze(&self.runtime);
+            self.step();
+        }
     }
 
     /// Goes to a kept scan by the shortest way.
@@ -126,7 +165,7 @@ impl Timeline {
             start.restore(&mut self.runtime);
         }
         let is_far = self.scan() + 2 * NEARBY < scan;
-        while self.scan() < scan {
+        while self.scan() < scan && !self.is_cancelled() {
             self.step();
             if is_far && self.scan() + NEARBY == scan {
                 self.nearby = Some(Packed::new(&self.runtime));

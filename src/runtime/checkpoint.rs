@@ -13,6 +13,12 @@ pub struct Checkpoint {
 }
 
 impl Runtime {
+    /// A way to make another runtime of the same diagram, before its first scan, on any thread.
+    pub fn twin(&self) -> impl FnOnce() -> Runtime + Send + use<> {
+        let (netlist, seed, kind) = (self.netlist.clone(), self.drive.seed, self.kind);
+        move || Runtime::new(netlist, seed, kind)
+    }
+
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { drive: self.drive.clone(), delays: self.save_delays() }
     }

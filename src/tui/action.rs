@@ -28,6 +28,8 @@ pub enum Action {
     Step,
     /// So many scans ahead, or back.
     Skip(i64),
+    /// Pauses on the cells, at the last input.
+    LastMove,
     Faster,
     Slower,
     Focus(PaneId),

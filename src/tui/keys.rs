@@ -8,13 +8,14 @@ use crate::runtime::Runtime;
 use crate::value::{Type, Value};
 
 /// Each key with what it does, for the help.
-pub const RUNNING: [(&str, &str); 6] = [
+pub const RUNNING: [(&str, &str); 7] = [
     ("space", "run or pause"),
     (". ,", "one scan on, one back"),
     ("> <", "ten scans on, ten back"),
     ("+ -", "faster, slower"),
     ("g", "go to a scan"),
     ("G", "go to the latest scan"),
+    ("m", "go to the last move"),
 ];
 pub const ON_SELECTION: [(&str, &str); 6] = [
     ("w", "why has it this value?"),
@@ -68,6 +69,7 @@ pub fn ordinary(key: KeyEvent) -> Option<Action> {
         '-' => Action::Slower,
         'g' => Action::Prompt("goto ".into()),
         'G' => Action::Command("goto end".into()),
+        'm' => Action::LastMove,
         '1' => Action::Focus(PaneId::Diagram),
         '2' => Action::Focus(PaneId::Signals),
         '3' => Action::Focus(PaneId::Waves),
@@ -83,6 +85,12 @@ pub fn ordinary(key: KeyEvent) -> Option<Action> {
         'b' => Action::Apply(Verb::Break),
         _ => return None,
     })
+}
+
+/// Windows reports AltGr as Ctrl and Alt, along with the character that it makes.
+pub fn is_alt_graph(key: KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT)
+        && key.code.as_char().is_some_and(|typed| !typed.is_ascii_alphabetic())
 }
 
 /// The character that a key stands for in text.

@@ -9,7 +9,15 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 pub use crate::diagnostic::printable as safe;
 use crate::value::{Type, Value};
 
-/// Uses the terminal's own sixteen colours, so that it suits light and dark backgrounds.
+// The terminal's own cyan, green and yellow are too pale on white. Each of these has a contrast of 3:1 or more on
+// both white and black.
+const BLUE: Color = Color::Indexed(32);
+const TEAL: Color = Color::Indexed(31);
+const GREEN: Color = Color::Indexed(28);
+const ORANGE: Color = Color::Indexed(166);
+const VIOLET: Color = Color::Indexed(134);
+const RED: Color = Color::Indexed(196);
+
 #[derive(Clone, Copy, Debug)]
 pub struct Theme {
     /// FALSE under `NO_COLOR`.
@@ -41,40 +49,40 @@ impl Theme {
 
     /// The frame of the focused pane, and the keys in hints.
     pub fn accent(self) -> Style {
-        self.ink(Color::Cyan).add_modifier(Modifier::BOLD)
+        self.ink(BLUE).add_modifier(Modifier::BOLD)
     }
 
     /// A TRUE wire or value.
     pub fn on(self) -> Style {
-        self.ink(Color::Green)
+        self.ink(GREEN)
     }
 
     /// Any value but a BOOL.
     pub fn number(self) -> Style {
-        self.ink(Color::Cyan)
+        self.ink(TEAL)
     }
 
     /// What changed in this scan.
     pub fn changed(self) -> Style {
-        self.ink(Color::Yellow).add_modifier(Modifier::BOLD | Modifier::UNDERLINED)
+        self.ink(ORANGE).add_modifier(Modifier::BOLD | Modifier::UNDERLINED)
     }
 
     /// A `DELAY`, and a wire that comes through one.
     pub fn delayed(self) -> Style {
-        self.ink(Color::Magenta)
+        self.ink(VIOLET)
     }
 
     /// A forced value, and the `F` that marks it.
     pub fn forced(self) -> Style {
-        self.ink(Color::Red).add_modifier(Modifier::BOLD)
+        self.ink(RED).add_modifier(Modifier::BOLD)
     }
 
     pub fn error(self) -> Style {
-        self.ink(Color::Red).add_modifier(Modifier::BOLD)
+        self.ink(RED).add_modifier(Modifier::BOLD)
     }
 
     pub fn warning(self) -> Style {
-        self.ink(Color::Yellow)
+        self.ink(ORANGE)
     }
 
     /// To patch over whatever is selected.

@@ -80,15 +80,22 @@ impl WavesPane {
         let columns: Vec<(u16, (f64, f64))> = self.columns(view).filter_map(extremes).collect();
         let finite = columns.iter().flat_map(|&(_, (low, high))| [low, high]).filter(|value| value.is_finite());
         let (least, most) = finite.fold((f64::MAX, f64::MIN), |(least, most), it| (least.min(it), most.max(it)));
-        let mut name = "".chars();
-        let mut previous = None;
+        let name_of = |value: f64| match ty {
+            Type::Enum(declared) => declared.values().get(value as usize).map_or("", String::as_str).chars(),
+            _ => "".chars(),
+        };
+        // The left edge is a change only if the scan before it had another value.
+        let before = self.first * self.scale();
+        let earlier = view.extremes(wave.node, wave.cell, before..=before).or(columns.first().map(|&(_, it)| it));
+        let mut previous = earlier.map(|(_, high)| high);
+        let mut name = name_of(previous.unwrap_or_default());
         for &(x, (low, high)) in &columns {
             let (symbol, style) = match ty {
                 Type::Bool if low != high => (MIXED.into(), theme.on()),
                 Type::Bool if high > 0.0 => (LEVELS[7].into(), theme.on()),
                 Type::Bool => (LEVELS[0].into(), theme.faint()),
-                Type::Enum(declared) if previous.replace(high) != Some(high) || low != high => {
-                    name = declared.values().get(high as usize).map_or("", String::as_str).chars();
+                Type::Enum(_) if previous.replace(high) != Some(high) || low != high => {
+                    name = name_of(high);
                     ("╋".into(), theme.number())
                 }
                 Type::Enum(_) => (name.next().unwrap_or('━').to_string(), theme.number()),

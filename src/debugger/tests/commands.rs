@@ -41,7 +41,7 @@ fn mistakes_change_nothing_and_say_why() {
         ("set seeds = [1, 2]", "4"),
         ("unforce", "nothing is forced"),
         ("break board", "whole grid"),
-        ("why", "no `always` fails"),
+        ("why", "no `always` or `expect` fails"),
         ("unwatch mode + 1", "no such wave"),
     ] {
         let reply = debugger.commands(line);

@@ -68,17 +68,18 @@ fn a_saved_test_passes_until_the_diagram_changes() {
 }
 
 #[test]
-fn a_saved_test_ends_at_the_first_failed_always() {
+fn a_saved_test_ends_at_the_first_failed_always_and_fails_until_that_is_mended() {
     let (folder, mut debugger) = on_disk(MOTOR);
     debugger.commands("force motor = 1; goto 3; set stop = 1; goto 9");
     let (reply, text) = save(&mut debugger, &folder, "bug.yaml");
-    assert!(reply.contains("scans 1 to 4") && text.contains("fails: \"stop wins\""), "{reply}\n{text}");
-    assert_eq!(
-        testing::replay(&Document::open(&folder.path().join("bug.yaml")).unwrap(), "bug", Default::default())
-            .unwrap()
-            .scans,
-        4
-    );
+    assert!(reply.contains("scans 1 to 4") && !text.contains("fails:"), "{reply}\n{text}");
+    let failure = || {
+        let document = Document::open(&folder.path().join("bug.yaml")).unwrap();
+        testing::replay(&document, "bug", Default::default()).unwrap().failure.map(|(scan, _)| scan)
+    };
+    assert_eq!(failure(), Some(4));
+    fs::write(folder.path().join("my motor.yaml"), MOTOR.replace("stop AND motor", "stop AND latch")).unwrap();
+    assert_eq!(failure(), None);
 }
 
 #[test]

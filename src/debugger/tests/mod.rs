@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod restart;
 mod rewind;
 mod why;
 
@@ -35,7 +36,14 @@ fn setup_of(document: Document) -> crate::diagnostic::Result<Setup> {
     let (netlist, _) = document.netlist(&Default::default())?;
     let subject = Subject { name: "test.yaml".into(), document, options: Default::default(), table: None };
     let runtime = Runtime::new(netlist, 7, EngineKind::Auto);
-    Ok(Setup { subject, runtime, script: Log::default(), watched: Vec::new(), warnings: Default::default() })
+    Ok(Setup {
+        subject,
+        runtime,
+        script: Log::default(),
+        watched: Vec::new(),
+        warnings: Default::default(),
+        test: None,
+    })
 }
 
 fn open(yaml: &str) -> Debugger {
@@ -54,7 +62,7 @@ impl Debugger {
                     (self.scan()..scan).for_each(|_| _ = self.advance());
                     String::new()
                 }
-                Ok(Reply::Explain(why)) => why::outline(&why),
+                Ok(Reply::Explain(mut inquiry)) => why::outline(&mut inquiry),
                 Ok(_) => String::new(),
                 Err(errors) => return format!("error: {}", summary(&errors)),
             };

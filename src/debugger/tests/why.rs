@@ -1,9 +1,13 @@
 //! Explanations, as outlines.
 
-use super::{MOTOR, open};
-use crate::debugger::{Command, Kind, Reply, Why};
+use std::time::Duration;
 
-pub fn outline(why: &Why) -> String {
+use super::{MOTOR, open};
+use crate::debugger::{Command, Debugger, Inquiry, Kind, Reply};
+
+pub fn outline(inquiry: &mut Inquiry) -> String {
+    inquiry.collect(Duration::MAX);
+    let why = &inquiry.why;
     let line = |(row, depth): (usize, usize)| {
         let reason = &why.reasons[row];
         let mark = if why.cause == Some(row) { "<- the cause" } else { "" };
@@ -12,6 +16,12 @@ pub fn outline(why: &Why) -> String {
         line.trim_end().to_owned() + "\n"
     };
     why.rows().into_iter().map(line).collect()
+}
+
+fn ask(debugger: &mut Debugger, line: &str) -> Inquiry {
+    let Ok(Reply::Explain(mut inquiry)) = debugger.execute(Command::parse(line).unwrap()) else { panic!("{line}") };
+    inquiry.collect(Duration::MAX);
+    inquiry
 }
 
 fn cause(yaml: &str, commands: &str) -> String {
@@ -99,9 +109,35 @@ fn a_failed_always_is_explained_and_the_scan_shown_stays() {
 fn opening_by_hand_ends_at_the_initial_value() {
     let mut debugger = open("params: {n: 3}\nblocks: {first: n, kept: {type: DELAY, INIT: first, IN: kept}}");
     debugger.commands("goto 300");
-    let Ok(Reply::Explain(mut why)) = debugger.execute(Command::parse("why kept").unwrap()) else { panic!() };
-    assert!(matches!(why.reasons[0].kind, Kind::Delay(_)));
-    why.open(&mut debugger.timeline, 1);
-    assert_eq!(outline(&why), "kept.OUT = 3 @300 its INIT\n kept.INIT = 3 @1\n  first = 3 @1\n");
+    let mut inquiry = ask(&mut debugger, "why kept");
+    assert!(matches!(inquiry.why.reasons[0].kind, Kind::Delay(_)));
+    inquiry.open(&debugger.timeline, 1);
+    assert_eq!(outline(&mut inquiry), "kept.OUT = 3 @300 its INIT\n kept.INIT = 3 @1\n  first = 3 @1\n");
     assert_eq!(debugger.scan(), 300);
+}
+
+#[test]
+fn the_arm_that_was_taken_is_quoted() {
+    let mut debugger = open(
+        "params: {off: FALSE}\ninputs: {n: INT}\noutputs:\n  y: IF off THEN 9 ELSIF n = 1 THEN 15 \
+         ELSIF n > 1 THEN (IF n = 2 THEN n ELSE -n) ELSE 0\n  z: IF n = 0 THEN 1 ELSE 2",
+    );
+    assert_eq!(ask(&mut debugger, "why z").why.reasons[0].formula, "IF n = 0 THEN 1");
+    let quoted = [0, 1, 2, 3].map(|n| {
+        debugger.commands(&format!("set n = {n}; goto +1"));
+        ask(&mut debugger, "why y").why.reasons.remove(0).formula
+    });
+    let nested = ["… ELSIF n > 1 THEN IF n = 2 THEN n", "… ELSIF n > 1 THEN … ELSE -n"];
+    assert_eq!(quoted, ["… ELSE 0", "… ELSIF n = 1 THEN 15", nested[0], nested[1]]);
+}
+
+#[test]
+fn a_search_that_is_cut_short_says_how_far_it_got() {
+    let mut debugger = open("inputs: {first: DINT}\nblocks: {n: {type: DELAY, INIT: first, IN: n + 1}}");
+    debugger.commands("set first = 3; goto 20");
+    let near = ask(&mut debugger, "why n").why;
+    assert!(near.cause.is_some() && near.gave_up_at.is_none());
+    debugger.commands("goto 300");
+    let far = ask(&mut debugger, "why n").why;
+    assert_eq!((far.cause, far.gave_up_at), (None, Some(200)));
 }

@@ -1,64 +1,68 @@
 //! Why a signal has its value: a tree of the signals that decided it, which grows back through
 //! delays as it is opened.
 
+mod arm;
 mod deciding;
+mod inquiry;
 mod origin;
 mod reason;
 mod trail;
 
-use deciding::{MOST_LISTED, Place, deciding_signals, operand_of};
+use deciding::{MOST_LISTED, Place, deciding_signals};
+pub use deciding::{copied_from, operand_of};
+pub use inquiry::Inquiry;
 use origin::{Origin, origins};
 pub use reason::{Kind, Reason};
 
 use super::timeline::Timeline;
 use crate::netlist::{Delay, DelayId};
-use crate::runtime::Violation;
 use crate::value::Value;
 
+#[derive(Clone)]
 pub struct Why {
     /// The first is what was asked about.
     pub reasons: Vec<Reason>,
     /// The input or force, of all that decided the value, that was changed last.
     pub cause: Option<usize>,
+    /// The scan that the search for it had got back to, if it ran out of its allowance.
+    pub gave_up_at: Option<u64>,
 }
 
-impl Why {
-    /// Explains a cell of a node in the scan shown, and opens the way to its cause. `label` names
-    /// what is not a signal.
-    pub fn new(timeline: &mut Timeline, place: Place, label: &str) -> Why {
+impl Inquiry {
+    /// Of a cell of a node in the scan shown. `label` names what is not a signal.
+    pub fn of_value(timeline: &Timeline, place: Place, label: &str, expected: &str) -> Inquiry {
         let mut root = Reason::new(timeline, place, None);
         if root.signal.is_none() {
             root.label = label.into();
         }
-        Why::grow(timeline, root)
+        root.expected = expected.into();
+        Inquiry::new(timeline, root)
     }
 
-    pub fn of_violation(timeline: &mut Timeline, violation: &Violation) -> Why {
-        let rule = &timeline.netlist().rules[violation.rule];
-        let mut root = Reason::new(timeline, (rule.broken, violation.cell), None);
-        root.label = format!("always \"{}\"", violation.label);
-        root.value = Value::boolean(false);
-        root.formula = reason::one_line(&rule.expr.text.value);
-        Why::grow(timeline, root)
+    /// Of an `always`, in a cell of its `broken`.
+    pub fn of_rule(timeline: &Timeline, rule: usize, cell: usize) -> Inquiry {
+        let rule = &timeline.netlist().rules[rule];
+        let mut root = Reason::new(timeline, (rule.broken, cell), None);
+        root.label = format!("always \"{}\"", rule.label);
+        root.value = Value::boolean(!root.value.is_true());
+        root.formula = arm::one_line(&rule.expr.text.value);
+        Inquiry::new(timeline, root)
+    }
+}
+
+impl Why {
+    /// Opens the way to the cause. It leaves the timeline anywhere.
+    fn grow(&mut self, timeline: &mut Timeline) {
+        self.cause = self.find_cause(timeline);
+        self.open_way_to(self.cause.unwrap_or(0));
+        self.open(timeline, 0);
     }
 
-    fn grow(timeline: &mut Timeline, root: Reason) -> Why {
-        let shown = timeline.scan();
-        let mut why = Why { reasons: vec![root], cause: None };
-        why.cause = why.find_cause(timeline);
-        why.open_way_to(why.cause.unwrap_or(0));
-        why.open(timeline, 0);
-        timeline.compare_at(shown);
-        why
-    }
-
-    /// Shows what lies under a reason.
-    pub fn open(&mut self, timeline: &mut Timeline, reason: usize) {
-        let shown = timeline.scan();
+    /// Shows what lies under a reason. It leaves the timeline anywhere.
+    fn open(&mut self, timeline: &mut Timeline, reason: usize) {
         if self.reasons[reason].children.is_none() {
             let mut effort = timeline.reach();
             self.explain(timeline, &[reason], &mut effort);
-            timeline.compare_at(shown);
         }
         self.reasons[reason].is_open = true;
     }

@@ -1,5 +1,6 @@
 //! One line of an explanation: a signal's value in a scan, and what kind of thing gave it.
 
+use super::arm;
 use super::deciding::{Place, operand_of};
 use crate::debugger::log::{Change, Event};
 use crate::debugger::timeline::Timeline;
@@ -7,9 +8,7 @@ use crate::netlist::{BlockKind, DelayId, InputId, Netlist, NodeKind, Owner, Role
 use crate::runtime::Runtime;
 use crate::value::Value;
 
-/// Of a long expression, this many characters are kept.
-const LONGEST_FORMULA: usize = 400;
-
+#[derive(Clone)]
 pub struct Reason {
     pub label: String,
     pub value: Value,
@@ -22,6 +21,8 @@ pub struct Reason {
     /// The expression or function that gives it.
     pub formula: String,
     pub remark: String,
+    /// What a test says of it.
+    pub expected: String,
     pub parent: Option<usize>,
     /// `None` until they have been looked for.
     pub children: Option<Vec<usize>>,
@@ -58,7 +59,9 @@ impl Reason {
         };
         let signal = netlist.signal_at(place.0);
         let formula = match kind {
-            Kind::Logic => netlist.signal_at(source.0).map(|signal| formula(netlist, signal)).unwrap_or_default(),
+            Kind::Logic => {
+                netlist.signal_at(source.0).map(|signal| formula(runtime, signal, source)).unwrap_or_default()
+            }
             Kind::Delay(delay) if netlist.delays[delay].hidden => "held while EN is FALSE".into(),
             Kind::Delay(_) => "DELAY".into(),
             Kind::Outside(_) => String::new(),
@@ -73,6 +76,7 @@ impl Reason {
             place,
             formula,
             remark,
+            expected: String::new(),
             parent,
             children: matches!(kind, Kind::Outside(_)).then(Vec::new),
             is_open: false,
@@ -137,19 +141,15 @@ fn label(netlist: &Netlist, (node, cell): Place) -> String {
     }
 }
 
-fn formula(netlist: &Netlist, signal: SignalId) -> String {
+fn formula(runtime: &Runtime, signal: SignalId, place: Place) -> String {
+    let netlist = runtime.netlist();
     let signal = &netlist.signals[signal];
     match (&signal.expr, signal.owner) {
-        (Some(expr), _) => one_line(&expr.text.value),
+        (Some(expr), _) => arm::quote(runtime, expr, place),
         (None, Owner::Block(block)) if matches!(netlist.blocks[block].kind, BlockKind::Function(_)) => {
             netlist.type_name(block)
         }
         _ if signal.role == Role::Input => "not wired".into(),
         _ => String::new(),
     }
-}
-
-pub fn one_line(text: &str) -> String {
-    let start: String = text.chars().take(LONGEST_FORMULA).collect();
-    start.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -29,7 +29,7 @@ impl Why {
             let Some(&(scan, ..)) = queue.peek().filter(|&&(scan, ..)| scan >= floor) else { break };
             let mut delays = Vec::new();
             while queue.peek().is_some_and(|next| next.0 == scan) && self.reasons.len() < MOST_REASONS {
-                let (_, Reverse(length), Reverse(reason)) = queue.pop()?;
+                let (_, Reverse(length), Reverse(reason)) = queue.pop().filter(|_| !timeline.is_cancelled())?;
                 match self.reasons[reason].kind {
                     _ if !seen.insert((self.reasons[reason].source, scan)) => {}
                     Kind::Outside(Some(given)) if given >= floor => (cause, floor) = (Some(reason), given + 1),
@@ -41,8 +41,12 @@ impl Why {
                     }
                 }
             }
-            if self.reasons.len() >= MOST_REASONS || scan < floor || effort == 0 {
-                break;
+            if scan < floor {
+                return cause;
+            }
+            if self.reasons.len() >= MOST_REASONS || (effort == 0 && !delays.is_empty()) {
+                self.gave_up_at = Some(scan);
+                return cause;
             }
             // Together, since each look into the past runs scans again.
             if !delays.is_empty() {
@@ -50,6 +54,7 @@ impl Why {
                 delays.into_iter().for_each(|(reason, length)| self.enqueue_children(&mut queue, reason, length));
             }
         }
+        self.gave_up_at = queue.peek().map(|&(scan, ..)| scan).filter(|&scan| scan >= floor);
         cause
     }
 

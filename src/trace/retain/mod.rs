@@ -36,6 +36,8 @@ pub struct RetainFile {
     /// The file as it was last read or written; `None` if there is none.
     on_disk: Option<Vec<u8>>,
     contents: Contents,
+    /// The values and the clock that it had when it was opened.
+    opened: (Vec<Entry>, i64),
     /// The entries that the diagram has no use for. They stay in the file.
     spare: Vec<Entry>,
     /// What each holder held at the last restore or save; `None` once a setting has changed.
@@ -60,7 +62,8 @@ impl RetainFile {
                 Contents::parse(&name, &text)?
             }
         };
-        Ok(RetainFile { path: path.into(), lock, on_disk, spare: contents.values.clone(), contents, saved: None })
+        let (opened, spare) = ((contents.values.clone(), contents.now), contents.values.clone());
+        Ok(RetainFile { path: path.into(), lock, on_disk, opened, spare, contents, saved: None })
     }
 
     /// An error if another program had the file first, so that this one cannot save.
@@ -82,6 +85,14 @@ impl RetainFile {
         }
         self.saved = Some(states(runtime));
         Ok(Diagnostics(self.warning().into_iter().collect()))
+    }
+
+    /// Like [`RetainFile::restore`], for a run that starts over: what has been saved since does not count.
+    pub fn restore_as_opened(&mut self, runtime: &mut Runtime) -> Result<Diagnostics> {
+        (self.contents.values, self.contents.now) = self.opened.clone();
+        let warnings = self.restore(runtime);
+        self.saved = None;
+        warnings
     }
 
     /// Text that a panel keeps between runs, by name.

@@ -121,6 +121,7 @@ impl Message {
     fn draw(&self, theme: Theme, area: Rect, buffer: &mut Buffer) {
         let (mark, style) = match self.tone {
             Tone::Plain => ("", Style::new()),
+            Tone::Success => ("✓ ", theme.on().bold()),
             Tone::Warning => ("● ", theme.warning()),
             Tone::Error => ("✗ ", theme.error()),
         };

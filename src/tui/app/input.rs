@@ -13,6 +13,9 @@ const PAUSED: &str = "paused: . runs one scan, and space runs on";
 impl App {
     pub fn handle(&mut self, event: Event) {
         let actions = match event {
+            Event::Key(key) if keys::is_alt_graph(key) => {
+                self.key(KeyEvent { modifiers: key.modifiers - KeyModifiers::CONTROL - KeyModifiers::ALT, ..key })
+            }
             // A terminal sends Alt and a key as it does Esc and then that key, which is what quick fingers mean.
             Event::Key(key) if key.modifiers.contains(KeyModifiers::ALT) && key.code.as_char().is_some() => {
                 self.handle(Event::Key(KeyCode::Esc.into()));
@@ -79,6 +82,10 @@ impl App {
             _ => under(&self.places).map(|(pane, _)| pane),
         };
         let Some(target) = target else { return Vec::new() };
+        if is_press && self.playing && target == PaneId::Panel && self.focus != target {
+            // The click was aimed at a scan of the past, and must not undo the moves since.
+            return vec![Action::Focus(target)];
+        }
         if is_press {
             self.searches_for_diagram &= target == PaneId::Signals;
             (self.focus, self.grabbed) = (target, Some(target));

@@ -1,8 +1,10 @@
 //! All that is on the screen. [`input`] turns events into actions, [`update`] carries them out,
 //! [`running`] runs scans by the clock, and [`draw`] shows the result.
 
+mod arrive;
 mod draw;
 mod input;
+mod reload;
 mod running;
 mod status;
 #[cfg(test)]
@@ -24,7 +26,7 @@ use super::signals::SignalsPane;
 use super::theme::Theme;
 use super::waves::WavesPane;
 use super::why::WhyPane;
-use crate::debugger::{Debugger, Setup};
+use crate::debugger::{Debugger, Opening, Setup};
 use crate::diagnostic::Result;
 use crate::runtime::Pace;
 use crate::trace::RetainFile;
@@ -36,8 +38,11 @@ pub struct App {
     pub debugger: Debugger,
     load: Load,
     files: Files,
+    opening: Opening,
     panes: Panes,
     focus: PaneId,
+    /// The user has asked for the waves, so they do not make way for cells.
+    pub keeps_waves: bool,
     /// The focused pane has the whole screen.
     zoomed: bool,
     /// The panel has the whole screen whenever it has the focus.
@@ -49,7 +54,7 @@ pub struct App {
     message: Option<Message>,
     /// The diagram's file has been saved with errors, and the old one runs on.
     is_outdated: bool,
-    /// The run has paused on a failed `always`, and nobody has asked why yet.
+    /// The run has paused on a failed `always` or `expect`, and nobody has asked why yet.
     has_just_failed: bool,
     theme: Theme,
     /// Where the panes were last drawn, and the names on the status line that lead to the others.
@@ -79,6 +84,8 @@ enum Run {
     Paced,
     /// Flat out, up to that scan.
     To(u64),
+    /// The same after a restart, when breakpoints count.
+    Again(u64),
 }
 
 struct Message {
@@ -89,6 +96,7 @@ struct Message {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
     Plain,
+    Success,
     Warning,
     Error,
 }
@@ -106,16 +114,23 @@ impl App {
     pub fn new(mut setup: Setup, retain: Option<RetainFile>, load: Load, theme: Theme) -> Result<App> {
         let mut panel = PanelPane::new(&setup.subject.document.project, &mut setup.runtime)?;
         retain.iter().for_each(|file| panel.recall(file));
+        let opening = Opening::of(&setup.subject.document, &mut setup.runtime)?;
+        if setup.watched.is_empty() {
+            setup.watched.clone_from(&opening.waves);
+        }
         let netlist = setup.runtime.netlist();
-        let (diagram, signals) = (DiagramPane::new(netlist), SignalsPane::new(netlist));
+        let (mut diagram, signals) = (DiagramPane::new(netlist), SignalsPane::new(netlist));
+        diagram.open(netlist, &opening.level);
         let (pace, files) =
             (Pace::new(netlist.cycle, Instant::now()), Files::new(setup.subject.document.paths.clone()));
         let mut debugger = Debugger::new(setup, retain);
         debugger.timeline.track(panel.trends());
         Ok(App {
+            keeps_waves: debugger.test.is_some(),
             debugger,
             load,
             files,
+            opening,
             panes: Panes { diagram, signals, waves: WavesPane::default(), panel, why: None },
             focus: PaneId::Diagram,
             zoomed: false,

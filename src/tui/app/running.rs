@@ -46,7 +46,8 @@ impl App {
     /// When [`App::tick`] next has something to do; never, for a paused diagram that is in no file.
     pub fn deadline(&self) -> Option<Instant> {
         let files = (!self.files.is_empty()).then_some(self.clock.files_due);
-        [self.scans_due(), files, self.clock.save_due].into_iter().flatten().min()
+        let answer = self.panes.why.as_ref().filter(|pane| pane.is_searching()).map(|_| Instant::now() + FRAME);
+        [self.scans_due(), files, self.clock.save_due, answer].into_iter().flatten().min()
     }
 
     fn scans_due(&self) -> Option<Instant> {
@@ -55,7 +56,7 @@ impl App {
             Run::Paced if self.pace.next_due() > self.clock.last_frame => {
                 Some(self.pace.next_due().max(self.clock.next_frame()))
             }
-            Run::Paced | Run::To(_) => Some(self.clock.last_frame),
+            Run::Paced | Run::To(_) | Run::Again(_) => Some(self.clock.last_frame),
         }
     }
 
@@ -76,12 +77,13 @@ impl App {
             self.reload();
         }
         let failed_to_save = self.clock.save_due.take_if(|due| *due <= now).is_some() && !self.save_retained();
-        runs || reloads || failed_to_save
+        let is_answered = self.panes.why.as_mut().is_some_and(|pane| pane.collect(Duration::ZERO));
+        runs || reloads || failed_to_save || is_answered
     }
 
     fn run_slice(&mut self, now: Instant) {
         let due = match self.run {
-            Run::To(scan) => scan.saturating_sub(self.debugger.scan()),
+            Run::To(scan) | Run::Again(scan) => scan.saturating_sub(self.debugger.scan()),
             _ => self.pace.due(now),
         };
         let compares = self.places.iter().any(|&(pane, _)| pane != PaneId::Panel) && self.debugger.is_small();
@@ -100,13 +102,13 @@ impl App {
             done += 1;
         }
         self.pace.ran(done);
-        if matches!(self.run, Run::To(scan) if scan <= self.debugger.scan()) {
+        if matches!(self.run, Run::To(scan) | Run::Again(scan) if scan <= self.debugger.scan()) {
             self.pause();
         }
     }
 
     /// Tells whether to go on.
-    fn run_scan(&mut self) -> bool {
+    pub(super) fn run_scan(&mut self) -> bool {
         let mut actions = Vec::new();
         self.panes.panel.before_scan(self.debugger.runtime(), self.debugger.timeline.is_past(), &mut actions);
         if !actions.is_empty() {
@@ -155,21 +157,14 @@ impl App {
         if scan < oldest {
             self.say(Tone::Warning, format!("the history starts at scan {oldest}"));
         } else if scan > self.debugger.scan() {
-            self.start(Run::To(scan));
-            // A short way is done with before the next key is read.
-            self.run_slice(Instant::now());
+            self.run_up_to(Run::To(scan));
         }
     }
 
-    /// Runs a test's scans, and pauses in the one that is of interest.
-    pub fn show_test(&mut self, scans: u64, failure: Option<(u64, String)>) {
-        (0..scans).for_each(|_| _ = self.debugger.advance());
-        self.goto(failure.as_ref().map_or(scans, |&(scan, _)| scan));
-        self.has_just_failed = !self.debugger.runtime().violations().is_empty();
-        match failure {
-            Some((_, cause)) => self.say(Tone::Error, format!("the test fails here: {cause}")),
-            None => self.say(Tone::Plain, "the test passes, and this is its last scan"),
-        }
+    pub(super) fn run_up_to(&mut self, run: Run) {
+        self.start(run);
+        // A short way is done with before the next key is read.
+        self.run_slice(Instant::now());
     }
 
     /// Tells whether all went well.

@@ -52,13 +52,13 @@ impl App {
 
     fn pieces(&self) -> Vec<Piece> {
         let (timeline, theme) = (&self.debugger.timeline, self.theme);
-        let (scan, latest, oldest) = (timeline.scan(), timeline.past.latest, timeline.history.oldest());
+        let (scan, latest, oldest) = (timeline.scan(), timeline.end(), timeline.history.oldest());
         let cycle = timeline.netlist().cycle;
         let (state, style) = match self.run {
             Run::Paused => ("paused".into(), theme.warning()),
             Run::Paced if self.pace.is_real_time() => ("running".into(), theme.on()),
             Run::Paced => (format!("running {}", self.pace.label()), theme.on()),
-            Run::To(goal) => (format!("running to {goal}"), theme.on()),
+            Run::To(goal) | Run::Again(goal) => (format!("running to {goal}"), theme.on()),
         };
         let count =
             |count: usize, noun: &str, style, rank| (count > 0).then(|| (format!("{count} {noun}"), style, rank));
@@ -71,6 +71,10 @@ impl App {
             )),
             Some((clock(i128::from(cycle) * i128::from(scan.saturating_sub(1)), cycle), Style::new(), 3)),
             Some((state, style, 1)),
+            self.debugger.test.as_ref().map(|test| match test.failure {
+                Some(_) => ("test fails".into(), theme.error(), 1),
+                None => ("test passes".into(), theme.on().bold(), 1),
+            }),
             count(timeline.next_forces().len(), "forced", theme.forced(), 1),
             count(self.debugger.breakpoints(), "break", theme.accent(), 3),
             is_broken.then(|| ("always fails".into(), theme.error(), 2)),

@@ -8,7 +8,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 
-use super::App;
+use super::{App, Run};
 use crate::debugger::tests::{MOTOR, setup};
 use crate::tui::action::PaneId;
 use crate::tui::theme::Theme;
@@ -56,7 +56,8 @@ impl Screen {
 
     fn keys(&mut self, keys: &str) -> &mut Screen {
         keys.chars().for_each(|key| _ = self.send(key_event(key)));
-        while matches!(self.app.run, super::Run::To(_)) {
+        self.app.panes.why.iter_mut().for_each(|pane| _ = pane.collect(Duration::MAX));
+        while matches!(self.app.run, Run::To(_) | Run::Again(_)) {
             self.app.tick(Instant::now());
         }
         self.send(Event::FocusGained)
@@ -189,8 +190,8 @@ fn a_wide_screen_has_room_for_every_pane() {
 #[test]
 fn help_lists_every_key_and_command() {
     let mut screen = Screen::new(MOTOR);
-    screen.resize(80, 37).keys("2?");
-    assert_snapshot!(screen.text_of(Rect::new(1, 1, 78, 35)));
+    screen.resize(80, 39).keys("2?");
+    assert_snapshot!(screen.text_of(Rect::new(1, 1, 78, 37)));
 }
 
 #[test]

@@ -1,18 +1,13 @@
 //! Carries out actions.
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use super::{App, Run, Tone};
 use crate::debugger::{Command, Event, Reply, summary};
 use crate::diagnostic::Result;
-use crate::runtime::Pace;
 use crate::tui::action::{Action, PaneId, Verb};
-use crate::tui::diagram::DiagramPane;
 use crate::tui::overlay::Overlay;
-use crate::tui::pane::{Pane, Selection};
-use crate::tui::panel::PanelPane;
-use crate::tui::signals::SignalsPane;
+use crate::tui::pane::Selection;
 use crate::tui::why::WhyPane;
 
 impl App {
@@ -51,11 +46,13 @@ impl App {
             Action::Message(text) => self.say(Tone::Plain, text),
             Action::Error(text) => self.say(Tone::Error, text),
             Action::Focus(pane) => self.focus_on(pane),
+            Action::NextPane if self.playing && self.focus == PaneId::Panel => self.leave_game(),
+            Action::LastMove => self.show_last_move(),
             Action::NextPane => self.cycle_focus(1),
             Action::PreviousPane => self.cycle_focus(3),
             Action::Zoom => self.zoomed = !self.zoomed,
             Action::Explain(reason) => {
-                self.panes.why.iter_mut().for_each(|pane| pane.why.open(&mut self.debugger.timeline, reason));
+                self.panes.why.iter_mut().for_each(|pane| pane.open(&self.debugger.timeline, reason));
             }
             Action::Close if self.zoomed => self.zoomed = false,
             Action::Close => self.close_explanation(),
@@ -84,13 +81,15 @@ impl App {
             Reply::Say(text) => self.say(Tone::Plain, text),
             Reply::Warn(text) => self.say(Tone::Warning, text),
             Reply::Goto(scan) => self.goto(scan),
-            Reply::Explain(why) => (self.panes.why, self.focus) = (Some(WhyPane::new(why)), PaneId::Why),
+            Reply::Explain(inquiry) => (self.panes.why, self.focus) = (Some(WhyPane::new(inquiry)), PaneId::Why),
             Reply::Show(signal, cell) => self.show(Selection { signal, cell }),
             Reply::Reload => self.reload(),
+            Reply::Restart => self.restart(),
             Reply::Help => self.update(Action::Help),
             Reply::Quit => self.update(Action::Quit),
         }
         if adds_wave {
+            self.keeps_waves = true;
             self.panes.waves.list.cursor = self.debugger.waves.len() - 1;
         }
         Ok(())
@@ -105,9 +104,7 @@ impl App {
         let selection = pane.selected(&view);
         let wave = self.panes.waves.current().filter(|_| self.focus == PaneId::Waves);
         let action = match (verb.action(self.debugger.runtime(), selection), wave) {
-            (Action::Prompt(_), _) if verb == Verb::Why && !self.debugger.runtime().violations().is_empty() => {
-                Action::Command("why".into())
-            }
+            (Action::Prompt(_), _) if verb == Verb::Why && self.debugger.has_failure() => Action::Command("why".into()),
             (Action::Prompt(command), Some(wave)) if selection.is_none() => Action::Prompt(command + &wave.label),
             (Action::Command(line), _)
                 if line.strip_prefix("break ").is_some_and(|it| self.debugger.has_breakpoint(it)) =>
@@ -140,6 +137,9 @@ impl App {
     }
 
     fn focus_on(&mut self, pane: PaneId) {
+        if self.playing && pane == PaneId::Panel && self.focus != pane {
+            return self.return_to_game();
+        }
         self.panes.why.take_if(|_| pane == PaneId::Waves);
         self.focus = pane;
     }
@@ -147,54 +147,13 @@ impl App {
     fn cycle_focus(&mut self, steps: usize) {
         let lower = if self.panes.why.is_some() { PaneId::Why } else { PaneId::Waves };
         let order = [PaneId::Diagram, PaneId::Signals, lower, PaneId::Panel];
-        self.focus = order[(order.iter().position(|&pane| pane == self.focus).unwrap_or(0) + steps) % order.len()];
+        self.focus_on(order[(order.iter().position(|&pane| pane == self.focus).unwrap_or(0) + steps) % order.len()]);
     }
 
-    fn close_explanation(&mut self) {
+    pub(super) fn close_explanation(&mut self) {
         self.panes.why = None;
         if self.focus == PaneId::Why {
             self.focus = PaneId::Diagram;
         }
-    }
-
-    pub(super) fn reload(&mut self) {
-        self.save_retained();
-        let outcome = self.replace_diagram();
-        self.is_outdated = outcome.is_err();
-        match outcome {
-            Ok(message) => {
-                self.overlay.take_if(|overlay| overlay.is_error);
-                self.say(Tone::Plain, message);
-            }
-            Err(errors) => {
-                // The error may be in a file that the old diagram does not use.
-                let places = errors.0.iter().filter_map(|error| Some(PathBuf::from(&error.span.as_ref()?.source.name)));
-                places.filter(|path| path.is_file()).for_each(|path| self.files.add(path));
-                let title = "The file has errors, so the old diagram runs on";
-                self.overlay = Some(Overlay::error(title, &errors.to_string(), self.theme));
-            }
-        }
-    }
-
-    fn replace_diagram(&mut self) -> Result<String> {
-        let mut setup = (self.load)()?;
-        let mut panel = PanelPane::new(&setup.subject.document.project, &mut setup.runtime)?;
-        panel.inherit(&self.panes.panel);
-        let old = self.debugger.timeline.netlist();
-        let (cycle, place, tree) = (old.cycle, self.panes.diagram.bookmark(old), self.panes.signals.bookmark(old));
-        let message = self.debugger.reload(setup)?;
-        self.debugger.timeline.track(panel.trends());
-        self.debugger.subject.document.paths.iter().for_each(|path| self.files.add(path.clone()));
-        let netlist = self.debugger.timeline.netlist();
-        (self.panes.panel, self.panes.diagram) = (panel, DiagramPane::new(netlist));
-        self.panes.diagram.restore(netlist, &place);
-        self.panes.signals = SignalsPane::restored(netlist, &tree);
-        if netlist.cycle != cycle {
-            self.pace = Pace::new(netlist.cycle, Instant::now());
-        }
-        self.panel_size = (0, 0);
-        self.panes.panel.jumped(self.debugger.runtime());
-        self.close_explanation();
-        Ok(message)
     }
 }

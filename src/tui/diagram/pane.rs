@@ -13,6 +13,7 @@ use super::paint::{Canvas, Pen};
 use super::place::{Bookmark, Place};
 use super::scope::ScopeView;
 
+use crate::debugger::Level;
 use crate::netlist::Netlist;
 use crate::tui::action::Action;
 use crate::tui::pane::{self, Hint, Pane, Selection, View};
@@ -36,6 +37,10 @@ enum Shown<'a> {
 impl DiagramPane {
     pub fn new(netlist: &Netlist) -> DiagramPane {
         DiagramPane { place: Place::new(netlist), area: Rect::default(), grabbed: None }
+    }
+
+    pub fn open(&mut self, netlist: &Netlist, level: &Level) {
+        self.place.go_to(netlist, level);
     }
 
     /// Where the pane is, for [`DiagramPane::restore`] after a reload.

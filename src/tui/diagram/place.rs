@@ -7,6 +7,7 @@ use super::live::Cursors;
 use super::page::{Part, Spot};
 use super::scope::ScopeView;
 use super::sheet::{Feed, Kind};
+use crate::debugger::{Level, Opened};
 use crate::netlist::{AxisId, Block, BlockId, BlockKind, Member, Netlist, Owner, ScopeId, SignalId};
 use crate::tui::pane::Selection;
 use crate::value::fold_case;
@@ -94,6 +95,27 @@ impl Place {
             _ => return false,
         }
         true
+    }
+
+    pub fn go_to(&mut self, netlist: &Netlist, level: &Level) {
+        level.cells.iter().for_each(|&(axis, place)| self.cursors.set(axis, place));
+        match level.subject {
+            Opened::Top => self.enter(netlist, ScopeId::ROOT),
+            Opened::Signal(signal) => {
+                self.reveal(
+                    netlist,
+                    Selection { signal, cell: self.cursors.cell(netlist, netlist.signals[signal].node) },
+                );
+                self.show_cells(netlist, Grid::Signal(signal));
+            }
+            Opened::Block(block) | Opened::Cell(block) => {
+                self.select_block(netlist, block);
+                self.open(netlist);
+                if level.subject == Opened::Cell(block) {
+                    self.open(netlist);
+                }
+            }
+        }
     }
 
     /// Opens the next of the scope's main grids. Gives whether it has one.

@@ -100,7 +100,12 @@ impl SignalsPane {
             _ => "  ",
         };
         let cell = item.axis(netlist).map(|axis| netlist.spaces.shape(axis).subscript(self.tree.place(axis)));
-        let name = format!("{}{}", item.name(netlist), cell.unwrap_or_default());
+        let mut name = format!("{}{}", item.name(netlist), cell.unwrap_or_default());
+        if let Item::Block(block) = item
+            && let [shown, _, ..] = netlist.blocks[block].outputs[..]
+        {
+            name += &format!(".{}", netlist.signals[shown].name);
+        }
         let x = put(buffer, line.x + indent(row.depth), line.y, line.right(), marker, view.theme.faint());
         let line = if line.width > WIDEST_ENTRY + 16 {
             put(buffer, line.x + WIDEST_ENTRY + 2, line.y, line.right(), &describe(netlist, item), view.theme.faint());

@@ -72,15 +72,15 @@ outputs: {ランプ: 警報.Q}
 }
 
 #[test]
-fn a_true_wire_is_green_and_one_that_changed_is_yellow() {
+fn a_true_wire_is_green_and_one_that_changed_is_orange() {
     let mut rig = Rig::new(netlist(STARTER), (100, 18));
     let colours = |rig: &mut Rig| {
         let heavy = rig.buffer().content.into_iter().filter(|cell| cell.symbol() == "━");
         heavy.map(|cell| cell.fg).reduce(|a, b| if a == b { a } else { Color::Reset })
     };
     assert_eq!(colours(&mut rig), None);
-    assert_eq!(colours(rig.drive("start", "TRUE").scan(1)), Some(Color::Yellow));
-    assert_eq!(colours(rig.scan(2)), Some(Color::Green));
+    assert_eq!(colours(rig.drive("start", "TRUE").scan(1)), Some(Color::Indexed(166)));
+    assert_eq!(colours(rig.scan(2)), Some(Color::Indexed(28)));
 }
 
 #[test]
