@@ -4,6 +4,7 @@
 //! `scope` is built in turn: its `params`, its signals and blocks (`declare`), their types (`infer`)
 //! and their wires (`connect`). Last come the limits, the order and the loops (`finish`).
 
+mod addresses;
 mod border;
 mod catalogue;
 mod connect;
@@ -94,6 +95,9 @@ fn build(project: &Project, options: &Options, found: &mut Diagnostics) -> Resul
     size::check_memory(sizes[top], name(top))?;
     let mut elaborator = Elaborator::new(&catalogue, file.cycle.as_ref().map_or(DEFAULT_CYCLE, |(cycle, _)| *cycle));
     let netlist = elaborator.diagram(top, &options.params, found);
+    if !found.has_errors() {
+        addresses::check(&netlist, found);
+    }
     if options.block.is_some() {
         return Ok(netlist);
     }

@@ -16,12 +16,13 @@ use crate::value::{Function, Type};
 type Object = Map<String, Value>;
 
 /// The keys that the decoders take, and those that they need.
-const DECODED: [(&str, &[&str], &[&str]); 11] = [
+const DECODED: &[(&str, &[&str], &[&str])] = &[
     ("file", file::FILE_KEYS, &[]),
     ("macro", file::MACRO_KEYS, &[]),
     ("param", file::PARAM_KEYS, &["value"]),
     ("input", file::INPUT_KEYS, &["type"]),
     ("wire", file::WIRE_KEYS, &["from"]),
+    ("output", file::OUTPUT_KEYS, &["from"]),
     ("block", file::BLOCK_KEYS, &["type"]),
     ("test", tests::TEST_KEYS, &[]),
     ("explore", tests::EXPLORE_KEYS, &[]),
@@ -167,7 +168,7 @@ fn add_panel(source: &Value, definitions: &mut Object) {
 fn schema() -> Value {
     let source = as_json(include_str!("schema.yaml"));
     let mut definitions = with_references(&source["shapes"]).as_object().unwrap().clone();
-    definitions.extend(DECODED.map(|map| decoded_map(&source, map)));
+    definitions.extend(DECODED.iter().map(|&map| decoded_map(&source, map)));
     add_blocks(&mut definitions);
     add_panel(&source, &mut definitions);
     json!({"allOf": [reference("file")], "definitions": definitions})

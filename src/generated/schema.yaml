@@ -16,7 +16,7 @@ shapes:
   enums: {type: *map, additionalProperties: {type: array, items: {is: scalar}, minItems: 1}}
   params: {type: *map, additionalProperties: {anyOf: [{is: setting}, {is: param}]}}
   inputs: {type: *map, additionalProperties: {anyOf: [{is: type}, {is: input}]}}
-  outputs: {type: *map, additionalProperties: {anyOf: [{is: scalar}, {is: wire}]}}
+  outputs: {type: *map, additionalProperties: {anyOf: [{is: scalar}, {is: output}]}}
   blocks: {type: *map, additionalProperties: {anyOf: [{is: scalar}, {is: wire}, {is: block}]}}
   macros: {type: *map, additionalProperties: {is: macro}}
 
@@ -78,15 +78,19 @@ maps:
     grid: &grid [grid, "Makes a copy for each cell: a number of cells, or [rows, cols]."]
     outside: &outside [outside, "What a read off the grid gives: wrap, a value, or a value for each output."]
     range: [pair, "[low, high], for panels and random search. It is not enforced."]
+    at: &at [scalar, "Its address, such as QX0.3 or IW2, for Modbus and for Structured Text."]
     unit: &unit [scalar, The unit to show beside the value.]
     about: *about
-  wire:
+  wire: &wire
     from: [scalar, Its expression.]
     type: [type, Its type. By default it is that of the expression.]
     grid: *grid
     outside: *outside
     unit: *unit
     about: *about
+  output:
+    <<: *wire
+    at: *at
   block:
     type: [block_type, "A function, DELAY, a library block or a macro."]
     grid: *grid

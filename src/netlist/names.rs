@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{AxisId, BlockId, DelayId, NodeId, ScopeId, SignalId, SpaceId};
 use crate::diagnostic::Span;
 use crate::syntax::{Expr, InputDecl, Macro, Name, PlacedDecl, WireDecl};
-use crate::value::{Constant, EnumType, Function, Scalar, Type};
+use crate::value::{Address, Constant, EnumType, Function, Scalar, Type};
 
 /// The diagram, or the inside of one placed macro (for all its cells, if it is a grid).
 #[derive(Clone)]
@@ -172,6 +172,14 @@ impl Signal {
         match &self.decl {
             SignalDecl::Input(decl) => decl.about.as_deref(),
             SignalDecl::Wire(decl) => decl.about.as_deref(),
+            SignalDecl::BuiltIn => None,
+        }
+    }
+
+    pub fn at(&self) -> Option<&(Address, Span)> {
+        match &self.decl {
+            SignalDecl::Input(decl) => decl.at.as_ref(),
+            SignalDecl::Wire(decl) => decl.at.as_ref(),
             SignalDecl::BuiltIn => None,
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::tree::*;
 use super::{Decoder, Expr, Fields, Name, Text, Yaml, read_yaml};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
+use crate::value::Address;
 
 /// The newest `format` that can be read.
 pub const FORMAT: u64 = 2;
@@ -17,8 +18,9 @@ pub const FILE_KEYS: &[&str] = &[
 pub const MACRO_KEYS: &[&str] = &["about", "params", "inputs", "blocks", "outputs", "always"];
 pub const PARAM_KEYS: &[&str] = &["value", "about"];
 pub const INPUT_KEYS: &[&str] =
-    &["type", "init", "required", "pulse", "retain", "grid", "outside", "range", "unit", "about"];
+    &["type", "init", "required", "pulse", "retain", "grid", "outside", "range", "at", "unit", "about"];
 pub const WIRE_KEYS: &[&str] = &["from", "type", "grid", "outside", "unit", "about"];
+pub const OUTPUT_KEYS: &[&str] = &["from", "type", "grid", "outside", "at", "unit", "about"];
 /// A block's other keys are its pins and params.
 pub const BLOCK_KEYS: &[&str] = &["type", "grid", "outside", "about", "retain", "en"];
 
@@ -108,7 +110,7 @@ impl Decoder<'_> {
             params: self.section(fields, "params", Self::param),
             inputs: self.section(fields, "inputs", Self::input),
             blocks: self.section(fields, "blocks", Self::block),
-            outputs: self.section(fields, "outputs", Self::wire),
+            outputs: self.section(fields, "outputs", |decoder, name, yaml| decoder.wire(name, yaml, OUTPUT_KEYS)),
             always: self
                 .section(fields, "always", |decoder, label, yaml| RuleDecl { label, condition: decoder.expr(yaml) }),
         })
@@ -142,6 +144,7 @@ impl Decoder<'_> {
             retain: fields.get("retain").map(|retain| self.expr(retain)),
             grid: self.grid(fields),
             range: fields.get("range").and_then(|range| self.range(range)),
+            at: self.address(fields),
             unit: self.prose(fields.get("unit")),
             about: self.prose(fields.get("about")),
         })
@@ -154,6 +157,11 @@ impl Decoder<'_> {
         }
     }
 
+    fn address(&mut self, fields: Fields) -> Option<(Address, Span)> {
+        let yaml = fields.get("at")?;
+        Some((self.parsed(yaml, "an address such as QX0.3, IW2 or MD10", Address::parse)?, yaml.span().clone()))
+    }
+
     fn range(&mut self, yaml: &Yaml) -> Option<[Arc<Expr>; 2]> {
         if let [low, high] = Self::one_or_many(yaml) {
             return Some([self.expr(low), self.expr(high)]);
@@ -162,13 +170,14 @@ impl Decoder<'_> {
         None
     }
 
-    fn wire(&mut self, name: Name, yaml: &Yaml) -> Arc<WireDecl> {
-        let (fields, from) = self.long_or_short(yaml, "an output or a wire", WIRE_KEYS);
+    fn wire(&mut self, name: Name, yaml: &Yaml, keys: &[&str]) -> Arc<WireDecl> {
+        let (fields, from) = self.long_or_short(yaml, "an output or a wire", keys);
         Arc::new(WireDecl {
             from: from.map_or_else(|| Self::invalid(&name.span), |from| self.expr(from)),
             name,
             ty: fields.get("type").and_then(|ty| self.name(ty, "a type")),
             grid: self.grid(fields),
+            at: self.address(fields),
             unit: self.prose(fields.get("unit")),
             about: self.prose(fields.get("about")),
         })
@@ -176,12 +185,20 @@ impl Decoder<'_> {
 
     fn block(&mut self, name: Name, yaml: &Yaml) -> BlockDecl {
         let (Yaml::Map(entries, span), None) = (yaml, value_of(yaml, "from")) else {
-            return BlockDecl::Wire(self.wire(name, yaml));
+            return BlockDecl::Wire(self.wire(name, yaml, WIRE_KEYS));
         };
         let fields = Fields::unchecked(entries, span);
         let Some(block_type) = self.block_type(&name, fields) else {
             let (from, grid) = (Self::invalid(span), self.grid(fields));
-            return BlockDecl::Wire(Arc::new(WireDecl { name, from, ty: None, grid, unit: None, about: None }));
+            return BlockDecl::Wire(Arc::new(WireDecl {
+                name,
+                from,
+                ty: None,
+                grid,
+                at: None,
+                unit: None,
+                about: None,
+            }));
         };
         let pins = entries.iter().filter(|(key, _)| !BLOCK_KEYS.contains(&&*key.key));
         BlockDecl::Placed(Arc::new(PlacedDecl {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Expr, Name, Text, Yaml};
 use crate::diagnostic::{Source, Span};
+use crate::value::Address;
 
 pub struct File {
     pub source: Arc<Source>,
@@ -87,6 +88,7 @@ pub struct InputDecl {
     pub retain: Option<Arc<Expr>>,
     pub grid: GridDecl,
     pub range: Option<[Arc<Expr>; 2]>,
+    pub at: Option<(Address, Span)>,
     pub unit: Option<Arc<str>>,
     pub about: Option<Arc<str>>,
 }
@@ -107,6 +109,8 @@ pub struct WireDecl {
     pub from: Arc<Expr>,
     pub ty: Option<Name>,
     pub grid: GridDecl,
+    /// Only an output has one.
+    pub at: Option<(Address, Span)>,
     pub unit: Option<Arc<str>>,
     pub about: Option<Arc<str>>,
 }

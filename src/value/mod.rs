@@ -1,5 +1,6 @@
 //! Types, values, and what each operation means.
 
+mod address;
 mod column;
 mod constant;
 mod enums;
@@ -12,6 +13,7 @@ mod scalar;
 mod shape;
 mod types;
 
+pub use address::{Address, AddressBook, ModbusTable};
 pub use column::Column;
 pub use constant::{Constant, Scalar};
 pub use enums::EnumType;
