@@ -89,7 +89,7 @@ pub struct Debugger {
     pub waves: Vec<Wave>,
     pub test: Option<TestRun>,
     stops: Stops,
-    retain: Option<RetainFile>,
+    pub retain: Option<RetainFile>,
     /// The first `always` to fail in this future.
     first_failure: Option<Violation>,
     /// The last scan in which a changed diagram took over the run, or 0.

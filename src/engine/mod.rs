@@ -79,6 +79,16 @@ impl EngineKind {
         tuned.chain([EngineKind::Auto]).collect()
     }
 
+    /// For scans that keep time: one that does not stop to make machine code in the middle of a run.
+    pub fn without_pauses(self) -> EngineKind {
+        match self {
+            EngineKind::Auto if cfg!(debug_assertions) => EngineKind::Portable,
+            #[cfg(feature = "jit")]
+            EngineKind::Auto => EngineKind::Jit,
+            chosen => chosen,
+        }
+    }
+
     fn tuning(self) -> Option<Tuning> {
         let vector = Tuning {
             isa: Isa::best(),

@@ -7,10 +7,11 @@ mod overwrite;
 mod retain;
 mod table;
 
-pub use format::{Format, TraceWriter, draw_board, write_inputs};
-pub use output::{OutputFile, write_file};
+pub use escape::csv_cell;
+pub use format::{Format, TraceWriter, draw_board, input_header, input_row, write_inputs};
+pub use output::{OutputFile, cannot_write, write_file};
 pub use overwrite::{refuse_overwriting, same_file};
-pub use retain::{RetainFile, default_retain_path};
+pub use retain::{RetainFile, Retained, default_retain_path};
 pub use table::{Expected, InputTable, OutputColumns, Row, parse_bool};
 
 #[cfg(test)]

@@ -148,7 +148,7 @@ fn judge(name: &str, error: &io::Error) -> Result<()> {
     if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cannot_write(name, error)) }
 }
 
-pub(super) fn cannot_write(name: &str, error: &io::Error) -> Diagnostics {
+pub fn cannot_write(name: &str, error: &io::Error) -> Diagnostics {
     let text = error.to_string();
     let cause = text.split(" (os error").next().unwrap_or_default();
     Diagnostic::new(Code::Io, format!("cannot write `{name}`: {cause}")).into()

@@ -62,14 +62,14 @@ pub struct Args {
     diagram: DiagramArgs,
 }
 
-fn parse_scans(text: &str) -> std::result::Result<u64, &'static str> {
+pub fn parse_scans(text: &str) -> std::result::Result<u64, &'static str> {
     text.replace('_', "").parse().map_err(|error: std::num::ParseIntError| match error.kind() {
         IntErrorKind::PosOverflow => "it is too large",
         _ => "it takes a whole number of scans; for a time, use --for",
     })
 }
 
-fn parse_duration(text: &str) -> std::result::Result<u64, &'static str> {
+pub fn parse_duration(text: &str) -> std::result::Result<u64, &'static str> {
     if text.parse::<f64>().is_ok() {
         return Err("it needs a unit, as in 5s or 250ms; for a number of scans, use --scans");
     }
@@ -171,7 +171,7 @@ fn compile(runtime: &mut Runtime, text: Text, ty: Option<Type>) -> Result<Probe>
     runtime.probe(&Expr::parse(text)?, &ProbeOptions { ty, ..ProbeOptions::default() })
 }
 
-fn condition(runtime: &mut Runtime, text: &str) -> Result<NodeId> {
+pub fn condition(runtime: &mut Runtime, text: &str) -> Result<NodeId> {
     let text = Text::standalone("--until", text);
     let probe = compile(runtime, text.clone(), Some(Type::Bool))?;
     if probe.shape.is_some() {
@@ -181,7 +181,7 @@ fn condition(runtime: &mut Runtime, text: &str) -> Result<NodeId> {
     Ok(probe.node)
 }
 
-fn restore(path: &Path, runtime: &mut Runtime) -> Result<RetainFile> {
+pub fn restore(path: &Path, runtime: &mut Runtime) -> Result<RetainFile> {
     let mut file = RetainFile::open(path, RETAIN_PATIENCE)?;
     file.require_ownership()?;
     console::diagnose(&file.restore(runtime)?);

@@ -62,6 +62,28 @@ pub fn write_inputs(
     String::from_utf8_lossy(&text).into_owned()
 }
 
+/// The header of a table with a column for each cell of each input, and how many those are.
+pub fn input_header(netlist: &Netlist) -> (String, usize) {
+    let probes: Vec<Probe> = netlist.inputs.iter().map(|input| netlist.top_level_probe(input.signal)).collect();
+    let mut text = Vec::new();
+    Csv::start(&mut text, &probes);
+    (String::from_utf8_lossy(&text).into_owned(), probes.iter().map(Probe::cells).sum())
+}
+
+/// A row of that table, with values in some of its columns, given in order.
+pub fn input_row(scan: u64, columns: usize, values: &[(usize, Value)]) -> Vec<u8> {
+    let (mut text, mut values) = (Vec::new(), values.iter().peekable());
+    push_integer(&mut text, scan);
+    for column in 0..columns {
+        text.push(b',');
+        if let Some(&(_, value)) = values.next_if(|(place, _)| *place == column) {
+            push_value(&mut text, value);
+        }
+    }
+    text.push(b'\n');
+    text
+}
+
 fn push_header(text: &mut Vec<u8>, labels: impl Iterator<Item = String>) {
     text.extend_from_slice(b"scan");
     for label in labels {

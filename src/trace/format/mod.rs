@@ -9,7 +9,7 @@ mod vcd;
 use std::io::{self, Write};
 
 pub use aligned::draw_board;
-pub use csv::write_inputs;
+pub use csv::{input_header, input_row, write_inputs};
 
 use crate::netlist::{Netlist, Probe};
 use crate::runtime::Runtime;

@@ -19,6 +19,9 @@ pub struct Contents {
     /// `NOW` in the first scan of the next run.
     #[serde(deserialize_with = "duration")]
     pub now: i64,
+    /// Runs start from it, and save nothing.
+    #[serde(default)]
+    pub frozen: bool,
     #[serde(default)]
     pub settings: BTreeMap<String, String>,
     /// A path is there again for each other type or size that it has had.
@@ -68,6 +71,9 @@ impl Contents {
     pub fn text(&self) -> String {
         let (diagram, now) = (json!(self.diagram), json!(literal::format_time(self.now)));
         let mut text = format!("{{\n  \"format\": {FORMAT},\n  \"diagram\": {diagram},\n  \"now\": {now},\n");
+        if self.frozen {
+            text += "  \"frozen\": true,\n";
+        }
         if !self.settings.is_empty() {
             text += &format!("  \"settings\": {},\n", json!(self.settings));
         }

@@ -18,7 +18,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::engine::DelayState;
 use crate::load::Document;
 use crate::load::text::{TextReader, unreadable};
-use crate::netlist::Id;
+use crate::netlist::{Id, Netlist};
 use crate::runtime::{Checkpoint, Runtime};
 use crate::value::fold_case;
 use contents::{Contents, Entry, damage};
@@ -42,6 +42,19 @@ pub struct RetainFile {
     spare: Vec<Entry>,
     /// What each holder held at the last restore or save; `None` once a setting has changed.
     saved: Option<Vec<DelayState>>,
+}
+
+/// What a runtime's next scan would start with, apart from the runtime, so that another thread can save it.
+pub struct Retained {
+    states: Vec<DelayState>,
+    now: i64,
+}
+
+impl Retained {
+    pub fn of(runtime: &Runtime) -> Retained {
+        let cycle = if runtime.scan_number() > 0 { runtime.netlist().cycle } else { 0 };
+        Retained { states: states(runtime), now: runtime.now().wrapping_add(cycle) }
+    }
 }
 
 impl RetainFile {
@@ -109,21 +122,42 @@ impl RetainFile {
     /// Saves if a retained value or a setting has changed; the clock alone does not count. It reads
     /// only what is retained, so it can be called every second.
     pub fn save_if_changed(&mut self, runtime: &Runtime) -> Result<()> {
-        if self.saved.as_ref() == Some(&states(runtime)) { Ok(()) } else { self.save(runtime) }
+        self.store_if_changed(runtime.netlist(), Retained::of(runtime))
+    }
+
+    pub fn store_if_changed(&mut self, netlist: &Netlist, retained: Retained) -> Result<()> {
+        if self.saved.as_ref() == Some(&retained.states) { Ok(()) } else { self.store(netlist, retained) }
     }
 
     /// Saves what the runtime's next scan would start with.
     pub fn save(&mut self, runtime: &Runtime) -> Result<()> {
+        self.store(runtime.netlist(), Retained::of(runtime))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The text of a file that holds what this one does, and that no run changes; `None` if there is no file yet.
+    pub fn frozen_copy(&self) -> Option<String> {
+        let mut copy = self.on_disk.as_ref().map(|_| self.contents.clone())?;
+        copy.frozen = true;
+        Some(copy.text())
+    }
+
+    fn store(&mut self, netlist: &Netlist, Retained { states, now }: Retained) -> Result<()> {
+        if self.contents.frozen {
+            return Ok(());
+        }
         self.require_ownership()?;
         if read(&self.path)?.is_some_and(|found| Some(found) != self.on_disk) {
             let message = format!("another program has changed {}, so nothing was saved", self.path.display());
             return Err(Diagnostic::new(Code::RetainInUse, message).into());
         }
-        let (netlist, states) = (runtime.netlist(), states(runtime));
         let entries = holders(netlist).zip(&states).map(|(holder, state)| Slot::new(netlist, holder).entry(state));
         self.contents.values = entries.chain(self.spare.iter().cloned()).collect();
         self.contents.diagram = netlist.name().into();
-        self.contents.now = runtime.now().wrapping_add(if runtime.scan_number() > 0 { netlist.cycle } else { 0 });
+        self.contents.now = now;
         let bytes = self.contents.text().into_bytes();
         OutputFile::create_atomic(&self.path)?.finish_with(&bytes)?;
         (self.on_disk, self.saved) = (Some(bytes), Some(states));
