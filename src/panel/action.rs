@@ -18,6 +18,8 @@ pub(super) struct Action {
     /// The `file` of a list.
     pub save: Option<String>,
     pub bell: bool,
+    /// Unless it comes to no text, a question that must be answered first.
+    pub confirm: Option<Template>,
 }
 
 #[derive(Clone)]
@@ -74,7 +76,12 @@ impl Actions {
     }
 
     pub(super) fn may_set_input(&self) -> bool {
-        self.0.iter().any(|action| action.press.is_some() || action.sets.iter().any(|(target, _)| target.is_input()))
+        self.targets().any(Target::is_input)
+    }
+
+    /// All that any of them sets or presses.
+    pub(super) fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.0.iter().flat_map(|action| action.sets.iter().map(|(target, _)| target).chain(&action.press))
     }
 }
 

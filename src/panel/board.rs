@@ -16,6 +16,10 @@ pub struct Board {
     pub layer: Option<Binding>,
     pub align: [Align; 2],
     pub walls: Option<Walls>,
+    /// With a `color`, the walls are solid.
+    pub wall_style: Style,
+    /// Whether its rows and columns are numbered.
+    pub rulers: bool,
     pub cursor: Option<Cursor>,
     pub dense: Option<Binding>,
     pub right_click: Actions,
@@ -204,14 +208,16 @@ impl Board {
             let line = (1..).map_while(|steps| self.cell([col + across * steps, row + down * steps]));
             return line.take(MAX_LISTED).find(|&cell| self.is_stop(look, cell));
         }
-        let Area { at: [x, y], size: [width, _] } = self.area(look, from);
+        let Area { at: [x, y], size: [width, height] } = self.area(look, from);
         let offsets = self.stops(look).map(|(cell, at)| (cell, at[ACROSS] - x, at[DOWN] - y));
         let nearest = if across == 0 {
             offsets.filter(|&(_, _, dy)| dy * down > 0).min_by_key(|&(_, dx, dy)| dx.abs() + dy.abs())
         } else {
-            // The cell alongside, or else the next from left to right at any height, so that none is out of reach.
+            // The cell alongside; or else the next that is abreast; or else at any height, so none is out of reach.
             let ahead = offsets.filter(|&(_, dx, dy)| (dx * across, dy * across) > (0, 0));
-            ahead.min_by_key(|&(_, dx, dy)| (dy != 0 || dx.abs() > width + 2, dx * across, dy * across))
+            ahead.min_by_key(|&(_, dx, dy)| {
+                (dy != 0 || dx.abs() > width + 2, dy.abs() >= height, dx * across, dy * across)
+            })
         };
         nearest.map(|(cell, ..)| cell)
     }

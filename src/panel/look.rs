@@ -1,7 +1,7 @@
 //! Reads a panel in the scan where a runtime rests.
 
 use super::{Binding, Cells, Kind, Panel, WidgetId};
-use crate::runtime::{Runtime, Supposing};
+use crate::runtime::{Reads, Runtime, Supposing};
 use crate::syntax::panel::Key;
 use crate::value::Value;
 
@@ -16,6 +16,11 @@ impl<'a> Look<'a> {
     pub(super) fn new(panel: &'a Panel, runtime: &'a Runtime, values: &[Value], settings: &[String]) -> Look<'a> {
         let variables = panel.variables.iter().zip(values).map(|(variable, &value)| (variable.node, value));
         Look { panel, runtime, reader: runtime.supposing(variables.collect()), settings: settings.to_vec() }
+    }
+
+    /// What has been read of the run since the last call.
+    pub fn take_reads(&self) -> Reads {
+        self.reader.take_reads()
     }
 
     /// `cell` counts only for an expression that has a value for each.

@@ -20,8 +20,8 @@ pub use action::Gesture;
 pub use board::{Area, Board, Lattice};
 pub use control::Control;
 pub use look::Look;
-pub use operator::{Effect, Event, Operator};
-pub use style::{Frame, Paint};
+pub use operator::{Effect, Event, Kept, Operator};
+pub use style::{Figure, Frame, Paint};
 pub use text::{Template, show};
 pub use widget::*;
 
@@ -44,12 +44,15 @@ struct Variable {
     node: NodeId,
     init: Value,
     range: Option<[Value; 2]>,
+    /// Whether it is kept between runs.
+    retain: bool,
 }
 
 /// The variables that every panel starts with, as places in [`Panel::variables`].
 const ROOM_ACROSS: usize = 0;
 const ROOM_DOWN: usize = 1;
 const DRAG_START: usize = 2;
+const BUILT_IN_VARIABLES: usize = 3;
 
 #[derive(Default)]
 pub struct Panel {
@@ -65,6 +68,10 @@ pub struct Panel {
     gap: u64,
     /// The queue stands still while any of these holds.
     waits: Vec<Binding>,
+    /// What `?` says first.
+    pub help: Option<Template>,
+    /// While this holds, a run that is left is kept for the next to go on with.
+    pub resume: Option<Binding>,
 }
 
 impl Panel {

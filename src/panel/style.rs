@@ -3,6 +3,8 @@
 use super::{Binding, Look, Template};
 use crate::syntax::panel::Color;
 
+const MAX_SCALE: i32 = 16;
+
 /// Every rule that holds applies, in order.
 #[derive(Default)]
 pub struct Style(pub(super) Vec<Rule>);
@@ -15,6 +17,11 @@ pub(super) struct Rule {
     pub emphasis: [Option<bool>; 5],
     pub fill: Option<Template>,
     pub frame: Option<Frame>,
+    pub shape: Option<Figure>,
+    pub face: Option<Shade>,
+    pub rim: Option<Shade>,
+    pub shadow: Option<Shade>,
+    pub scale: Option<Binding>,
 }
 
 pub(super) enum Shade {
@@ -33,6 +40,15 @@ pub enum Frame {
     Heavy,
 }
 
+/// A solid shape, drawn in half blocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Figure {
+    #[default]
+    None,
+    Tile,
+    Disc,
+}
+
 /// A style in one scan and cell. What is `None` is inherited.
 #[derive(Clone, Debug, Default)]
 pub struct Paint {
@@ -42,6 +58,13 @@ pub struct Paint {
     pub emphasis: [Option<bool>; 5],
     pub fill: Option<String>,
     pub frame: Option<Frame>,
+    pub shape: Figure,
+    /// The colours of the shape: its inside, its edge all round, and its lower edge.
+    pub face: Option<Color>,
+    pub rim: Option<Color>,
+    pub shadow: Option<Color>,
+    /// Above 0, text is drawn in large letters, with dots of this size.
+    pub scale: i32,
 }
 
 impl Paint {
@@ -65,6 +88,11 @@ impl Look<'_> {
                 emphasis: std::array::from_fn(|kind| rule.emphasis[kind].or(paint.emphasis[kind])),
                 fill: rule.fill.as_ref().map(|fill| self.text(fill, cell)).or(paint.fill),
                 frame: rule.frame.or(paint.frame),
+                shape: rule.shape.unwrap_or(paint.shape),
+                face: shade(&rule.face).or(paint.face),
+                rim: shade(&rule.rim).or(paint.rim),
+                shadow: shade(&rule.shadow).or(paint.shadow),
+                scale: rule.scale.map_or(paint.scale, |scale| self.length(scale, cell).min(MAX_SCALE)),
             };
         }
         paint

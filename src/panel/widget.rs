@@ -65,7 +65,9 @@ pub enum Kind {
         label: Template,
         length: usize,
     },
-    Legend,
+    Legend {
+        vertical: bool,
+    },
     List(List),
     Menu(Menu),
     Board(Box<Board>),
@@ -150,6 +152,14 @@ impl Kind {
     /// Whether it is a board whose cursor has a use for all four arrows.
     pub fn keeps_arrows(&self) -> bool {
         matches!(self, Kind::Board(board) if board.cursor.is_some() && (board.at.is_some() || board.cells.shape.rows > 1))
+    }
+
+    /// The key that works it from anywhere on the panel.
+    pub fn key(&self) -> Option<Key> {
+        match *self {
+            Kind::Button { key, .. } | Kind::Switch { key, .. } => key,
+            _ => None,
+        }
     }
 
     pub fn takes_focus(&self) -> bool {

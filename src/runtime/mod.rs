@@ -18,7 +18,7 @@ pub use checkpoint::Checkpoint;
 pub use interrupt::Interrupt;
 pub use pace::Pace;
 pub use reading::Violation;
-pub use supposing::Supposing;
+pub use supposing::{Reads, Supposing};
 
 use crate::engine::{self, Context, DelayState, Engine, EngineKind, Forces, Inputs};
 use crate::netlist::{Evaluator, InputId, Netlist, NodeId, SignalId};

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use rustc_hash::FxHashMap;
+
 use super::Runtime;
 use crate::engine::Moment;
 use crate::netlist::{DelayId, Evaluator, InputId, Node, NodeId, NodeKind, Probe, SpaceId, State, Step};
@@ -13,6 +15,21 @@ pub struct Supposing<'a> {
     runtime: &'a Runtime,
     variables: Vec<(NodeId, Value)>,
     evaluator: RefCell<Evaluator>,
+    reads: RefCell<Option<Reads>>,
+}
+
+/// All that some probes took from a run. While none of it changes, nor do they.
+#[derive(Default)]
+pub struct Reads {
+    cells: FxHashMap<(NodeId, usize), Bits>,
+    now: Option<i64>,
+}
+
+impl Reads {
+    pub fn have_changed(&self, runtime: &Runtime) -> bool {
+        self.now.is_some_and(|now| now != runtime.now())
+            || self.cells.iter().any(|(&(node, cell), &bits)| runtime.read(node, cell).bits() != bits)
+    }
 }
 
 impl Runtime {
@@ -27,11 +44,22 @@ impl Runtime {
 
     /// The variables are in the order in which they were made. Nothing that depends on them may be observed.
     pub fn supposing(&self, variables: Vec<(NodeId, Value)>) -> Supposing<'_> {
-        Supposing { moment: self.moment(), runtime: self, variables, evaluator: RefCell::default() }
+        Supposing {
+            moment: self.moment(),
+            runtime: self,
+            variables,
+            evaluator: RefCell::default(),
+            reads: RefCell::default(),
+        }
     }
 }
 
 impl Supposing<'_> {
+    /// Gives what has been read since the last call, and goes on noting it.
+    pub fn take_reads(&self) -> Reads {
+        self.reads.replace(Some(Reads::default())).unwrap_or_default()
+    }
+
     pub fn read(&self, node: NodeId, cell: usize) -> Value {
         let netlist = self.moment.context.netlist;
         Value::new(netlist.nodes[node].ty, self.evaluator.borrow_mut().value(netlist, self, node, cell))
@@ -48,6 +76,9 @@ impl State for Supposing<'_> {
     }
 
     fn now(&self) -> i64 {
+        if let Some(reads) = &mut *self.reads.borrow_mut() {
+            reads.now = Some(self.moment.now());
+        }
         self.moment.now()
     }
 
@@ -60,7 +91,11 @@ impl State for Supposing<'_> {
         let is_earlier = self.variables.first().is_none_or(|&(first, _)| node < first);
         if is_earlier || self.runtime.observed.binary_search(&node).is_ok() {
             // The runtime works it out once in a scan, for all its readers.
-            return Some(self.runtime.read(node, cell).bits());
+            let bits = self.runtime.read(node, cell).bits();
+            if let Some(reads) = &mut *self.reads.borrow_mut() {
+                reads.cells.insert((node, cell), bits);
+            }
+            return Some(bits);
         }
         self.variables.iter().find(|(variable, _)| *variable == node).map(|(_, value)| value.bits())
     }

@@ -37,7 +37,8 @@ impl Compiler<'_> {
         let save = options.take("save").and_then(|file| self.decoder().name(&file, "the `file` of a list"));
         self.saves.extend(save.clone());
         let bell = self.flag(options, "bell").unwrap_or(false);
-        Action { when, sets, press, save: save.map(|file| file.text.to_string()), bell }
+        let confirm = self.text_option(options, "confirm");
+        Action { when, sets, press, save: save.map(|file| file.text.to_string()), bell, confirm }
     }
 
     fn pressed(&mut self, yaml: &Yaml) -> Option<Target> {

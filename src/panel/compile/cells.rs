@@ -6,6 +6,7 @@ use super::widgets::ALIGNS;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::panel::action::Place;
 use crate::panel::board::{Cursor, MAX_LISTED, Walls};
+use crate::panel::style::{Rule, Style};
 use crate::panel::text::Part;
 use crate::panel::{Binding, Board, Cells, DRAG_START, Kind, List, Menu, Template};
 use crate::syntax::panel::{Align, Format, Options};
@@ -134,6 +135,12 @@ impl Compiler<'_> {
         if options.has("at") && (options.has("walls") || dense.is_some()) {
             self.report(&options.span, "a board with `at` can have neither `walls` nor `dense`", None);
         }
+        let rulers = self.flag(options, "rulers").unwrap_or(false);
+        if rulers && (options.has("at") || dense.is_some()) {
+            self.report(&options.span, "a board with `at` or `dense` cannot have `rulers`", None);
+        }
+        let color = options.take("wall_color").and_then(|color| self.shade(&color));
+        let wall_style = Style(vec![Rule { color, ..Rule::default() }]);
         let grid = self.shape(options);
         self.among_cells(options, grid, |compiler, options, cells| {
             let cursor = match options.take("cursor") {
@@ -151,7 +158,22 @@ impl Compiler<'_> {
             let right_click = compiler.actions(options.take("right_click"));
             compiler.bind_built_in(DRAG_START);
             let [drag, drop] = ["drag", "drop"].map(|key| compiler.actions(options.take(key)));
-            let board = Board { cells, size, gap, at, layer, align, walls, cursor, dense, right_click, drag, drop };
+            let board = Board {
+                cells,
+                size,
+                gap,
+                at,
+                layer,
+                align,
+                walls,
+                wall_style,
+                rulers,
+                cursor,
+                dense,
+                right_click,
+                drag,
+                drop,
+            };
             Kind::Board(Box::new(board))
         })
     }

@@ -52,7 +52,7 @@ impl Compiler<'_> {
             "lamp" => self.lamp(options),
             "trend" => Some(self.trend(options)),
             "field" => self.field(options),
-            _ => Some(Kind::Legend),
+            _ => Some(Kind::Legend { vertical: self.flag(options, "vertical").unwrap_or(false) }),
         };
         built.unwrap_or_default()
     }

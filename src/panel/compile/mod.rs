@@ -144,7 +144,7 @@ impl Compiler<'_> {
     fn variable(&mut self, name: &str, init: Value, range: Option<[Value; 2]>) -> Probe {
         let probe = self.runtime.variable(name, init.ty());
         self.supposed.insert(probe.node);
-        self.panel.variables.push(Variable { name: name.into(), node: probe.node, init, range });
+        self.panel.variables.push(Variable { name: name.into(), node: probe.node, init, range, retain: false });
         probe
     }
 

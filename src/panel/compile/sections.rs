@@ -36,6 +36,12 @@ impl Compiler<'_> {
                 compiler.panel.waits.extend(wait);
             });
         }
+        let (help, resume) = (self.text_option(&mut options, "help"), self.condition(options.take("resume")));
+        self.panel.help = self.panel.help.take().or(help);
+        // A placed diagram cannot speak for the state of what is round it.
+        if scope.is_none() {
+            self.panel.resume = resume;
+        }
         let root = self.widget_from(options, DOWN);
         self.names = enclosing;
         root
@@ -66,9 +72,11 @@ impl Compiler<'_> {
     }
 
     fn panel_value(&mut self, name: &Name, yaml: &Yaml) {
+        let mut retain = false;
         let declared = match yaml {
             Yaml::Map(..) => self.with_options(yaml, "a panel value", |compiler, options| {
                 let (ty, init, range) = (options.take("type"), options.require("init"), options.take("range"));
+                retain = compiler.flag(options, "retain").unwrap_or(false);
                 let ty = ty.and_then(|ty| compiler.decoder().parsed(&ty, "a type such as INT", Type::named));
                 let init = compiler.fixed(&init?, ty)?;
                 Some((init, range.and_then(|range| compiler.range(&range, init.ty()))))
@@ -76,6 +84,9 @@ impl Compiler<'_> {
             _ => self.fixed(yaml, None).map(|init| (init, None)),
         };
         let probe = declared.map(|(init, range)| self.variable(&name.text, init, range));
+        if let Some(variable) = self.panel.variables.last_mut().filter(|_| probe.is_some()) {
+            variable.retain = retain;
+        }
         self.bind(name, probe);
     }
 

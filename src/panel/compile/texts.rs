@@ -6,7 +6,7 @@ use super::Compiler;
 use crate::diagnostic::did_you_mean;
 use crate::panel::style::{Rule, Shade, Style};
 use crate::panel::text::{Part, Table};
-use crate::panel::{Binding, Frame, Paint, Template};
+use crate::panel::{Binding, Figure, Frame, Paint, Template};
 use crate::syntax::lexer::{Lexer, Token};
 use crate::syntax::panel::{Color, Format, Options, Piece, parse_template};
 use crate::syntax::{Name, Text, Yaml};
@@ -22,6 +22,8 @@ const FRAMES: [(&str, Frame); 7] = [
     ("true", Frame::Round),
     ("false", Frame::None),
 ];
+
+const SHAPES: [(&str, Figure); 3] = [("tile", Figure::Tile), ("disc", Figure::Disc), ("none", Figure::None)];
 
 /// The name and the index of `name[index]`, if the text is that and no more.
 pub(super) fn subscripted(text: &Text) -> Option<(String, Text)> {
@@ -170,10 +172,15 @@ impl Compiler<'_> {
             emphasis: Paint::EMPHASES.map(|emphasis| self.flag(options, emphasis)),
             fill: self.text_option(options, "fill"),
             frame: options.take("frame").and_then(|frame| self.decoder().choice(&frame, &FRAMES)),
+            shape: options.take("shape").and_then(|shape| self.decoder().choice(&shape, &SHAPES)),
+            face: options.take("face").and_then(|color| self.shade(&color)),
+            rim: options.take("rim").and_then(|color| self.shade(&color)),
+            shadow: options.take("shadow").and_then(|color| self.shade(&color)),
+            scale: options.take("scale").map(|scale| self.integer(&scale)),
         }
     }
 
-    fn shade(&mut self, yaml: &Yaml) -> Option<Shade> {
+    pub(super) fn shade(&mut self, yaml: &Yaml) -> Option<Shade> {
         let name = self.template(yaml);
         for text in name.plain_outcomes().into_iter().filter(|text| Color::parse(text).is_none()) {
             let help = did_you_mean(text, Color::NAMES).unwrap_or("write a name, 0 to 255, or \"#rrggbb\"".into());

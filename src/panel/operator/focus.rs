@@ -6,6 +6,12 @@ use crate::panel::{Gesture, Kind, Look, Menu, WidgetId};
 use crate::syntax::panel::Key;
 use crate::value::Value;
 
+/// Where the focus starts: on a board that keeps the arrows, or on what Enter works anyway, or else on the first.
+fn home(look: &Look, controls: &[WidgetId]) -> Option<WidgetId> {
+    let find = |is_wanted: fn(&Kind) -> bool| controls.iter().find(|&&id| is_wanted(&look.panel.widgets[id].kind));
+    find(Kind::keeps_arrows).or(find(|kind| kind.key() == Some(Key::Enter))).or(controls.first()).copied()
+}
+
 impl Operator {
     /// The widgets that are there and have not been put away, in order.
     pub fn shown_widgets(&self, look: &Look) -> Vec<WidgetId> {
@@ -13,12 +19,33 @@ impl Operator {
         look.present().into_iter().filter(|widget| !away.contains(widget)).collect()
     }
 
-    /// Until the operator moves it, the focus is on the first board that keeps the arrows, or else on the first control.
     pub fn focus(&self, look: &Look) -> Option<WidgetId> {
         let controls = self.controls(look);
-        let chosen = self.focused.iter().rev().find(|widget| controls.contains(widget));
-        let board = || controls.iter().find(|&&widget| look.panel.widgets[widget].kind.keeps_arrows());
-        chosen.or_else(board).or(controls.first()).copied()
+        self.focused.iter().rev().copied().find(|widget| controls.contains(widget)).or_else(|| home(look, &controls))
+    }
+
+    /// Whether the focus has been moved to a control that Enter would work, whoever else wants that key.
+    fn focus_claims_enter(&self, look: &Look) -> bool {
+        let is_control = |widget: WidgetId| !matches!(look.panel.widgets[widget].kind, Kind::Board(_));
+        self.focus(look).is_some_and(|widget| self.focused.contains(&widget) && is_control(widget))
+    }
+
+    /// Whether there is a board to play on, and the focus has strayed from it.
+    fn has_strayed(&self, look: &Look) -> bool {
+        let keeps_arrows = |widget: WidgetId| look.panel.widgets[widget].kind.keeps_arrows();
+        self.top_float().is_none()
+            && self.controls(look).into_iter().any(keeps_arrows)
+            && !self.focus(look).is_some_and(keeps_arrows)
+    }
+
+    pub(super) fn return_to_board(&mut self, look: &Look) {
+        if self.has_strayed(look) {
+            self.focused.retain(|&widget| look.panel.widgets[widget].kind.keeps_arrows());
+        }
+    }
+
+    fn top_float(&self) -> Option<WidgetId> {
+        self.floating.iter().rev().copied().find(|widget| !self.dismissed.contains(widget))
     }
 
     pub fn give_focus(&mut self, widget: WidgetId) {
@@ -29,7 +56,8 @@ impl Operator {
     /// Whether a key means anything to the panel at present.
     pub fn takes(&self, look: &Look, key: Key) -> bool {
         let navigates = match key {
-            Key::Esc => self.floating.iter().any(|widget| !self.dismissed.contains(widget)),
+            _ if self.question.is_some() => true,
+            Key::Esc => self.top_float().is_some() || self.has_strayed(look),
             Key::Enter | Key::Home | Key::End | Key::Char('[' | ']') => self.focus(look).is_some(),
             _ => key.direction().is_some() && self.focus(look).is_some(),
         };
@@ -92,7 +120,8 @@ impl Operator {
             }
             let inside = look.present_within(widget);
             self.cursors.retain(|widget, _| !inside.contains(widget));
-            if let Some(&first) = inside.iter().find(|&&widget| widgets[widget].kind.takes_focus()) {
+            let controls: Vec<_> = inside.into_iter().filter(|&widget| widgets[widget].kind.takes_focus()).collect();
+            if let Some(first) = home(look, &controls) {
                 self.give_focus(first);
             }
         }
@@ -108,14 +137,17 @@ impl Operator {
     }
 
     pub(super) fn widget_with_key(&self, look: &Look, wanted: Key) -> Option<WidgetId> {
+        if wanted == Key::Enter && self.focus_claims_enter(look) {
+            return None;
+        }
         // The last, since what floats or appears later should win.
-        self.shown_widgets(look).into_iter().rev().find(|&widget| match look.panel.widgets[widget].kind {
-            Kind::Button { key, .. } | Kind::Switch { key, .. } => key == Some(wanted),
-            _ => false,
-        })
+        self.shown_widgets(look).into_iter().rev().find(|&widget| look.panel.widgets[widget].kind.key() == Some(wanted))
     }
 
     pub(super) fn bound_to<'a>(&self, look: &Look<'a>, key: Key) -> Vec<&'a Actions> {
+        if key == Key::Enter && self.focus_claims_enter(look) {
+            return Vec::new();
+        }
         let shown = self.shown_widgets(look);
         let bindings = look.panel.keys.iter().filter(|bound| bound.keys.contains(&key) && shown.contains(&bound.owner));
         bindings.map(|bound| &bound.actions).collect()
@@ -124,8 +156,8 @@ impl Operator {
     /// Gives a key to the widget that has the focus. It may stand for another event.
     pub(super) fn navigate(&mut self, look: &Look, key: Key) -> Option<Event> {
         if key == Key::Esc {
-            let top = self.floating.iter().rev().find(|widget| !self.dismissed.contains(widget));
-            self.dismissed.extend(top.copied());
+            self.return_to_board(look);
+            self.dismissed.extend(self.top_float());
             return None;
         }
         let widget = self.focus(look)?;

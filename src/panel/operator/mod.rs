@@ -1,6 +1,7 @@
 //! A panel in use: its values, the focus, and the keys and clicks that wait their turn.
 
 mod focus;
+mod memory;
 mod queue;
 mod typing;
 mod watching;
@@ -15,11 +16,14 @@ use crate::netlist::InputId;
 use crate::runtime::Runtime;
 use crate::syntax::panel::Key;
 use crate::value::Value;
+pub use memory::Kept;
 
 /// Something that the operator, or a timer, did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Key(Key),
+    /// A key as it was typed, which may turn out to be text.
+    Character(char),
     /// Presses a button, flips a switch, or starts typing in a field or number.
     Activate(WidgetId),
     Step(WidgetId, i32),
@@ -32,6 +36,22 @@ pub enum Event {
         from: usize,
     },
     Timer(usize),
+}
+
+impl Event {
+    fn key(&self) -> Option<Key> {
+        match *self {
+            Event::Key(key) => Some(key),
+            Event::Character(character) => Some(Key::character(character)),
+            _ => None,
+        }
+    }
+}
+
+/// An action's `confirm`, and the event that waits on the answer.
+struct Question {
+    text: String,
+    event: Event,
 }
 
 /// What a panel asks of the program that shows it.
@@ -55,6 +75,12 @@ pub struct Operator {
     dismissed: FxHashSet<WidgetId>,
     typing: Option<typing::Typing>,
     queue: VecDeque<Event>,
+    question: Option<Question>,
+    /// The event at the head of the queue has been answered with yes.
+    confirmed: bool,
+    /// How many events have had their turn, and how many of those set an input.
+    turns: u64,
+    commands: u64,
     /// The first scan on which the next command may be judged.
     ready_at: u64,
     /// What was set lately, and the scan in which the runtime rested then.
@@ -85,9 +111,16 @@ impl Operator {
         Look::new(panel, runtime, &values, &self.settings)
     }
 
-    /// The text of each of the panel's settings, in their order.
-    pub fn settings(&mut self) -> &mut [String] {
-        &mut self.settings
+    pub fn question(&self) -> Option<&str> {
+        self.question.as_ref().map(|question| &*question.text)
+    }
+
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    pub fn has_waiting_events(&self) -> bool {
+        self.queue.iter().any(|event| !matches!(event, Event::Timer(_)))
     }
 
     /// Takes over the values and settings that were changed in another panel, by name.
@@ -144,6 +177,7 @@ impl Operator {
     /// Another scan is shown, so whatever was meant for the last one is dropped.
     pub fn jumped(&mut self, panel: &Panel, runtime: &Runtime) {
         self.queue.clear();
+        (self.question, self.confirmed) = (None, false);
         self.written.clear();
         self.pressed.clear();
         self.ready_at = 0;
@@ -157,8 +191,7 @@ impl Operator {
 
     /// The same, but for timers that wait their turn, of which there may always be one.
     pub fn has_unseen_commands(&self, runtime: &Runtime) -> bool {
-        self.queue.iter().any(|event| !matches!(event, Event::Timer(_)))
-            || self.written.values().any(|&(scan, _)| scan == runtime.scan_number())
+        self.has_waiting_events() || self.written.values().any(|&(scan, _)| scan == runtime.scan_number())
     }
 
     pub fn shows_notice(&self, widget: WidgetId) -> bool {

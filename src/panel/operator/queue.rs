@@ -1,6 +1,6 @@
 //! Takes events in order, each when its turn comes, and turns them into new values for inputs.
 
-use super::{Effect, Event, Operator};
+use super::{Effect, Event, Operator, Question};
 use crate::netlist::InputId;
 use crate::panel::action::{Action, Actions, Place, Source, Target};
 use crate::panel::{Control, DRAG_START, Gesture, Kind, Look, Panel, WidgetId};
@@ -60,7 +60,10 @@ impl Operator {
             self.watch.notice_changes(&look);
             self.follow_widgets(&look);
             match self.take_turn(&self.look(panel, runtime), event) {
-                Turn::Done => drop(self.queue.pop_front()),
+                Turn::Done => {
+                    self.queue.pop_front();
+                    (self.turns, self.confirmed) = (self.turns + 1, false);
+                }
                 Turn::NotYet => return,
                 Turn::Becomes(other) => self.queue[0] = other,
             }
@@ -85,6 +88,8 @@ impl Operator {
     fn take_turn(&mut self, look: &Look, event: Event) -> Turn {
         let kind = |widget: WidgetId| &look.panel.widgets[widget].kind;
         match event {
+            Event::Character(character) => Turn::Becomes(Event::Key(Key::character(character))),
+            _ if self.question.is_some() && !matches!(event, Event::Timer(_)) => self.answer(event),
             Event::Activate(widget) | Event::Step(widget, _) | Event::Set(widget, _) | Event::Cell { widget, .. }
                 if self.is_ready(look) && !look.present().contains(&widget) =>
             {
@@ -102,8 +107,7 @@ impl Operator {
                 }
                 _ => {
                     self.start_typing(look, widget);
-                    // The keys that wait behind it were meant as text, not as commands.
-                    self.queue.retain(|waiting| !matches!(waiting, Event::Key(_)));
+                    self.type_waiting_keys(look);
                     Turn::Done
                 }
             },
@@ -117,11 +121,22 @@ impl Operator {
         }
     }
 
+    /// Only `y` is yes, so that no key or click that was meant for something else can be.
+    fn answer(&mut self, event: Event) -> Turn {
+        let Some(question) = self.question.take().filter(|_| event == Event::Key(Key::YES)) else { return Turn::Done };
+        self.confirmed = true;
+        Turn::Becomes(question.event)
+    }
+
     fn take_key(&mut self, look: &Look, key: Key) -> Turn {
         if let Some(widget) = self.widget_with_key(look, key) {
             return Turn::Becomes(Event::Activate(widget));
         }
+        let commands = self.commands;
         let turn = self.bound_to(look, key).into_iter().find_map(|actions| self.act(look, actions, 0));
+        if self.commands != commands {
+            self.return_to_board(look);
+        }
         turn.unwrap_or_else(|| self.navigate(look, key).map_or(Turn::Done, Turn::Becomes))
     }
 
@@ -133,7 +148,7 @@ impl Operator {
             Kind::Menu(menu) if gesture == Gesture::Click => &menu.cells.click,
             _ => return Turn::Done,
         };
-        if actions.may_set_input() && !self.is_ready(look) {
+        if self.must_wait(look, actions) {
             return Turn::NotYet;
         }
         self.place_cursor(look, widget, cell);
@@ -155,6 +170,15 @@ impl Operator {
         look.runtime.scan_number() >= self.ready_at && !look.panel.waits.iter().any(|&wait| look.holds(Some(wait), 0))
     }
 
+    /// Conditions are not judged in the scan of a pulse that they may repeat, since its effect has yet to show.
+    fn must_wait(&self, look: &Look, actions: &Actions) -> bool {
+        let is_pulsing = |target: &Target| match target.place {
+            Place::Input(input) => look.runtime.netlist().inputs[input].pulse && self.is_in_use(look, input, 0),
+            _ => false,
+        };
+        actions.may_set_input() && (!self.is_ready(look) || actions.targets().any(is_pulsing))
+    }
+
     /// Whether the diagram has yet to see the last value of this cell, or the end of its pulse.
     fn is_in_use(&self, look: &Look, input: InputId, cell: usize) -> bool {
         let scans = if look.runtime.netlist().inputs[input].pulse { 2 } else { 1 };
@@ -164,10 +188,15 @@ impl Operator {
 
     /// `None` if no action holds.
     fn act(&mut self, look: &Look, actions: &Actions, cell: usize) -> Option<Turn> {
-        if actions.may_set_input() && !self.is_ready(look) {
+        if self.must_wait(look, actions) {
             return Some(Turn::NotYet);
         }
         let action = actions.0.iter().find(|action| look.allows(action.when, cell))?;
+        let question = action.confirm.as_ref().filter(|_| !self.confirmed).map(|text| look.text(text, cell));
+        if let Some(text) = question.filter(|text| !text.is_empty()) {
+            self.question = self.queue.front().map(|&event| Question { text, event });
+            return Some(Turn::Done);
+        }
         let writes = writes_of(look, action, cell);
         if writes.inputs.iter().any(|&(input, cell, _)| self.is_in_use(look, input, cell)) {
             return Some(Turn::NotYet);
@@ -197,7 +226,10 @@ impl Operator {
     fn commit(&mut self, look: &Look, writes: Writes) {
         let scan = look.runtime.scan_number();
         if !writes.inputs.is_empty() {
-            self.ready_at = scan.saturating_add(look.panel.gap);
+            // What a pulse does to a `DELAY` shows in the scan after the one that sees it.
+            let pulses = writes.inputs.iter().any(|&(input, ..)| look.runtime.netlist().inputs[input].pulse);
+            self.ready_at = scan.saturating_add(if pulses && look.panel.gap == 1 { 2 } else { look.panel.gap });
+            self.commands += 1;
         }
         for (variable, value) in writes.variables {
             self.values[variable] = value;

@@ -31,18 +31,53 @@ impl Operator {
 
     /// Starts typing at once if that is what the event will come to, since the next keys would otherwise be commands.
     pub(super) fn type_out_of_turn(&mut self, look: &Look, event: Event) -> bool {
-        let may_move_focus = |waiting: &Event| matches!(*waiting, Event::Key(key) if !self.binds(look, key));
         let widget = match event {
+            _ if self.question.is_some() => None,
             Event::Activate(widget) => Some(widget).filter(|widget| look.present().contains(widget)),
-            Event::Key(Key::Enter) if !self.binds(look, Key::Enter) && !self.queue.iter().any(may_move_focus) => {
-                self.focus(look)
-            }
+            Event::Key(Key::Enter) => self.foresee_enter(look),
             _ => None,
         };
         let is_typed = |&widget: &WidgetId| {
             matches!(look.panel.widgets[widget].kind, Kind::Field { .. } | Kind::Number(_) | Kind::Slider(_))
         };
         widget.filter(is_typed).inspect(|&widget| self.start_typing(look, widget)).is_some()
+    }
+
+    /// The widget that Enter will reach, once the keys that wait have moved the focus.
+    fn foresee_enter(&self, look: &Look) -> Option<WidgetId> {
+        let mut later = Operator {
+            values: self.values.clone(),
+            focused: self.focused.clone(),
+            cursors: self.cursors.clone(),
+            floating: self.floating.clone(),
+            dismissed: self.dismissed.clone(),
+            ..Operator::default()
+        };
+        for key in self.queue.iter().filter_map(Event::key) {
+            if later.bound_to(look, key).iter().any(|actions| actions.may_set_input()) {
+                later.return_to_board(look);
+            } else if !later.binds(look, key) {
+                later.navigate(look, key);
+            }
+        }
+        later.focus(look).filter(|_| !later.binds(look, Key::Enter))
+    }
+
+    /// The keys that wait behind the start of typing were meant as text, not as commands.
+    pub(super) fn type_waiting_keys(&mut self, look: &Look) {
+        while let Some(&event) = self.queue.get(1).filter(|event| event.key().is_some() && self.is_typing()) {
+            self.queue.remove(1);
+            match event {
+                Event::Character(character) | Event::Key(Key::Char(character)) => self.type_character(Some(character)),
+                Event::Key(Key::Backspace) => self.type_character(None),
+                Event::Key(Key::Esc) => self.cancel_typing(),
+                Event::Key(Key::Enter) => match self.take_typed(look.panel, look.runtime) {
+                    Ok(event) => event.into_iter().for_each(|event| self.queue.insert(1, event)),
+                    Err(message) => self.effects.push(Effect::Error(message)),
+                },
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn start_typing(&mut self, look: &Look, widget: WidgetId) {
@@ -72,22 +107,25 @@ impl Operator {
         self.typing = None;
     }
 
-    /// Takes what was typed. A value that will not do stays to be mended.
     pub fn finish_typing(&mut self, panel: &Panel, runtime: &Runtime, running: bool) -> Vec<Effect> {
-        let Some(typing) = self.typing.take() else { return Vec::new() };
+        match self.take_typed(panel, runtime) {
+            Ok(event) => event.map_or_else(Vec::new, |event| self.send(panel, runtime, event, running)),
+            Err(message) => vec![Effect::Error(message)],
+        }
+    }
+
+    /// Takes a setting's text, or gives the event that sets a value. A value that will not do stays to be mended.
+    fn take_typed(&mut self, panel: &Panel, runtime: &Runtime) -> Result<Option<Event>, String> {
+        let Some(typing) = &self.typing else { return Ok(None) };
         let kind = &panel.widgets[typing.widget].kind;
         if let Kind::Field { setting, .. } = *kind {
             let text = typing.text.trim();
             self.settings[setting] = if text.is_empty() { &panel.settings[setting].1 } else { text }.into();
         }
-        match kind.control().map(|control| read_value(runtime, control, &typing.text)) {
-            Some(Ok(value)) => self.send(panel, runtime, Event::Set(typing.widget, value), running),
-            Some(Err(message)) => {
-                self.typing = Some(typing);
-                vec![Effect::Error(message)]
-            }
-            None => Vec::new(),
-        }
+        let value = kind.control().map(|control| read_value(runtime, control, &typing.text)).transpose()?;
+        let event = value.map(|value| Event::Set(typing.widget, value));
+        self.typing = None;
+        Ok(event)
     }
 }
 

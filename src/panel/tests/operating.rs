@@ -121,3 +121,42 @@ fn a_list_is_saved_as_its_visible_lines() {
     );
     assert_eq!(rig.keys("s").effects, [Effect::Save { file: "odd.txt".into(), text: "#1\n#3\n".into() }]);
 }
+
+#[test]
+fn enter_works_the_button_that_is_lit() {
+    let mut rig = plant("  row: [{button: A, set: {count: 1}}, {button: B, key: enter, set: {count: 2}}]");
+    assert_eq!(rig.keys("enter").run(1).read("count"), "2");
+    assert_eq!(rig.keys("] enter").run(1).read("count"), "1");
+}
+
+#[test]
+fn the_focus_goes_back_to_the_board_after_esc_or_a_command() {
+    for key in ["esc", "n"] {
+        let mut rig =
+            plant("  keys: {n: {set: {count: 1}}}\n  row: [board: {grid: [3, 3], cursor: true}, switch: power]");
+        assert_eq!(rig.keys("] right").cursor(), Some(0));
+        rig.keys("]").keys(key).keys("down down enter").run(3);
+        assert_eq!((rig.cursor(), rig.read("power")), (Some(6), "FALSE".into()));
+    }
+}
+
+#[test]
+fn values_are_kept_as_text_and_taken_back_if_they_fit() {
+    use crate::panel::Kept;
+    let panel = |most: u8| {
+        format!(
+            "  values: {{page: {{init: 0, range: [0, {most}], retain: true}}, choice: Mode#off}}
+  keys: {{a: {{set: {{page: 2, choice: auto}}}}}}\n  text: \"{{page}} {{choice}}\""
+        )
+    };
+    let mut old = plant(&panel(3));
+    old.keys("a");
+    for (most, kept, shown) in
+        [(3, Kept::Always, "2 off"), (1, Kept::Always, "0 off"), (3, Kept::ForResuming, "0 auto")]
+    {
+        let texts = old.operator.texts_to_keep(&old.panel, kept).into_iter().map(|(name, text, _)| (name, text));
+        let mut rig = plant(&panel(most));
+        rig.operator.recall(&rig.panel, kept, &texts.collect());
+        assert_eq!(rig.texts(), [shown]);
+    }
+}

@@ -56,8 +56,38 @@ fn typing_starts_ahead_of_the_commands_that_wait() {
     assert_eq!(rig.run(9).log, ["1: add = 1", "6: held = TRUE"]);
 
     let mut rig = counter(panel);
-    assert!(rig.keys("a ] [ enter a").run(20).operator.is_typing());
-    assert_eq!(rig.log, ["1: add = 1"]);
+    assert!(rig.keys("a a ] [ enter").operator.is_typing());
+    assert_eq!(rig.run(20).log, ["1: add = 1", "6: add = 1"]);
+}
+
+#[test]
+fn keys_behind_a_field_that_has_yet_to_appear_are_its_text() {
+    let mut rig = counter(
+        "  queue: {gap: 5}\n  keys: {a: {set: {add: 1}}}\n  settings: {who: Ada}
+  column: [{field: who, when: total > 0}, text: \"Hi {who}\"]",
+    );
+    rig.keys("a enter").send(Event::Character('B')).keys("a x backspace enter a").run(20);
+    assert_eq!((rig.texts(), rig.read("total")), (vec!["Hi Ba".into()], "2".into()));
+}
+
+#[test]
+fn a_command_is_judged_once_the_last_one_shows() {
+    for queue in ["", "  queue: {gap: 1}\n"] {
+        let keys = "  keys: {a: [{when: total = 0, set: {add: 1}}, set: {held: TRUE}]}\n  legend:";
+        let mut rig = counter(&format!("{queue}{keys}"));
+        assert_eq!(rig.keys("a a").run(9).log, ["1: add = 1", "3: held = TRUE"]);
+    }
+}
+
+#[test]
+fn an_action_that_asks_first_is_done_only_after_y() {
+    let mut rig = counter("  keys: {a: {set: {add: 1}, confirm: [{when: total > 0, text: \"{total}?\"}]}}\n  legend:");
+    assert_eq!(rig.keys("a a").run(5).operator.question(), Some("1?"));
+    for no in ["a", "enter", "esc", "n"] {
+        assert_eq!(rig.keys(no).run(5).operator.question(), None);
+        assert_eq!(rig.keys("a").run(5).read("total"), "1");
+    }
+    assert_eq!(rig.keys("y a y y").run(9).read("total"), "3");
 }
 
 #[test]

@@ -44,6 +44,9 @@ const NAMED: [(&str, &str, Key); 14] = [
 ];
 
 impl Key {
+    /// The answer to an action's `confirm`.
+    pub const YES: Key = Key::Char('y');
+
     pub fn character(typed: char) -> Key {
         Key::Char(typed.to_lowercase().next().unwrap_or(typed))
     }

@@ -5,9 +5,13 @@ use std::ops::Range;
 use ratatui::style::{Color, Style};
 
 use super::canvas::Hit;
+use super::dots::{Inside, in_dots};
 use super::draw::Painter;
-use super::ink::painted;
-use crate::panel::{ACROSS, Area, Board, DOWN, Lattice, WidgetId};
+use super::font::Lettering;
+use super::ink::{drawable, on_face, painted, terminal_color};
+use super::scene::ruler_room;
+use super::scroll::Scroll;
+use crate::panel::{ACROSS, Area, Board, DOWN, Figure, Lattice, WidgetId};
 use crate::tui::theme;
 
 /// By the walls that meet there: 1 up, 2 down, 4 left, 8 right.
@@ -23,16 +27,29 @@ struct Placed<'a> {
     style: Style,
 }
 
+/// Large letters keep a dot away from the edge, if they can.
+fn margin(text: &Lettering, room: Area) -> [i32; 2] {
+    [ACROSS, DOWN].map(|along| i32::from(room.size[along] >= text.size[along] + 2))
+}
+
 impl Painter<'_> {
     pub fn board(&mut self, id: WidgetId, board: &Board, area: Area, style: Style) {
         let (scene, look) = (self.scene, &self.scene.look);
         let cursor = scene.operator.cursor(look, id);
         let (extent, target) = (board.extent(look), cursor.map(|cell| board.area(look, cell)));
+        let rulers = ruler_room(board);
+        let area = Area { size: [ACROSS, DOWN].map(|along| area.size[along] - rulers[along]), ..area.moved(rulers) };
+        let window = Scroll::window_in(area, extent);
         let scroll = self.scrolls.entry(id).or_default();
-        scroll.resize(area, extent);
+        scroll.resize(window, extent);
         scroll.follow(target);
         let scroll = *scroll;
         let placed = Placed { id, board, origin: scroll.origin(), cursor, style };
+        if board.rulers {
+            self.rulers(placed, window);
+        }
+        let outer_clip = self.canvas.clip;
+        self.canvas.clip = window.within(outer_clip);
         if look.holds(board.dense, 0) {
             self.dense(placed, extent);
         } else if board.at.is_some() {
@@ -42,10 +59,28 @@ impl Painter<'_> {
         } else {
             self.lattice(placed, board.lattice(look));
         }
+        self.canvas.clip = outer_clip;
         if scene.focus == Some(id) {
             self.focus_area = target.map(|target| target.moved(placed.origin).within(area));
         }
-        self.canvas.scroll_marks(area, extent, scroll.offset, style.patch(scene.view.theme.faint()));
+        self.canvas.scroll_marks(window, extent, scroll.offset, style.patch(scene.view.theme.faint()));
+    }
+
+    /// Numbers the columns and rows from 1, outside the window.
+    fn rulers(&mut self, placed: Placed, window: Area) {
+        let (lattice, room) = (placed.board.lattice(&self.scene.look), ruler_room(placed.board));
+        for along in [ACROSS, DOWN] {
+            for place in self.in_sight(placed.origin, lattice, along).filter(|&place| place >= 0) {
+                let (cell, number) = (lattice.area([place; 2]).moved(placed.origin), (place + 1).to_string());
+                let at = match along {
+                    ACROSS => [cell.at[ACROSS] + (cell.size[ACROSS] - number.len() as i32) / 2, window.at[DOWN] - 1],
+                    _ => [window.at[ACROSS] - room[ACROSS], cell.at[DOWN] + cell.size[DOWN] / 2],
+                };
+                if (window.at[along]..window.end(along)).contains(&at[along]) {
+                    self.canvas.text(at, window.end(ACROSS), &number, placed.style);
+                }
+            }
+        }
     }
 
     /// The columns or rows that are in sight, and one before them, which may be off the board.
@@ -75,18 +110,30 @@ impl Painter<'_> {
         let cursor = board.cursor.as_ref().filter(|_| placed.cursor == Some(cell));
         let paint = look.paint(&board.cells.style, cell);
         let paint = cursor.iter().fold(paint, |paint, cursor| look.paint_over(paint, &cursor.style, cell));
-        let style = painted(scene.view.theme, placed.style, &paint);
-        self.canvas.fill(area, paint.fill.as_deref(), style);
-        self.canvas.hit(area, Hit::Cell(placed.id, cell));
-        let inner = self.canvas.frame(area, paint.frame.unwrap_or_default(), style);
-        let text = look.text(&board.cells.text, cell);
-        let top = inner.at[DOWN] + board.align[DOWN].lead(inner.size[DOWN] - text.lines().count().max(1) as i32);
-        for (y, line) in (top..inner.end(DOWN)).zip(text.lines()) {
-            let line = theme::fit(line, inner.size[ACROSS] as usize);
-            let x = inner.at[ACROSS] + board.align[ACROSS].lead(inner.size[ACROSS] - theme::width(&line) as i32);
-            self.canvas.text([x, y], inner.end(ACROSS), &line, style);
+        let paint = drawable(scene.view.theme, paint);
+        let (style, is_shaped) = (painted(scene.view.theme, placed.style, &paint), paint.shape != Figure::None);
+        if !is_shaped || paint.background.is_some() {
+            self.canvas.fill(area, paint.fill.as_deref(), style);
         }
-        if let Some(cursor) = cursor {
+        self.canvas.hit(area, Hit::Cell(placed.id, cell));
+        let inside = match is_shaped {
+            true => self.canvas.shape(area, &paint),
+            false => Inside::all_of(self.canvas.frame(area, paint.frame.unwrap_or_default(), style)),
+        };
+        let (inner, style, text) = (inside.characters, on_face(style, &paint), look.text(&board.cells.text, cell));
+        let top = inner.at[DOWN] + board.align[DOWN].lead(inner.size[DOWN] - text.lines().count().max(1) as i32);
+        let fits = |large: &Lettering| [ACROSS, DOWN].iter().all(|&along| large.size[along] <= inside.dots.size[along]);
+        if let Some(large) = (1..=paint.scale).rev().find_map(|scale| Lettering::new(&text, scale).filter(fits)) {
+            self.canvas.lettering(&large, inside.dots.inset(margin(&large, inside.dots)), board.align, style);
+        } else {
+            for (y, line) in (top..inner.end(DOWN)).zip(text.lines()) {
+                let line = theme::fit(line, inner.size[ACROSS] as usize);
+                let x = inner.at[ACROSS] + board.align[ACROSS].lead(inner.size[ACROSS] - theme::width(&line) as i32);
+                self.canvas.text([x, y], inner.end(ACROSS), &line, style);
+            }
+        }
+        // A rim of the cursor's own shows where it is, and marks would cut into it.
+        if let Some(cursor) = cursor.filter(|cursor| !is_shaped || look.paint(&cursor.style, cell).rim.is_none()) {
             let style = if scene.focus == Some(placed.id) { style.bold() } else { style.dim() };
             for (x, mark) in [area.at[ACROSS], area.end(ACROSS) - 1].into_iter().zip(cursor.marks.unwrap_or(['[', ']']))
             {
@@ -114,8 +161,9 @@ impl Painter<'_> {
             (Area { at: [area.at[ACROSS], y], size: [area.size[ACROSS], height] }, left.then_some('─')),
             (Area { at: [x, y], size: [width, height] }, (junction != ' ').then_some(junction)),
         ];
+        let solid = look.paint(&board.wall_style, 0).color.filter(|_| self.scene.view.theme.colored);
         for (gap, glyph) in gaps {
-            if let Some(glyph) = glyph {
+            if let (Some(glyph), None) = (glyph, solid) {
                 self.canvas.fill(gap, Some(glyph.encode_utf8(&mut [0; 4])), placed.style);
             } else if let Some(cell) = cell {
                 let paint = look.paint(&board.cells.style, cell);
@@ -123,6 +171,16 @@ impl Painter<'_> {
                 self.canvas.hit(gap, Hit::Cell(placed.id, cell));
             }
         }
+        // A solid wall is one dot thick, at the far side of its gap.
+        let Some(color) = solid.map(terminal_color) else { return };
+        let dots = in_dots(Area { size: [ACROSS, DOWN].map(|along| lattice.pitch(along)), ..area });
+        let [far_x, far_y] = [dots.end(ACROSS) - 1, dots.end(DOWN) - 1];
+        let parts = [
+            (up, Area { at: [far_x, dots.at[DOWN]], size: [1, dots.size[DOWN]] }),
+            (left, Area { at: [dots.at[ACROSS], far_y], size: [dots.size[ACROSS], 1] }),
+            (down || right, Area { at: [far_x, far_y], size: [1, 1] }),
+        ];
+        parts.into_iter().filter(|&(stands, _)| stands).for_each(|(_, part)| self.canvas.fill_dots(part, color));
     }
 
     fn dense(&mut self, placed: Placed, extent: [i32; 2]) {

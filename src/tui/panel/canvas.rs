@@ -14,6 +14,8 @@ pub enum Hit {
     /// A floating widget, which hides what is under it.
     Cover,
     Key(Key),
+    /// To the question that an action asks.
+    Answer(bool),
     Activate(WidgetId),
     Step(WidgetId, i32),
     /// A slider's track.
@@ -30,6 +32,8 @@ pub struct Canvas<'a> {
 
 impl Canvas<'_> {
     pub fn hit(&mut self, area: Area, hit: Hit) {
+        #[cfg(test)]
+        super::audit::note_hit(area, hit);
         self.hits.push((area.within(self.clip), hit));
     }
 
@@ -48,6 +52,8 @@ impl Canvas<'_> {
 
     /// Writes up to the column `end`, and gives the column after the text.
     pub fn text(&mut self, [mut x, y]: [i32; 2], end: i32, text: &str, style: Style) -> i32 {
+        #[cfg(test)]
+        super::audit::note_text([x, y], text, style);
         let mut last = None;
         for character in theme::safe(text).chars() {
             let width = character.width().unwrap_or(0) as i32;
@@ -95,6 +101,8 @@ impl Canvas<'_> {
         if area.size[ACROSS] < 2 {
             return area;
         }
+        #[cfg(test)]
+        super::audit::note_frame(area, self.clip);
         for y in seen.at[DOWN]..seen.end(DOWN) {
             let [start, end] = match y {
                 _ if area.size[DOWN] == 1 => sides,
@@ -111,17 +119,17 @@ impl Canvas<'_> {
         area.inset([1, i32::from(is_whole)])
     }
 
-    /// Marks on the right and bottom edges of `window` which part of `extent` it shows.
+    /// Marks just beyond the right and bottom edges of `window` which part of `extent` it shows.
     pub fn scroll_marks(&mut self, window: Area, extent: [i32; 2], offset: [i32; 2], style: Style) {
         for (along, glyph) in [(ACROSS, '▂'), (DOWN, '▐')] {
             let (size, whole) = (i64::from(window.size[along]), i64::from(extent[along]));
-            if whole <= size || size < 3 || window.size[1 - along] < 3 {
+            if whole <= size || size < 2 {
                 continue;
             }
             let length = (size * size / whole).max(1);
             let start = (size - length) * i64::from(offset[along]) / (whole - size);
             for step in start..start + length {
-                let mut at = [window.end(ACROSS) - 1, window.end(DOWN) - 1];
+                let mut at = [window.end(ACROSS), window.end(DOWN)];
                 at[along] = window.at[along] + step as i32;
                 self.glyph(at, glyph, style);
             }

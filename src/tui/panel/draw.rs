@@ -4,13 +4,16 @@ use ratatui::style::Style;
 use rustc_hash::FxHashMap;
 
 use super::canvas::{Canvas, Hit};
-use super::ink::painted;
-use super::lines::width_of;
+use super::dots::in_dots;
+use super::ink::{drawable, on_face, painted};
+use super::lines::{Line, span, width_of, wrapped};
 use super::scene::{Need, Scene, share};
 use super::scroll::Scroll;
-use crate::panel::{ACROSS, Area, Control, DOWN, Group, Kind, List, Panel, WidgetId};
-use crate::syntax::panel::Align;
+use crate::panel::{ACROSS, Area, Control, DOWN, Figure, Frame, Group, Kind, List, Panel, WidgetId};
+use crate::syntax::panel::{Align, Key};
 use crate::tui::theme;
+
+const MAX_QUESTION_WIDTH: i32 = 44;
 
 pub struct Painter<'a> {
     pub scene: &'a Scene<'a>,
@@ -29,32 +32,61 @@ impl Scene<'_> {
     }
 }
 
+fn centred(size: [i32; 2], room: Area) -> Area {
+    Area { at: [ACROSS, DOWN].map(|along| room.at[along] + Align::Middle.lead(room.size[along] - size[along])), size }
+}
+
 impl Painter<'_> {
     pub fn floating_widgets(&mut self, room: Area) {
         let scene = self.scene;
         let widgets = &scene.look.panel.widgets;
         for &id in scene.shown.iter().filter(|&&id| widgets[id].floats && id != Panel::ROOT) {
             let width = scene.across(id).within(room.size[ACROSS]);
-            let size = [width, scene.down(id, width).within(room.size[DOWN])];
-            let at = [ACROSS, DOWN].map(|along| room.at[along] + Align::Middle.lead(room.size[along] - size[along]));
-            self.canvas.fill(Area { at, size }, None, Style::new());
-            self.canvas.hit(Area { at, size }, Hit::Cover);
-            self.widget(id, Area { at, size }, Style::new());
+            let width = width.min(room.size[ACROSS]);
+            let area = centred([width, scene.down(id, width).within(room.size[DOWN])], room);
+            self.canvas.fill(area, None, Style::new());
+            self.canvas.hit(area, Hit::Cover);
+            self.widget(id, area, Style::new());
         }
+    }
+
+    /// What an action asks before it is done, over everything else.
+    pub fn question(&mut self, room: Area) {
+        let Some(text) = self.scene.operator.question() else { return };
+        let accent = self.scene.view.theme.accent();
+        let answer = |yes: bool, label: &str, key: Key| {
+            let hit = Hit::Answer(yes);
+            [span(format!("[ {label} ]"), Style::new(), hit), span(format!(" {key}"), accent, hit)]
+        };
+        let mut lines = wrapped(text, (room.size[ACROSS] - 6).min(MAX_QUESTION_WIDTH));
+        let (yes, no) = (answer(true, "Yes", Key::YES), answer(false, "No", Key::Esc));
+        lines.extend([Vec::new(), [&yes[..], &[span("    ", Style::new(), None)], &no].concat()]);
+        let size = [lines.iter().map(|line| width_of(line)).max().unwrap_or(0) + 6, lines.len() as i32 + 4];
+        let area = centred(size, room);
+        self.canvas.hit(room, Hit::Answer(false));
+        self.canvas.hit(area, Hit::Cover);
+        self.canvas.fill(area, None, Style::new());
+        self.canvas.frame(area, Frame::Double, accent);
+        self.write(lines, area.inset([3, 2]), Align::Middle, Style::new());
     }
 
     pub fn widget(&mut self, id: WidgetId, area: Area, inherited: Style) {
         let scene = self.scene;
         let widget = &scene.look.panel.widgets[id];
-        let paint = scene.look.paint(&widget.style, 0);
+        let paint = drawable(scene.view.theme, scene.look.paint(&widget.style, 0));
         let style = painted(scene.view.theme, inherited, &paint);
         let outer_clip = self.canvas.clip;
         self.canvas.clip = area.within(outer_clip);
         if paint.background.is_some() || paint.fill.is_some() {
             self.canvas.fill(area, paint.fill.as_deref(), style);
         }
-        let rim = if paint.color.is_some() { style } else { style.patch(scene.view.theme.faint()) };
-        self.canvas.frame(area, paint.frame.unwrap_or_default(), rim);
+        if paint.shape == Figure::None {
+            let rim = if paint.color.is_some() { style } else { style.patch(scene.view.theme.faint()) };
+            self.canvas.frame(area, paint.frame.unwrap_or_default(), rim);
+        } else {
+            self.canvas.shape(area, &paint);
+        }
+        let style = on_face(style, &paint);
         if let Some(title) =
             widget.title.as_ref().map(|title| scene.look.text(title, 0)).filter(|title| !title.is_empty())
         {
@@ -73,7 +105,10 @@ impl Painter<'_> {
             Kind::Trend(trend) => self.trend(trend, inner, style),
             Kind::List(list) => self.list(id, list, inner, style),
             Kind::Bar { control, vertical: true } => self.vertical_bar(control, inner, style),
-            Kind::Text { align, .. } => self.lines(id, inner, *align, style),
+            Kind::Text { align, .. } => match scene.lettering(id) {
+                Some(large) => self.canvas.lettering(&large, in_dots(inner), [*align, Align::Start], style),
+                None => self.lines(id, inner, *align, style),
+            },
             _ => self.lines(id, inner, Align::Start, style),
         }
         self.canvas.clip = outer_clip;
@@ -109,7 +144,11 @@ impl Painter<'_> {
     }
 
     fn lines(&mut self, id: WidgetId, area: Area, align: Align, style: Style) {
-        for (y, line) in (area.at[DOWN]..).zip(self.scene.lines(id, Some(area.size[ACROSS]))) {
+        self.write(self.scene.lines(id, Some(area.size[ACROSS])), area, align, style);
+    }
+
+    fn write(&mut self, lines: Vec<Line>, area: Area, align: Align, style: Style) {
+        for (y, line) in (area.at[DOWN]..).zip(lines) {
             let mut x = area.at[ACROSS] + align.lead(area.size[ACROSS] - width_of(&line));
             for span in line {
                 let end = self.canvas.text([x, y], area.end(ACROSS), &span.text, style.patch(span.style));
@@ -129,12 +168,17 @@ impl Painter<'_> {
         let cursor = scene.operator.cursor(look, id).filter(|_| scene.focus == Some(id));
         let marked = || cells.iter().position(|&cell| look.holds(list.marked, cell));
         let followed = cells.iter().position(|&cell| Some(cell) == cursor).or_else(marked);
+        let area = Scroll::window_in(area, [0, cells.len() as i32]);
         let line = |place: usize| Area { at: [0, place as i32], size: [area.size[ACROSS], 1] };
         let scroll = self.scrolls.entry(id).or_default();
         scroll.resize(area, [area.size[ACROSS], cells.len() as i32]);
         scroll.follow(followed.map(line));
         let scroll = *scroll;
         let in_sight = cells.iter().enumerate().skip(scroll.offset[DOWN] as usize).take(area.size[DOWN] as usize);
+        let is_tight = |(_, &cell): (usize, &usize)| {
+            theme::width(&look.text(&list.cells.text, cell)) as i32 + 2 > area.size[ACROSS]
+        };
+        let gap = if in_sight.clone().any(is_tight) { "" } else { " " };
         for (place, &cell) in in_sight {
             let (row, is_marked) = (line(place).moved(scroll.origin()), look.holds(list.marked, cell));
             let own = painted(
@@ -143,7 +187,7 @@ impl Painter<'_> {
                 &look.paint(&list.cells.style, cell),
             );
             let own = if cursor == Some(cell) { scene.focusable(id, own) } else { own };
-            let text = format!("{} {}", if is_marked { '▸' } else { ' ' }, look.text(&list.cells.text, cell));
+            let text = format!("{}{gap}{}", if is_marked { '▸' } else { ' ' }, look.text(&list.cells.text, cell));
             self.canvas.text(row.at, row.end(ACROSS), &theme::fit(&text, row.size[ACROSS] as usize), own);
             self.canvas.hit(row, Hit::Cell(id, cell));
         }

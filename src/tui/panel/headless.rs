@@ -18,16 +18,13 @@ use crate::tui::action::Action;
 use crate::tui::pane::{Pane, View};
 use crate::tui::theme::{self, Theme};
 
-struct Headless {
-    pane: PanelPane,
-    past: Past,
+pub(super) struct Headless {
+    pub pane: PanelPane,
+    pub past: Past,
 }
 
 pub fn open_screen(project: &Project, runtime: &mut Runtime) -> Result<Box<dyn Screen>> {
-    let (mut pane, mut past) = (PanelPane::new(project, runtime)?, Past::default());
-    pane.writes_files = false;
-    pane.trends().into_iter().for_each(|(node, cell)| past.track(runtime, node, cell));
-    Ok(Box::new(Headless { pane, past }))
+    Ok(Box::new(Headless::new(project, runtime)?))
 }
 
 fn view<'a>(runtime: &'a Runtime, past: &'a Past) -> View<'a> {
@@ -70,6 +67,7 @@ fn caption(look: &Look, hit: Hit) -> Option<String> {
             kind => look.text(kind.label()?, 0),
         },
         Hit::Cell(widget, cell) => look.text(&look.panel.widgets[widget].kind.cells()?.text, cell),
+        Hit::Answer(yes) => if yes { "Yes" } else { "No" }.into(),
         Hit::Key(key) => look.legend().into_iter().find(|(keys, _)| keys[..] == [key])?.1,
         _ => return None,
     };
@@ -77,6 +75,13 @@ fn caption(look: &Look, hit: Hit) -> Option<String> {
 }
 
 impl Headless {
+    pub fn new(project: &Project, runtime: &mut Runtime) -> Result<Headless> {
+        let (mut pane, mut past) = (PanelPane::new(project, runtime)?, Past::default());
+        pane.writes_files = false;
+        pane.trends().into_iter().for_each(|(node, cell)| past.track(runtime, node, cell));
+        Ok(Headless { pane, past })
+    }
+
     fn draw(&mut self, runtime: &Runtime) -> Buffer {
         let mut buffer = Buffer::empty(Rect::new(0, 0, USUAL_ROOM[ACROSS] as u16, USUAL_ROOM[DOWN] as u16));
         self.pane.draw(&view(runtime, &self.past), buffer.area, &mut buffer);
@@ -98,7 +103,7 @@ impl Headless {
             Click::Text(ref text) => {
                 let mut captioned: Vec<(String, Hit)> =
                     self.within_reach().into_iter().filter_map(|hit| Some((caption(&look, hit)?, hit))).collect();
-                captioned.sort_by_key(|(_, hit)| !matches!(hit, Hit::Activate(_)));
+                captioned.sort_by_key(|(_, hit)| !matches!(hit, Hit::Activate(_) | Hit::Answer(_)));
                 let wanted = text.text.split_whitespace().collect::<Vec<_>>().join(" ");
                 captioned.iter().find(|(caption, _)| *caption == wanted).map(|&(_, hit)| hit).ok_or_else(|| {
                     let near = did_you_mean(&wanted, captioned.iter().map(|(caption, _)| caption));

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ratatui::style::{self, Modifier, Style};
 
-use crate::panel::Paint;
+use crate::panel::{Figure, Paint};
 use crate::syntax::panel::Color;
 use crate::tui::theme::Theme;
 
@@ -14,6 +14,16 @@ const MODIFIERS: [Modifier; 5] =
 
 static TRUE_COLOR: LazyLock<bool> =
     LazyLock::new(|| std::env::var("COLORTERM").is_ok_and(|depth| depth == "truecolor" || depth == "24bit"));
+
+/// Shapes and large letters need colours. Without them, the `frame` and plain text stand in.
+pub fn drawable(theme: Theme, paint: Paint) -> Paint {
+    if theme.colored { paint } else { Paint { shape: Figure::None, scale: 0, ..paint } }
+}
+
+/// The style of text that lies on a paint's shape.
+pub fn on_face(style: Style, paint: &Paint) -> Style {
+    Style { bg: paint.face.filter(|_| paint.shape != Figure::None).map(terminal_color).or(style.bg), ..style }
+}
 
 /// The style that is inherited, with a paint laid over it.
 pub fn painted(theme: Theme, inherited: Style, paint: &Paint) -> Style {
@@ -27,7 +37,7 @@ pub fn painted(theme: Theme, inherited: Style, paint: &Paint) -> Style {
     })
 }
 
-fn terminal_color(color: Color) -> style::Color {
+pub fn terminal_color(color: Color) -> style::Color {
     match color {
         Color::Default => style::Color::Reset,
         Color::Indexed(index) => style::Color::Indexed(index),

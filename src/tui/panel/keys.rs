@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::PanelPane;
-use crate::panel::{ACROSS, DOWN, Event, Kind};
+use crate::panel::{ACROSS, DOWN, Event, Kind, Look};
 use crate::syntax::panel::Key;
 use crate::tui::action::Action;
 use crate::tui::pane::{Hint, View};
@@ -29,6 +29,11 @@ fn panel_key(event: KeyEvent) -> Option<Key> {
     })
 }
 
+fn legend(look: &Look) -> Vec<Hint> {
+    let names = |keys: Vec<Key>| keys.iter().map(Key::to_string).collect::<Vec<_>>().join(" ");
+    look.legend().into_iter().map(|(keys, label)| (names(keys), label)).collect()
+}
+
 impl PanelPane {
     pub(super) fn take_key(&mut self, view: &View, event: KeyEvent) -> Option<Vec<Action>> {
         // Some keyboards type characters with both held.
@@ -39,7 +44,15 @@ impl PanelPane {
             return Some(self.type_key(view, event.code));
         }
         let key = panel_key(event)?;
-        if !self.operator.binds(&self.look(view), key) && self.scroll_by_key(view, key) {
+        // What waits in the queue may yet start typing, or ask a question.
+        if let Some(character) = event.code.as_char().filter(|character| character.is_alphanumeric())
+            && view.running
+            && self.operator.has_waiting_events()
+        {
+            return Some(self.send(view, Event::Character(character)));
+        }
+        let is_free = self.operator.question().is_none() && !self.operator.binds(&self.look(view), key);
+        if is_free && self.scroll_by_key(view, key) {
             return Some(Vec::new());
         }
         self.operator.takes(&self.look(view), key).then(|| self.send(view, Event::Key(key)))
@@ -96,10 +109,24 @@ impl PanelPane {
         true
     }
 
+    /// The panel's own help, and its keys.
+    pub fn help(&self, view: &View) -> (Option<String>, Vec<Hint>) {
+        let look = self.look(view);
+        let (mut keys, on_widgets) = (legend(&look), self.operator.shown_widgets(&look));
+        for kind in on_widgets.into_iter().map(|id| &self.panel.widgets[id].kind) {
+            let label = if let Kind::Button { label, .. } = kind { Some(label) } else { kind.label() };
+            keys.extend(kind.key().zip(label).map(|(key, label)| (key.to_string(), look.text(label, 0))));
+        }
+        (self.panel.help.as_ref().map(|help| look.text(help, 0)), keys)
+    }
+
     pub(super) fn key_hints(&self, view: &View) -> Vec<Hint> {
         let hint = |(key, label): (&str, &str)| (key.to_string(), label.to_string());
         if self.operator.is_typing() {
             return [("enter", "done"), ("esc", "cancel")].map(hint).into();
+        }
+        if self.operator.question().is_some() {
+            return [("y", "yes"), ("esc", "no")].map(hint).into();
         }
         let look = self.look(view);
         let mut hints = Vec::new();
@@ -108,9 +135,8 @@ impl PanelPane {
         }
         let shown = self.operator.shown_widgets(&look);
         let kinds = || shown.iter().map(|&id| &self.panel.widgets[id].kind);
-        if !kinds().any(|kind| matches!(kind, Kind::Legend)) {
-            let names = |keys: Vec<Key>| keys.iter().map(Key::to_string).collect::<Vec<_>>().join(" ");
-            hints.extend(look.legend().into_iter().map(|(keys, label)| (names(keys), label)));
+        if !kinds().any(|kind| matches!(kind, Kind::Legend { .. })) {
+            hints.extend(legend(&look));
         }
         let own: &[(&str, &str)] = match self.operator.focus(&look).map(|id| &self.panel.widgets[id].kind) {
             Some(Kind::Button { .. }) => &[("enter", "press")],

@@ -22,7 +22,7 @@ pub struct Span {
 
 pub type Line = Vec<Span>;
 
-fn span(text: impl Into<String>, style: Style, hit: impl Into<Option<Hit>>) -> Span {
+pub fn span(text: impl Into<String>, style: Style, hit: impl Into<Option<Hit>>) -> Span {
     Span { text: text.into(), style, hit: hit.into() }
 }
 
@@ -57,7 +57,7 @@ fn flow(items: impl IntoIterator<Item = Line>, gap: &str, width: i32, most: usiz
     lines
 }
 
-fn wrapped(text: &str, width: i32) -> Vec<Line> {
+pub fn wrapped(text: &str, width: i32) -> Vec<Line> {
     let paragraph = |line: &str| flow(line.split(' ').map(|word| vec![plain(word)]), " ", width, usize::MAX);
     let lines: Vec<Line> = text.lines().flat_map(paragraph).collect();
     if lines.is_empty() { vec![Vec::new()] } else { lines }
@@ -85,7 +85,11 @@ impl Scene<'_> {
                 let widest = text.lines().map(theme::width).max().unwrap_or(0) as i32;
                 text.lines().map(|line| vec![plain(padded(line, widest))]).collect()
             }
-            Kind::Notice { text, .. } if self.operator.shows_notice(id) => wrapped(&look.text(text, 0), width),
+            Kind::Notice { on, text } => {
+                // So that the frame is known to depend on it.
+                look.value(*on, 0);
+                if self.operator.shows_notice(id) { wrapped(&look.text(text, 0), width) } else { vec![Vec::new()] }
+            }
             Kind::Lamp { value, text, lit, .. } => {
                 let lit = painted(theme, theme.on(), &look.paint(lit, 0));
                 let lamp =
@@ -98,7 +102,9 @@ impl Scene<'_> {
                 ]
             }
             Kind::Button { label, key, .. } => {
-                vec![self.keyed(id, *key, format!("[ {} ]", look.text(label, 0)), Style::new())]
+                // Where room is short, the key goes below.
+                let parts = self.keyed(id, *key, format!("[ {} ]", look.text(label, 0)), Style::new());
+                flow(parts.into_iter().map(|part| vec![part]), "", width, usize::MAX)
             }
             Kind::Switch { control, key } => vec![match self.operator.shown(look, control).is_true() {
                 true => self.keyed(id, *key, "[ on ●]".into(), theme.on()),
@@ -112,9 +118,7 @@ impl Scene<'_> {
                     padded(typed.as_deref().unwrap_or(look.setting(*setting)), (*length as i32 + 1).min(width.max(1)));
                 vec![vec![span(text, self.focusable(id, Style::new().underlined()), Hit::Activate(id))]]
             }
-            Kind::Legend => {
-                flow(self.look.legend().iter().map(|(keys, label)| self.key_hint(keys, label)), "  ", width, usize::MAX)
-            }
+            Kind::Legend { vertical } => self.legend(*vertical, width),
             Kind::Menu(menu) => self.menu(id, menu, width),
             _ => vec![Vec::new()],
         };
@@ -134,6 +138,19 @@ impl Scene<'_> {
     fn keyed(&self, id: WidgetId, key: Option<Key>, face: String, style: Style) -> Line {
         let key = key.map(|key| span(format!(" {key}"), self.view.theme.accent(), Hit::Activate(id)));
         [span(face, self.focusable(id, style), Hit::Activate(id))].into_iter().chain(key).collect()
+    }
+
+    fn legend(&self, vertical: bool, width: i32) -> Vec<Line> {
+        let mut hints: Vec<Line> = self.look.legend().iter().map(|(keys, label)| self.key_hint(keys, label)).collect();
+        if !vertical {
+            return flow(hints, "  ", width, usize::MAX);
+        }
+        let keys_width = |hint: &Line| width_of(&hint[..hint.len() - 1]);
+        let widest = hints.iter().map(keys_width).max().unwrap_or(0);
+        for hint in &mut hints {
+            hint.insert(hint.len() - 1, plain(padded("", widest - keys_width(hint))));
+        }
+        hints
     }
 
     fn key_hint(&self, keys: &[Key], label: &str) -> Line {

@@ -1,12 +1,17 @@
 //! The panel pane: draws a panel, and passes keys and clicks to its operator.
 
+#[cfg(test)]
+mod audit;
 mod board;
 mod canvas;
+mod dots;
 mod draw;
+mod font;
 mod headless;
 mod ink;
 mod keys;
 mod lines;
+mod memory;
 mod mouse;
 mod save;
 mod scene;
@@ -27,8 +32,7 @@ use crate::diagnostic::Result;
 use crate::elaborate::Project;
 use crate::netlist::NodeId;
 use crate::panel::{ACROSS, Area, DOWN, Effect, Event, Kind, Look, Operator, Panel, WidgetId};
-use crate::runtime::Runtime;
-use crate::trace::RetainFile;
+use crate::runtime::{Reads, Runtime};
 use canvas::{Canvas, Hit};
 use draw::Painter;
 pub use headless::open_screen;
@@ -49,6 +53,8 @@ pub struct PanelPane {
     held: Option<mouse::Held>,
     /// Whether `save` does anything.
     writes_files: bool,
+    /// What the last frame was drawn from. `None` if it has a trend, which moves with every scan.
+    drawn: Option<(u64, Reads)>,
 }
 
 impl PanelPane {
@@ -64,6 +70,7 @@ impl PanelPane {
             hits: Vec::new(),
             held: None,
             writes_files: true,
+            drawn: None,
         })
     }
 
@@ -72,20 +79,13 @@ impl PanelPane {
         self.operator.inherit(&self.panel, &old.operator, &old.panel);
     }
 
-    /// Takes the settings that a retain file has.
-    pub fn recall(&mut self, file: &RetainFile) {
-        for ((name, _), text) in self.panel.settings.iter().zip(self.operator.settings()) {
-            file.settings().get(&**name).into_iter().for_each(|kept| text.clone_from(kept));
-        }
+    pub fn is_held_up(&self, runtime: &Runtime) -> bool {
+        self.operator.is_held_up(runtime)
     }
 
-    /// Gives a retain file the settings that have ever been changed.
-    pub fn remember(&mut self, file: &mut RetainFile) {
-        for ((name, first), text) in self.panel.settings.iter().zip(self.operator.settings()) {
-            if text != first || file.settings().contains_key(&**name) {
-                file.set_setting(name, text);
-            }
-        }
+    /// Whether a frame drawn now might differ from the last, if nobody has touched the panel since.
+    pub fn is_stale(&self, runtime: &Runtime) -> bool {
+        self.drawn.as_ref().is_none_or(|(turns, reads)| *turns != self.operator.turns() || reads.have_changed(runtime))
     }
 
     /// The columns and rows in which it would look its best, up to those that every panel should fit.
@@ -112,7 +112,9 @@ impl PanelPane {
 
     /// Draws at the page's present offset, and gives where the focus is on the page.
     fn paint(&mut self, view: &View, room: Area, buffer: &mut Buffer) -> Option<Area> {
-        let scene = Scene::new(view, self.operator.look(&self.panel, view.runtime), &self.operator);
+        let look = self.operator.look(&self.panel, view.runtime);
+        look.take_reads();
+        let scene = Scene::new(view, look, &self.operator);
         let size_within = |width: i32| {
             let width = scene.across(Panel::ROOT).least.max(width);
             [width, scene.down(Panel::ROOT, width).least.max(room.size[DOWN])]
@@ -120,17 +122,23 @@ impl PanelPane {
         // A panel that has to scroll leaves a column for the mark that says so.
         let whole = size_within(room.size[ACROSS]);
         let size = if whole[DOWN] > room.size[DOWN] { size_within(room.size[ACROSS] - 1) } else { whole };
-        self.page.resize(room, size);
+        let window = Scroll::window_in(room, size);
+        self.page.resize(window, size);
         let (origin, canvas) = (self.page.origin(), Canvas { buffer, clip: room, hits: Vec::new() });
         let mut painter = Painter { scene: &scene, canvas, scrolls: &mut self.scrolls, focus_area: None };
         painter.canvas.fill(room, None, Style::new());
+        painter.canvas.clip = window;
         if scene.shown.contains(&Panel::ROOT) {
             painter.widget(Panel::ROOT, Area { at: origin, size }, Style::new());
         }
+        painter.canvas.clip = room;
         let focus = painter.focus_area.map(|area| area.moved(origin.map(|start| -start)));
-        painter.canvas.scroll_marks(room, size, self.page.offset, view.theme.faint());
+        painter.canvas.scroll_marks(window, size, self.page.offset, view.theme.faint());
         painter.floating_widgets(room);
+        painter.question(room);
         self.hits = painter.canvas.hits;
+        let moves = scene.shown.iter().any(|&id| matches!(self.panel.widgets[id].kind, Kind::Trend(_)));
+        self.drawn = (!moves).then(|| (self.operator.turns(), scene.look.take_reads()));
         focus
     }
 }

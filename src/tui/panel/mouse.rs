@@ -5,6 +5,7 @@ use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use super::PanelPane;
 use super::canvas::Hit;
 use crate::panel::{ACROSS, Area, DOWN, Event, Gesture, Kind, WidgetId};
+use crate::syntax::panel::Key;
 use crate::tui::action::Action;
 use crate::tui::pane::View;
 
@@ -56,6 +57,7 @@ impl PanelPane {
     fn press(&mut self, point: [i32; 2], (area, hit): (Area, Hit)) -> Option<Event> {
         let (widget, event) = match hit {
             Hit::Cover => return None,
+            Hit::Answer(yes) => return Some(Event::Key(if yes { Key::YES } else { Key::Esc })),
             Hit::Key(key) => return Some(Event::Key(key)),
             Hit::Activate(widget) => (widget, Event::Activate(widget)),
             Hit::Step(widget, steps) => (widget, Event::Step(widget, steps)),

@@ -4,8 +4,10 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::font::Lettering;
+use super::ink::drawable;
 use super::lines::{TRACK, width_of};
-use crate::panel::{ACROSS, Board, DOWN, Frame, Group, Kind, Look, Operator, WidgetId};
+use crate::panel::{ACROSS, Board, DOWN, Figure, Frame, Group, Kind, Look, Operator, WidgetId};
 use crate::syntax::panel::Align;
 use crate::tui::pane::View;
 use crate::tui::theme;
@@ -85,6 +87,11 @@ pub fn share(needs: &[Need], room: i32) -> Vec<i32> {
     sizes
 }
 
+/// What a board's numbers take at its left and its top.
+pub fn ruler_room(board: &Board) -> [i32; 2] {
+    if board.rulers { [board.cells.shape.rows.to_string().len() as i32 + 1, 1] } else { [0, 0] }
+}
+
 impl<'a> Scene<'a> {
     pub fn new(view: &'a View<'a>, look: Look<'a>, operator: &'a Operator) -> Scene<'a> {
         let (shown, focus) = (operator.shown_widgets(&look), operator.focus(&look));
@@ -124,8 +131,15 @@ impl<'a> Scene<'a> {
 
     /// The room that a widget's frame takes on each side. Text keeps a column away from it.
     pub fn border(&self, id: WidgetId) -> [i32; 2] {
+        let paint = self.look.paint(&self.look.panel.widgets[id].style, 0);
+        if paint.frame.unwrap_or_default() == Frame::None && paint.shape == Figure::None { [0, 0] } else { [2, 1] }
+    }
+
+    /// A text widget's large letters, if it has them.
+    pub fn lettering(&self, id: WidgetId) -> Option<Lettering> {
         let widget = &self.look.panel.widgets[id];
-        if self.look.paint(&widget.style, 0).frame.unwrap_or_default() == Frame::None { [0, 0] } else { [2, 1] }
+        let Kind::Text { text, .. } = &widget.kind else { return None };
+        Lettering::new(&self.look.text(text, 0), drawable(self.view.theme, self.look.paint(&widget.style, 0)).scale)
     }
 
     pub fn across(&self, id: WidgetId) -> Need {
@@ -159,6 +173,9 @@ impl<'a> Scene<'a> {
     }
 
     fn inner_across(&self, id: WidgetId) -> Need {
+        if let Some(large) = self.lettering(id) {
+            return Need::exactly(large.room()[ACROSS]);
+        }
         let widest_line = |room| self.lines(id, room).iter().map(|line| width_of(line)).max().unwrap_or(0);
         match &self.look.panel.widgets[id].kind {
             Kind::Group(group) => {
@@ -182,11 +199,15 @@ impl<'a> Scene<'a> {
                 Need::between(NARROWEST_TEXT, widest.unwrap_or(0) as i32 + 3)
             }
             Kind::Slider(_) | Kind::Bar { .. } => Need::between(widest_line(Some(TRACK[0])), widest_line(None)),
+            Kind::Button { .. } | Kind::Switch { .. } => Need::exactly(widest_line(None)),
             _ => Need::between(widest_line(Some(NARROWEST_TEXT)), widest_line(None)),
         }
     }
 
     fn inner_down(&self, id: WidgetId, width: i32) -> Need {
+        if let Some(large) = self.lettering(id) {
+            return Need::exactly(large.room()[DOWN]);
+        }
         match &self.look.panel.widgets[id].kind {
             Kind::Group(group @ Group { along: DOWN, .. }) => Need::in_line(
                 self.items(group).into_iter().map(|item| self.down(item, self.width_in(group, item, width))),
@@ -203,16 +224,17 @@ impl<'a> Scene<'a> {
     }
 
     fn board_need(&self, board: &Board, along: usize) -> Need {
-        let extent = board.extent(&self.look)[along];
+        let extent = board.extent(&self.look)[along] + ruler_room(board)[along];
         let is_whole = board.at.is_some() || (board.dense.is_none() && extent <= WHOLE_BOARD[along]);
         Need::between(if is_whole { extent } else { SMALLEST_WINDOW[along] }, extent)
     }
 
     /// The width of an item of a column. In one that is aligned to the left, each has the whole unless it states its own.
+    /// None is wider than the column, which would cut off its frame.
     pub fn width_in(&self, column: &Group, item: WidgetId, width: i32) -> i32 {
         let (need, widget) = (self.across(item), &self.look.panel.widgets[item]);
         let stretches = column.align == Align::Start && widget.size[ACROSS].is_none();
-        Need { grows: need.grows || stretches, ..need }.within(width)
+        Need { grows: need.grows || stretches, ..need }.within(width).min(width.max(1))
     }
 
     /// A row's items with their widths, in as many lines as it takes.
@@ -232,7 +254,7 @@ impl<'a> Scene<'a> {
         let with_widths = |line: Vec<WidgetId>| {
             let needs: Vec<Need> = line.iter().map(|&item| self.across(item)).collect();
             let widths = share(&needs, width - row.gap * (line.len() as i32 - 1));
-            line.into_iter().zip(widths).collect()
+            line.into_iter().zip(widths).map(|(item, own)| (item, own.min(width.max(1)))).collect()
         };
         lines.into_iter().map(with_widths).collect()
     }

@@ -12,6 +12,17 @@ pub struct Scroll {
 }
 
 impl Scroll {
+    /// The part of an area that is left for the contents, once there is room for the marks of any scrolling.
+    pub fn window_in(area: Area, extent: [i32; 2]) -> Area {
+        let mut window = area;
+        for along in [DOWN, ACROSS, DOWN] {
+            if extent[along] > window.size[along] && area.size[1 - along] >= 3 {
+                window.size[1 - along] = area.size[1 - along] - 1;
+            }
+        }
+        window
+    }
+
     pub fn resize(&mut self, window: Area, extent: [i32; 2]) {
         (self.window, self.extent) = (window, extent);
         self.move_by([0, 0]);

@@ -200,7 +200,7 @@ fn a_frame_of_a_huge_board_reads_only_what_is_in_sight() {
         "panel: {board: {grid: [4096, 4096], size: [10, 1], text: \"{row},{col}\", cursor: {start: 2000 * 4096 + 9}}}",
     );
     assert!(screen.draw(40, 5).contains("[ 2000,9 ]"));
-    assert!(screen.key(KeyCode::PageDown).key(KeyCode::End).draw(40, 5).contains("[2003,12 ]"));
+    assert!(screen.key(KeyCode::PageDown).key(KeyCode::End).draw(40, 5).contains("[2003,11 ]"));
 }
 
 #[test]
@@ -239,4 +239,52 @@ fn every_bundled_panel_fits_the_usual_terminal_and_survives_any_use_at_any_size(
             screen.mouse(gestures[random.usize(..gestures.len())], (random.u16(..width), random.u16(..height))).run(1);
         }
     }
+}
+
+#[test]
+fn a_banner_keeps_its_frame_and_its_key_in_a_narrow_column() {
+    let panel =
+        "panel: {row: [{width: 20, column: [banner: {text: Over, buttons: [{label: Play again, key: enter}]}]}]}";
+    let text = Screen::new(panel).draw(30, 6);
+    assert!(text.lines().all(|line| line.ends_with(['╗', '║', '╝'])), "{text}");
+    assert!(text.contains("[ Play again ]") && text.contains("enter"), "{text}");
+}
+
+#[test]
+fn a_scroll_mark_covers_nothing() {
+    let list = "list: {grid: 30, text: \"{index:02}. 4,6-4,4\", width: 13, height: 5}";
+    assert!(Screen::new(&format!("panel: {{row: [{list}]}}")).draw(20, 5).starts_with(" 00. 4,6-4,4▐"));
+    let board =
+        "panel: {board: {grid: [99, 99], size: [2, 1], text: \"{col:02}\", cursor: {start: 98, marks: \"98\"}}}";
+    assert!(Screen::new(board).draw(13, 5).starts_with("939495969798▐"));
+}
+
+#[test]
+fn shapes_and_large_text_give_way_to_frames_without_colour() {
+    let mut screen = Screen::new(
+        r#"panel:
+  row:
+    - board: {grid: 2, size: [9, 5], text: "{index + 7}", scale: 3, shape: tile, face: red, frame: round, rulers: true}
+    - board: {grid: 1, size: [7, 4], text: é, scale: 1, shape: disc, rim: blue}
+    - {text: Hi, scale: 1}"#,
+    );
+    let plain = screen.draw(40, 6);
+    screen.theme.colored = true;
+    insta::assert_snapshot!(plain + "\n" + &screen.draw(40, 6));
+}
+
+#[test]
+fn a_frame_goes_stale_only_when_what_it_shows_changes() {
+    let stale_frames = |shown: &str| {
+        let blocks = "blocks: {n: {type: DELAY, INIT: 0, IN: n + 1}, tens: n / 10}";
+        let mut screen = Screen::new(&format!("{blocks}\npanel: {shown}"));
+        let is_stale = |_: &u8| {
+            screen.draw(40, 9);
+            screen.run(1);
+            screen.pane.is_stale(&screen.runtime)
+        };
+        (0..30).filter(is_stale).count()
+    };
+    let shown = ["{text: \"{tens}\"}", "{text: \"{NOW}\"}", "{trend: [tens]}", "{notice: {on: tens, text: Ten}}"];
+    assert_eq!(shown.map(stale_frames), [2, 29, 30, 2]);
 }
