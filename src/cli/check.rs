@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::diagram::BuildArgs;
 use super::{Status, console};
+use crate::debugger::Opening;
 use crate::diagnostic::{Diagnostics, Result, counted, printable};
 use crate::engine::EngineKind;
 use crate::panel::Panel;
@@ -44,6 +45,7 @@ fn examine(diagram: &Path, build: &BuildArgs) -> Diagnostics {
         Ok(mut loaded) => {
             loaded.warnings.append(testing::check(&loaded.document));
             loaded.warnings.append(Panel::check(&loaded.document.project, &mut loaded.runtime));
+            loaded.warnings.append(Opening::of(&loaded.document, &mut loaded.runtime).err().unwrap_or_default());
             loaded.warnings
         }
         Err(mut errors) => {

@@ -66,6 +66,11 @@ maps:
     macros: [macros, New block types.]
     panel: [panel, The operator's view.]
     tests: [tests, "Tests by name, for `scanloop test`."]
+    view: [view, Where the debugger opens.]
+  view:
+    open: [scalar, "The path of a grid, a macro or a cell to show at first, or `top`."]
+    after: [scalar, "`watch` runs scans until this holds."]
+    waves: [scalars, The expressions in the waves at first.]
   param:
     value: [setting, Its default value.]
     about: *about

@@ -13,7 +13,7 @@ pub const FORMAT: u64 = 2;
 
 pub const FILE_KEYS: &[&str] = &[
     "format", "name", "about", "cycle", "use", "enums", "params", "inputs", "blocks", "outputs", "always", "macros",
-    "panel", "tests",
+    "panel", "tests", "view",
 ];
 pub const MACRO_KEYS: &[&str] = &["about", "params", "inputs", "blocks", "outputs", "always"];
 pub const PARAM_KEYS: &[&str] = &["value", "about"];
@@ -21,6 +21,7 @@ pub const INPUT_KEYS: &[&str] =
     &["type", "init", "required", "pulse", "retain", "grid", "outside", "range", "at", "unit", "about"];
 pub const WIRE_KEYS: &[&str] = &["from", "type", "grid", "outside", "unit", "about"];
 pub const OUTPUT_KEYS: &[&str] = &["from", "type", "grid", "outside", "at", "unit", "about"];
+pub const VIEW_KEYS: &[&str] = &["open", "after", "waves"];
 /// A block's other keys are its pins and params.
 pub const BLOCK_KEYS: &[&str] = &["type", "grid", "outside", "about", "retain", "en"];
 
@@ -55,6 +56,7 @@ impl Decoder<'_> {
             diagram: self.body(name, fields),
             panel: fields.get("panel").cloned(),
             tests: fields.get("tests").cloned(),
+            view: fields.get("view").map(|view| self.view(view)).unwrap_or_default(),
         })
     }
 
@@ -85,6 +87,16 @@ impl Decoder<'_> {
             self.expected("a `cycle` above zero", yaml);
         }
         (cycle > 0).then(|| (cycle, yaml.span().clone()))
+    }
+
+    fn view(&mut self, yaml: &Yaml) -> ViewDecl {
+        let fields = self.fields(yaml, "`view`", VIEW_KEYS);
+        let waves = fields.get("waves").map_or(&[][..], Self::one_or_many);
+        ViewDecl {
+            open: fields.get("open").map(|path| self.expr(path)),
+            after: fields.get("after").map(|condition| self.expr(condition)),
+            waves: waves.iter().map(|wave| self.expr(wave)).collect(),
+        }
     }
 
     fn section<T>(&mut self, fields: Fields, key: &str, decode: impl Fn(&mut Self, Name, &Yaml) -> T) -> Vec<T> {

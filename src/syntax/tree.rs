@@ -17,6 +17,17 @@ pub struct File {
     pub diagram: Arc<Macro>,
     pub panel: Option<Yaml>,
     pub tests: Option<Yaml>,
+    pub view: ViewDecl,
+}
+
+/// Where the debugger opens a diagram.
+#[derive(Debug, Default)]
+pub struct ViewDecl {
+    /// The path of a grid, a macro or a cell.
+    pub open: Option<Arc<Expr>>,
+    /// Scans run until this holds.
+    pub after: Option<Arc<Expr>>,
+    pub waves: Vec<Arc<Expr>>,
 }
 
 #[derive(Debug)]

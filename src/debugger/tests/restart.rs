@@ -59,3 +59,45 @@ fn a_restart_begins_with_the_retained_values_that_the_run_began_with() {
     debugger.commands("goto end");
     assert_eq!(debugger.value("total"), "9");
 }
+
+/// The path of what is opened, with the cells on the way there; or the error.
+fn opened(view: &str) -> String {
+    let yaml = "
+macros:
+  CELL: {outputs: {x: 1}}
+  BOARD: {blocks: {cell: {type: CELL, grid: [3, 3]}}}
+blocks: {few: {type: CELL, grid: 2}, timers: {type: TON, grid: 50}, game: {type: BOARD}, w: {grid: 99, from: 1}, n: 1}
+";
+    let found = setup(&format!("{yaml}view: {{{view}}}")).and_then(|mut setup| {
+        let (level, netlist) =
+            (Opening::of(&setup.subject.document, &mut setup.runtime)?.level, setup.runtime.netlist());
+        Ok(match level.subject {
+            Opened::Top => "top".into(),
+            Opened::Block(block) => netlist.block_path(block, None),
+            Opened::Cell(block) => format!("{} at {}", netlist.block_path(block, None), level.cells[0].1),
+            Opened::Signal(signal) => netlist.signal_path(signal),
+        })
+    });
+    found.unwrap_or_else(|errors| summary(&errors))
+}
+
+#[test]
+fn a_view_names_what_to_open_and_its_mistakes_are_errors() {
+    for (view, expected) in [
+        ("", "game.cell"),
+        ("open: top", "top"),
+        ("open: W", "w"),
+        ("open: game", "game"),
+        ("open: 'game.cell[1, 2]'", "game.cell at 5"),
+        ("open: game.cel", "did you mean cell?"),
+        ("open: 'few[2]'", "no such cell"),
+        ("open: n", "nothing inside"),
+        ("open: n + 1", "expected the path"),
+        ("after: n", "BOOL"),
+        ("after: w = 1", "whole grid"),
+        ("waves: [n, w]", "whole grid"),
+        ("opne: w", "did you mean open?"),
+    ] {
+        assert!(opened(view).contains(expected), "{view}: {}", opened(view));
+    }
+}
