@@ -20,7 +20,9 @@ mod diagnostic;
 
 mod syntax;
 
-mod plcopen;
+mod iec;
+
+mod readers;
 
 mod netlist;
 
@@ -62,11 +64,13 @@ pub mod internals {
     pub use crate::diagnostic::{Code, Diagnostics};
     pub use crate::elaborate::Options;
     pub use crate::engine::EngineKind;
+    pub use crate::iec::ImportOptions;
+    pub use crate::iec::model::{Dialect, Order};
     pub use crate::load::Document;
     pub use crate::load::text::source as decode_text;
     pub use crate::netlist::Netlist;
     pub use crate::panel::Panel;
-    pub use crate::plcopen::{ImportOptions, Order, import};
+    pub use crate::readers::import;
     pub use crate::runtime::Runtime;
     pub use crate::syntax::file::parse as parse_file;
     pub use crate::syntax::{Yaml, read_yaml};

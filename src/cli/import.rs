@@ -7,8 +7,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{Status, console};
 use crate::diagnostic::Result;
 use crate::elaborate::Options;
+use crate::iec::ImportOptions;
+use crate::iec::model::Order;
 use crate::load::{Document, text};
-use crate::plcopen::{self, ImportOptions, Order};
+use crate::readers;
 use crate::trace::{refuse_overwriting, write_file};
 
 /// Turn a program in PLCopen XML into a diagram
@@ -50,7 +52,7 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(output) = &args.output {
         refuse_overwriting(output, [&args.file])?;
     }
-    let imported = plcopen::import(&source, &args.xml.options())?;
+    let imported = readers::import(&source, &args.xml.options())?;
     // What is written must load: a program can be beyond the limits of a diagram.
     Document::from_text(&format!("{} (as imported)", source.name), &imported.yaml)?.netlist(&Options::default())?;
     console::diagnose(&imported.warnings);

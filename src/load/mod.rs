@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostics, Result};
 use crate::elaborate::{self, Options, Project};
+use crate::iec::ImportOptions;
 use crate::netlist::Netlist;
-use crate::plcopen::ImportOptions;
 use crate::syntax::File;
 use bundled::Bundled;
 use uses::{Loader, Origin};

@@ -9,7 +9,8 @@ use super::bundled::{self, Bundled};
 use super::{Document, text};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, did_you_mean};
 use crate::elaborate::{Project, Unit};
-use crate::plcopen::{self, ImportOptions};
+use crate::iec::ImportOptions;
+use crate::readers;
 use crate::syntax::{Text, file};
 
 /// Where a file is, and so where the paths in it start.
@@ -97,7 +98,7 @@ pub struct Loader {
 
 impl Loader {
     pub fn load(origin: Option<Origin>, source: Arc<Source>, import: &ImportOptions) -> Result<Document> {
-        let is_imported = plcopen::is_xml(&source);
+        let is_imported = readers::is_xml(&source);
         if !is_imported && (import.pou.is_some() || import.order.is_some()) {
             let message = format!("`--pou` and `--order` are for PLCopen XML, which {} is not", source.name);
             return Err(Diagnostic::new(Code::Usage, message).help("`--block` picks a macro of a diagram").into());
@@ -147,10 +148,10 @@ impl Loader {
 
     /// XML is loaded as the very text that `scanloop import` gives, so the two cannot run differently.
     fn as_yaml(&mut self, source: Arc<Source>, import: &ImportOptions) -> Option<Arc<Source>> {
-        if !plcopen::is_xml(&source) {
+        if !readers::is_xml(&source) {
             return Some(source);
         }
-        let imported = plcopen::import(&source, import).map_err(|errors| self.found.append(errors)).ok()?;
+        let imported = readers::import(&source, import).map_err(|errors| self.found.append(errors)).ok()?;
         self.found.append(imported.warnings);
         Some(Source::new(format!("{} (as imported)", source.name), imported.yaml))
     }

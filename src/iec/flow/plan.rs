@@ -1,0 +1,120 @@
+//! Decides what each slot becomes, and which nodes and blocks the diagram needs.
+
+use super::graph::Kind;
+use super::scan::Flow;
+use super::slot::{NodeId, Origin, SlotId, Source, Tracked};
+use crate::iec::model::Role;
+use crate::value::Value;
+
+pub struct Plan<'f> {
+    pub flow: &'f Flow,
+    pub sources: Vec<Source>,
+    pub is_output: Vec<bool>,
+    /// Whether each slot's last value has a line of its own.
+    pub has_line: Vec<bool>,
+    pub is_placed: Vec<bool>,
+    /// Each node, or what it stands for if it is a name that is not written.
+    pub written_as: Vec<NodeId>,
+    /// How often each node is read; 0 if it is not needed.
+    pub uses: Vec<u32>,
+    waiting: Vec<NodeId>,
+}
+
+fn is_declared_output(tracked: &Tracked, source: Source, is_top: bool) -> bool {
+    let (slot, is_changed) = (&tracked.slot, tracked.written.is_some());
+    let is_located = is_top && slot.address.as_ref().is_some_and(|address| address.starts_with("%Q"));
+    match slot.origin {
+        Origin::Own(Role::InOut, _) => is_changed,
+        Origin::Global(_) if !is_top => is_changed,
+        Origin::Own(Role::Output | Role::Result, _) => source != Source::Input,
+        _ => is_located && (is_changed || source == Source::Literal),
+    }
+}
+
+impl<'f> Plan<'f> {
+    pub fn new(flow: &'f Flow, is_top: bool) -> Plan<'f> {
+        let sources: Vec<Source> = flow.slots.iter().map(|tracked| tracked.source(is_top)).collect();
+        let declared =
+            flow.slots.iter().zip(&sources).map(|(tracked, &source)| is_declared_output(tracked, source, is_top));
+        let mut is_output: Vec<bool> = declared.collect();
+        if is_top && !is_output.contains(&true) {
+            is_output = flow
+                .slots
+                .iter()
+                .map(|tracked| tracked.written.is_some() && tracked.slot.origin != Origin::Inner)
+                .collect();
+        }
+        let mut written_as = Vec::new();
+        for node in 0..flow.graph.len() {
+            written_as.push(match *flow.graph.kind(node) {
+                Kind::Named(slot, value) if flow.slots[slot].value != value => written_as[value],
+                _ => node,
+            });
+        }
+        let (has_line, is_placed) = (vec![false; sources.len()], vec![false; flow.blocks.len()]);
+        let uses = vec![0; written_as.len()];
+        let mut plan = Plan { flow, sources, is_output, has_line, is_placed, written_as, uses, waiting: Vec::new() };
+        plan.find_what_is_needed();
+        plan
+    }
+
+    fn find_what_is_needed(&mut self) {
+        let flow = self.flow;
+        for (slot, tracked) in flow.slots.iter().enumerate() {
+            if self.is_output[slot] || (tracked.is_shown && tracked.written.is_some()) {
+                self.need_line(slot);
+            }
+        }
+        (0..flow.blocks.len()).filter(|&block| flow.blocks[block].is_declared).for_each(|block| self.need_block(block));
+        while let Some(node) = self.waiting.pop() {
+            let node = self.written_as[node];
+            self.uses[node] += 1;
+            match flow.graph.kind(node) {
+                _ if self.uses[node] > 1 => {}
+                Kind::Named(slot, _) => self.need_line(*slot),
+                Kind::Start(slot) if self.sources[*slot] == Source::Delay && !self.has_line[*slot] => {
+                    match flow.graph.kind(self.written_as[flow.slots[*slot].value]) {
+                        Kind::Apply(..) => self.need_line(*slot),
+                        _ => self.waiting.push(flow.slots[*slot].value),
+                    }
+                }
+                Kind::Output(block, _) => self.need_block(*block),
+                kind => self.waiting.extend(kind.operands()),
+            }
+        }
+    }
+
+    fn need_line(&mut self, slot: SlotId) {
+        if !std::mem::replace(&mut self.has_line[slot], true) {
+            self.waiting.push(self.flow.slots[slot].value);
+        }
+    }
+
+    fn need_block(&mut self, block: usize) {
+        if !std::mem::replace(&mut self.is_placed[block], true) {
+            let block = &self.flow.blocks[block];
+            self.waiting.extend(block.pins.iter().map(|&(_, value, _)| value).chain([block.enable]));
+        }
+    }
+
+    /// Whether what a slot starts the scan as has a line.
+    pub fn has_start(&self, slot: SlotId) -> bool {
+        let tracked = &self.flow.slots[slot];
+        let is_pin = matches!(tracked.slot.origin, Origin::Own(Role::Input, _)) || tracked.written.is_none();
+        let is_needed = self.uses[tracked.start] > 0;
+        match self.sources[slot] {
+            Source::Literal => false,
+            Source::Input => is_needed || is_pin,
+            Source::Param | Source::Delay => is_needed,
+        }
+    }
+
+    /// The value of a node that is written as a literal.
+    pub fn literal(&self, node: NodeId) -> Option<Value> {
+        match *self.flow.graph.kind(self.written_as[node]) {
+            Kind::Literal(value) => Some(value),
+            Kind::Start(slot) if self.sources[slot] == Source::Literal => Some(self.flow.slots[slot].slot.init),
+            _ => None,
+        }
+    }
+}

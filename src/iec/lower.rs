@@ -1,0 +1,38 @@
+//! Turns the bodies of a POU into statements, whichever language they are in.
+
+use super::code::Code;
+use super::model::{Body, Order, Passage, Place};
+use super::report::Report;
+use super::symbols::{Definer, PouId, Symbols};
+use super::{network, st};
+
+pub fn lower(symbols: &Symbols, id: PouId, order: Order, report: &mut Report) -> Code {
+    let (mut code, dialect) = (Code::default(), symbols.dialect);
+    let pou = match symbols.pous[id].definer {
+        Definer::Pou(pou) => pou,
+        Definer::Standard(text) => {
+            code.statements = st::statements(&Passage::at(text, Place::default()), dialect, &mut code, report);
+            return code;
+        }
+        Definer::Structure | Definer::Globals => return code,
+    };
+    if let Some((_, place)) = pou.extends {
+        report.needs(place, "inheritance (`EXTENDS`)");
+    }
+    for body in &pou.bodies {
+        let statements = match body {
+            Body::Text(text) => st::statements(text, dialect, &mut code, report),
+            Body::Drawing(drawing) => network::statements(symbols, drawing, order, &mut code, report),
+            Body::Chart(chart) => {
+                report.needs(chart.place, "SFC (Sequential Function Chart)");
+                continue;
+            }
+            Body::Unsupported(place, need) => {
+                report.needs(*place, need);
+                continue;
+            }
+        };
+        code.statements.extend(statements);
+    }
+    code
+}

@@ -1,0 +1,39 @@
+//! What runs when, and the variables that programs share.
+
+use super::text::Place;
+use super::variable::Variable;
+
+pub struct GlobalList {
+    /// What may qualify its variables, as in `GVL.speed`.
+    pub name: String,
+    pub owner: Owner,
+    pub variables: Vec<Variable>,
+    pub place: Place,
+}
+
+/// Whose externals a list of globals is for.
+#[derive(Clone, PartialEq)]
+pub enum Owner {
+    Project,
+    Resource(String),
+    Program(String),
+}
+
+pub struct Task {
+    pub name: String,
+    /// In nanoseconds, above zero.
+    pub interval: Option<i64>,
+    pub priority: i64,
+    /// The variable whose rise runs it, if it is an event task.
+    pub single: Option<String>,
+    pub place: Place,
+}
+
+pub struct ProgramInstance {
+    pub name: String,
+    pub program: String,
+    pub resource: String,
+    /// A place among the project's tasks.
+    pub task: Option<usize>,
+    pub place: Place,
+}

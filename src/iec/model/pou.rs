@@ -1,0 +1,51 @@
+//! Programs, function blocks and functions, with their methods, properties and actions.
+
+use super::chart::Chart;
+use super::drawing::Drawing;
+use super::text::{Passage, Place};
+use super::variable::Variable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PouKind {
+    Program,
+    Block,
+    Function,
+    Interface,
+    Action,
+    Method,
+    /// Half of a property. It has a result, of the property's name.
+    Getter,
+    /// The other half. It has an input, of the property's name.
+    Setter,
+}
+
+pub struct Pou {
+    pub name: String,
+    pub kind: PouKind,
+    pub variables: Vec<Variable>,
+    /// They run one after another.
+    pub bodies: Vec<Body>,
+    /// Its actions, methods, getters and setters.
+    pub parts: Vec<Pou>,
+    pub extends: Option<(String, Place)>,
+    /// Whether it comes with the editor, and not with the project.
+    pub is_built_in: bool,
+    pub about: Option<String>,
+    pub place: Place,
+}
+
+impl Pou {
+    pub fn new(name: &str, kind: PouKind, place: Place) -> Pou {
+        let (variables, bodies, parts, extends, is_built_in, about) = Default::default();
+        Pou { name: name.into(), kind, variables, bodies, parts, extends, is_built_in, about, place }
+    }
+}
+
+pub enum Body {
+    /// Statements of Structured Text.
+    Text(Passage),
+    Drawing(Drawing),
+    Chart(Chart),
+    /// With what it would need, such as "IL (Instruction List)".
+    Unsupported(Place, String),
+}

@@ -1,0 +1,74 @@
+//! Places in a project's files, and text that knows where it came from.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Source, Span};
+
+/// Bytes of one of the [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub file: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Place {
+    pub fn through(self, last: Place) -> Place {
+        Place { end: last.end, ..self }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Sources(Arc<Vec<Arc<Source>>>);
+
+impl Sources {
+    /// Gives the number that places in the file have.
+    pub fn add(&mut self, source: &Arc<Source>) -> usize {
+        Arc::make_mut(&mut self.0).push(Arc::clone(source));
+        self.0.len() - 1
+    }
+
+    pub fn span(&self, place: Place) -> Span {
+        Span::new(&self.0[place.file], place.start..place.end)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|source| source.text.len()).sum()
+    }
+}
+
+/// Text from one file, with any markup and entities resolved.
+#[derive(Clone, Default)]
+pub struct Passage {
+    pub text: String,
+    file: usize,
+    /// Where each byte of the text was in the file.
+    offsets: Vec<u32>,
+}
+
+impl Passage {
+    pub fn empty(file: usize) -> Passage {
+        Passage { file, ..Passage::default() }
+    }
+
+    /// Text that is reported as a whole, such as an attribute's.
+    pub fn at(text: &str, place: Place) -> Passage {
+        Passage { text: text.into(), file: place.file, offsets: vec![place.start as u32; text.len()] }
+    }
+
+    /// Adds text that stands for what is at a byte of the file.
+    pub fn push(&mut self, text: &str, at: usize) {
+        self.text += text;
+        self.offsets.resize(self.text.len(), at as u32);
+    }
+
+    /// Where some bytes of the text were in the file.
+    pub fn place(&self, start: usize, end: usize) -> Place {
+        let offset = |at: usize| self.offsets.get(at).or(self.offsets.last()).map_or(0, |&offset| offset as usize);
+        Place { file: self.file, start: offset(start), end: offset(end.saturating_sub(1).max(start)) + 1 }
+    }
+
+    pub fn whole(&self) -> Place {
+        self.place(0, self.text.len())
+    }
+}

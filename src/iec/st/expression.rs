@@ -1,0 +1,164 @@
+//! The expressions of Structured Text.
+
+use super::tokens::Kind;
+use super::{Parsed, Parser};
+use crate::iec::code::{Argument, Call, Term, TermId};
+
+use crate::syntax::infix_operator;
+use crate::syntax::lexer::{Token, is_keyword};
+use crate::value::{Function, Op, Scalar, Value};
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Parsed {
+        let mut waiting: Vec<(TermId, Op, u8)> = Vec::new();
+        loop {
+            let mut right = self.signed(Self::power)?;
+            let next = self.infix();
+            while let Some((left, op, _)) = waiting.pop_if(|earlier| next.is_none_or(|(_, binds)| earlier.2 >= binds)) {
+                right = self.binary(op, left, right);
+            }
+            let Some((op, binds)) = next else { return Ok(right) };
+            self.advance();
+            waiting.push((right, op, binds));
+        }
+    }
+
+    fn infix(&self) -> Option<(Op, u8)> {
+        let short_circuit = [("AND_THEN", "AND"), ("OR_ELSE", "OR")].into_iter().find(|(long, _)| self.sees(long));
+        infix_operator(short_circuit.map_or(self.written(), |(_, plain)| plain))
+    }
+
+    fn binary(&mut self, op: Op, left: TermId, right: TermId) -> TermId {
+        let place = self.code.place(left).through(self.code.place(right));
+        self.code.operator(op, &[left, right], place)
+    }
+
+    fn signed(&mut self, operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let (start, mut prefixes) = (self.piece.start, Vec::new());
+        loop {
+            let names_its_pin = || self.ahead().take(3).eq(["(", "IN", ":="]);
+            if self.sees("NOT") && !names_its_pin() {
+                prefixes.push(Op::Not);
+            } else if self.sees("-") {
+                prefixes.push(Op::Neg);
+            } else if !self.sees("+") {
+                break;
+            }
+            self.advance();
+        }
+        let term = operand(self)?;
+        let place = self.since(start);
+        Ok(prefixes.into_iter().rev().fold(term, |term, op| self.code.operator(op, &[term], place)))
+    }
+
+    fn power(&mut self) -> Parsed {
+        let mut base = self.primary()?;
+        while self.take("**") {
+            let exponent = self.signed(Self::primary)?;
+            base = self.binary(Op::Pow, base, exponent);
+        }
+        Ok(base)
+    }
+
+    pub(super) fn primary(&mut self) -> Parsed {
+        let start = self.piece.start;
+        let term = match self.piece.kind {
+            Kind::Plain(Token::Symbol("(")) => {
+                self.advance();
+                let inner = self.nested(Self::expression)?;
+                return self.require(")").map(|()| inner);
+            }
+            Kind::Foreign(need) => {
+                self.report.needs(self.here(), need);
+                self.advance();
+                Term::Invalid
+            }
+            Kind::Address => Term::Path(vec![self.word()]),
+            _ if let Some(literal) = self.literal() => {
+                self.advance();
+                Term::Literal(literal)
+            }
+            Kind::Plain(Token::Word) if !is_keyword(self.written()) || self.sees_function() => self.named()?,
+            _ => return Err(self.expected("a value")),
+        };
+        Ok(self.code.add(term, self.since(start)))
+    }
+
+    fn sees_function(&self) -> bool {
+        Function::named(self.written()).is_some() && self.ahead().next() == Some("(")
+    }
+
+    fn literal(&self) -> Option<Scalar> {
+        match self.piece.kind {
+            Kind::Plain(Token::Integer(value)) => Some(Scalar::Integer(value)),
+            Kind::Plain(Token::Real(value)) => Some(Scalar::Real(value)),
+            Kind::Plain(Token::Time(value)) => Some(Scalar::Typed(Value::time(value))),
+            _ if self.sees("TRUE") || self.sees("FALSE") => Some(Scalar::Typed(Value::boolean(self.sees("TRUE")))),
+            _ => None,
+        }
+    }
+
+    fn word(&mut self) -> String {
+        let word = self.written().to_owned();
+        self.advance();
+        word
+    }
+
+    fn named(&mut self) -> Parsed<Term> {
+        let start = self.piece.start;
+        let first = self.word();
+        if self.take("#") {
+            if self.is(Token::Word) && self.literal().is_none() {
+                return Ok(Term::EnumValue(first, self.word()));
+            }
+            return Ok(Term::Typed(first, self.nested(|parser| parser.signed(Self::primary))?));
+        }
+        let (mut path, mut refused) = (vec![first], false);
+        loop {
+            let place = self.here();
+            if self.take("[") {
+                self.report.needs(place, "arrays");
+                while self.nested(Self::expression).map(|_| self.take(","))? {}
+                self.require("]")?;
+                refused = true;
+            } else if self.take("^") {
+                self.report.needs(place, "pointers");
+                refused = true;
+            } else if self.take("(") {
+                let call = self.call(path)?;
+                return Ok(if refused { Term::Invalid } else { Term::Call(call) });
+            } else if !self.take(".") {
+                return Ok(if refused { Term::Invalid } else { Term::Path(path) });
+            } else if self.is(Token::Word) {
+                path.push(self.word());
+            } else if let Kind::Plain(Token::Integer(bit @ 0..64)) = self.piece.kind {
+                self.advance();
+                let whole = self.code.add(if refused { Term::Invalid } else { Term::Path(path) }, self.since(start));
+                return Ok(Term::Bit(whole, bit as u32));
+            } else {
+                return Err(self.expected("a name or a bit number"));
+            }
+        }
+    }
+
+    fn call(&mut self, callee: Vec<String>) -> Parsed<Call> {
+        let label = format!("`{}`", callee.join("."));
+        let mut call = Call { callee, is_instance: false, label, inputs: Vec::new(), outputs: Vec::new() };
+        while !self.take(")") {
+            let arrow = self.ahead().next().filter(|next| self.is(Token::Word) && [":=", "=>"].contains(next));
+            let pin = arrow.map(|_| (self.word(), self.advance()).0);
+            // CODESYS lists every pin, and leaves those that are not wired empty.
+            if pin.is_none() || !(self.sees(",") || self.sees(")")) {
+                let value = self.nested(Self::expression)?;
+                match pin {
+                    Some(pin) if arrow == Some("=>") => call.outputs.push((pin, value)),
+                    pin => call.inputs.push(Argument { pin, value, place: self.code.place(value) }),
+                }
+            }
+            if !self.sees(")") && !self.take(",") {
+                return Err(self.expected("`,` or `)`"));
+            }
+        }
+        Ok(call)
+    }
+}

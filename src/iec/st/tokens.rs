@@ -1,0 +1,98 @@
+//! Splits a body into tokens: those of expressions, and the comments, addresses and other things
+//! that only an editor's Structured Text has.
+
+use crate::iec::model::Dialect;
+use crate::iec::symbols::need_of_standard_type;
+use crate::syntax::lexer::{Lexer, Token};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Plain(Token),
+    Comment,
+    /// `%IX0.3`.
+    Address,
+    /// Text between braces that does something, with what it needs.
+    Pragma(&'static str),
+    /// A literal of a type that diagrams lack, with what it needs.
+    Foreign(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub kind: Kind,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// The first token at or after a byte.
+pub fn next(text: &str, mut start: usize, dialect: Dialect) -> Piece {
+    loop {
+        let rest = text[start..].trim_start();
+        start = text.len() - rest.len();
+        match first(rest, dialect) {
+            (Some(kind), length) => return Piece { kind, start, end: start + length },
+            (None, length) => start += length,
+        }
+    }
+}
+
+/// The kind and length of the token that starts the text; no kind if it means nothing.
+fn first(text: &str, dialect: Dialect) -> (Option<Kind>, usize) {
+    let through = |close: &str| text[1..].find(close).map(|at| at + 1 + close.len());
+    let run = |from: usize, more: &str| {
+        from + text[from..].find(|c: char| !c.is_alphanumeric() && !more.contains(c)).unwrap_or(text.len() - from)
+    };
+    let (kind, length) = match text.as_bytes() {
+        [b'/', b'/', ..] => (Kind::Comment, Some(text.find('\n').unwrap_or(text.len()))),
+        [b'/', b'*', ..] => (Kind::Comment, text[2..].find("*/").map(|at| at + 4)),
+        [b'(', b'*', ..] => (Kind::Comment, comment_length(text, dialect)),
+        [b'%', b'I' | b'Q' | b'M' | b'i' | b'q' | b'm', ..] => (Kind::Address, Some(run(1, "."))),
+        [quote @ (b'\'' | b'"'), ..] => (Kind::Foreign("strings"), string_length(text, *quote)),
+        [b'{', b'{', ..] => (Kind::Pragma("inline C"), through("}}")),
+        [b'{', ..] if dialect != Dialect::Codesys => (Kind::Pragma("inline C"), through("}")),
+        [b'{', ..] if is_conditional(&text[1..]) => (Kind::Pragma("conditional compilation"), through("}")),
+        [b'{', ..] if let Some(length) = through("}") => return (None, length),
+        // Always a bit number here; the lexer, not seeing what came before, would read a fraction.
+        [b'.', b'0'..=b'9', ..] => (Kind::Plain(Token::Symbol(".")), Some(1)),
+        _ => match Lexer::new(text).next_token() {
+            (Token::Word, word)
+                if text[word.end..].starts_with('#')
+                    && !text[word.end + 1..].starts_with(char::is_alphabetic)
+                    && let Some(need) = need_of_standard_type(&text[..word.end]) =>
+            {
+                (Kind::Foreign(need), Some(run(word.end, "#-:._")))
+            }
+            (token, range) => (Kind::Plain(token), Some(range.end)),
+        },
+    };
+    length.map_or((Some(Kind::Plain(Token::BadLiteral("it never ends"))), text.len()), |length| (Some(kind), length))
+}
+
+fn is_conditional(pragma: &str) -> bool {
+    let word = pragma.trim_start().split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    word.eq_ignore_ascii_case("IF")
+}
+
+/// Comments nest in CODESYS only.
+fn comment_length(text: &str, dialect: Dialect) -> Option<usize> {
+    let (mut depth, mut at) = (1, 2);
+    while depth > 0 {
+        match text.as_bytes().get(at..at + 2)? {
+            b"*)" => (depth, at) = (depth - 1, at + 2),
+            b"(*" if dialect == Dialect::Codesys => (depth, at) = (depth + 1, at + 2),
+            _ => at += 1,
+        }
+    }
+    Some(at)
+}
+
+fn string_length(text: &str, quote: u8) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        match *text.as_bytes().get(at)? {
+            b'$' => at += 2,
+            byte if byte == quote => return Some(at + 1),
+            _ => at += 1,
+        }
+    }
+}
