@@ -1,13 +1,13 @@
 //! `scanloop test`: runs the tests in diagram files.
 
 use std::fmt::Write;
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
 
 use super::diagram::EngineArgs;
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, printable};
-use crate::testing::{Case, Settings, Suite, Verdict, junit};
+use crate::testing::{Case, Coverage, Settings, Suite, Verdict, junit};
 use crate::trace::{same_file, write_file};
 use crate::tui;
 
@@ -29,8 +29,23 @@ pub struct Args {
     /// Write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// After the results, list what no test reached
+    #[arg(long)]
+    coverage: bool,
+    /// Write the coverage as LCOV; implies --coverage
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+    /// Fail if the coverage is below this many per cent; implies --coverage
+    #[arg(long, value_name = "N", value_parser = parse_percent)]
+    min_coverage: Option<f64>,
+    /// Give every `explore` this many runs
+    #[arg(long, value_name = "N")]
+    runs: Option<NonZeroU64>,
+    /// Seed the inputs of every `explore` with this; SEED stays the test's own
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Name the tests without running them
-    #[arg(long, conflicts_with_all = ["accept", "prune", "junit"])]
+    #[arg(long, conflicts_with_all = ["accept", "prune", "junit", "coverage", "lcov", "min_coverage"])]
     list: bool,
     /// Leave out the tests that pass
     #[arg(long, short)]
@@ -40,6 +55,11 @@ pub struct Args {
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     engine: EngineArgs,
+}
+
+fn parse_percent(text: &str) -> std::result::Result<f64, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    number.filter(|percent| (0.0..=100.0).contains(percent)).ok_or("it takes a number from 0 to 100")
 }
 
 /// As much as the main thread has, so that whatever `run` can load, `test` can.
@@ -76,13 +96,23 @@ fn list(suite: &Suite) -> Result<Option<Status>> {
 
 /// `None` if there is no test.
 fn run_suite(suite: &Suite, args: &Args) -> Result<Option<Status>> {
-    if let Some(report) = args.junit.as_ref().filter(|report| suite.paths().any(|path| same_file(path, report))) {
-        let message = format!("the report would replace the diagram `{}`", report.display());
-        return Err(Diagnostic::new(Code::Usage, message).help("`--junit` takes the name of the report").into());
+    for (report, option) in [(&args.junit, "--junit"), (&args.lcov, "--lcov")] {
+        if let Some(report) = report.as_ref().filter(|report| suite.paths().any(|path| same_file(path, report))) {
+            let message = format!("the report would replace the diagram `{}`", report.display());
+            let help = format!("`{option}` takes the name of the report");
+            return Err(Diagnostic::new(Code::Usage, message).help(help).into());
+        }
     }
-    let settings = Settings { accept: args.accept, save_findings: true, ..settings(args.engine) };
+    let settings = Settings {
+        accept: args.accept,
+        save_findings: true,
+        coverage: args.coverage || args.lcov.is_some() || args.min_coverage.is_some(),
+        runs: args.runs.map(u64::from),
+        search_seed: args.seed,
+        ..settings(args.engine)
+    };
     let mut printed = Ok(());
-    let cases = suite.run(settings, |case| {
+    let (cases, coverage) = suite.run(settings, |case| {
         if printed.is_ok() && !(args.quiet && status_of(case) == Status::Success) {
             printed = print_case(case);
         }
@@ -94,11 +124,35 @@ fn run_suite(suite: &Suite, args: &Args) -> Result<Option<Status>> {
         console::print(summary(&cases))?;
     }
     if let Some(path) = &args.junit {
-        // If this fails, so does the write, which tells why.
-        let _ = path.parent().map(std::fs::create_dir_all);
-        write_file(path, junit(&cases))?;
+        write_report(path, junit(&cases))?;
     }
-    Ok(cases.iter().map(status_of).max())
+    let status = cases.iter().map(status_of).max();
+    if settings.coverage && status.is_some() {
+        return Ok(status.max(Some(report_coverage(&coverage, args)?)));
+    }
+    Ok(status)
+}
+
+fn write_report(path: &Path, text: String) -> Result<()> {
+    // If this fails, so does the write, which tells why.
+    let _ = path.parent().map(std::fs::create_dir_all);
+    write_file(path, text)
+}
+
+fn report_coverage(coverage: &Coverage, args: &Args) -> Result<Status> {
+    let misses: String = coverage.misses().iter().map(|miss| format!("{}\n", printable(miss))).collect();
+    console::print(format_args!("\n{misses}coverage: {}%\n", coverage.percent()))?;
+    if let Some(path) = &args.lcov {
+        write_report(path, coverage.lcov())?;
+    }
+    let (reached, all) = coverage.counts();
+    match args.min_coverage {
+        Some(least) if (reached as f64) * 100.0 < least * all as f64 => {
+            console::report(format_args!("the tests reach {reached} of {all}, and --min-coverage asks for {least}%"));
+            Ok(Status::Failed)
+        }
+        _ => Ok(Status::Success),
+    }
 }
 
 fn status_of(case: &Case) -> Status {

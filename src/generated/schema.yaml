@@ -138,6 +138,7 @@ maps:
     runs: [scalar, How many runs to try.]
     scans: [scalar, The length of each run.]
     inputs: [scalars, The inputs to vary. By default all are.]
+    reach: [scalars, Conditions that must each hold in some scan of some run.]
     out_of_range: [flag, Whether to try values outside an input's `range`.]
 
 # A panel's maps. The compiler says which options each takes, when it meets `unknown` in these panels.

@@ -5,6 +5,7 @@
 
 mod checkpoint;
 mod interrupt;
+mod latches;
 mod pace;
 mod reading;
 mod supposing;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 pub use checkpoint::Checkpoint;
 pub use interrupt::Interrupt;
+pub use latches::Latches;
 pub use pace::Pace;
 pub use reading::Violation;
 pub use supposing::{Reads, Supposing};

@@ -1,6 +1,7 @@
 //! The test bench: a runtime with what is being recorded of it, and the steps that drive it.
 
 use super::condition::Condition;
+use super::coverage::Meter;
 use super::outcome::Failure;
 use super::plan::{Scans, Step};
 use super::screen::Screen;
@@ -54,6 +55,8 @@ pub type Progress = Result<(), Stop>;
 pub struct Bench {
     pub runtime: Runtime,
     pub snapshot: Option<Recorder>,
+    /// With `--coverage`.
+    pub meter: Option<Meter>,
     /// The panel, during the steps and vectors of a test that works it.
     pub screen: Option<Box<dyn Screen>>,
     /// Each action with the scan in which it takes effect, if they are being kept.
@@ -79,9 +82,13 @@ impl Bench {
     }
 
     fn run_unattended(&mut self, scans: u64) -> Progress {
-        let broken = match &mut self.snapshot {
-            None => self.runtime.run(scans, None),
-            Some(snapshot) => snapshot.run(&mut self.runtime, scans),
+        let mut run = |runtime: &mut Runtime, scans| match &mut self.snapshot {
+            None => runtime.run(scans, None),
+            Some(snapshot) => snapshot.run(runtime, scans),
+        };
+        let broken = match &mut self.meter {
+            None => run(&mut self.runtime, scans),
+            Some(meter) => meter.run(&mut self.runtime, scans, run),
         };
         if broken { Err(Stop::Broken) } else { Ok(()) }
     }
@@ -105,16 +112,16 @@ impl Bench {
     }
 
     fn take_turn(&mut self, step: &Step, turn: u64) -> Progress {
-        self.drive(step, turn);
+        self.drive(step, turn)?;
         self.operate(&step.operations, &step.span)?;
         self.let_run(&step.scans, turn)?;
         self.judge(&step.expect, turn, String::new)?;
         self.judge_shown(&step.shows)
     }
 
-    fn drive(&mut self, step: &Step, turn: u64) {
+    fn drive(&mut self, step: &Step, turn: u64) -> Progress {
         for (input, cells, values) in &step.set {
-            for (&cell, &value) in cells.iter().zip(values.at(turn)) {
+            for (&cell, value) in cells.iter().zip(values.at(turn).values(&self.runtime)?) {
                 self.apply(Action::Set { input: *input, cell, value });
             }
         }
@@ -125,10 +132,11 @@ impl Bench {
                 .for_each(|&cell| self.apply(Action::Force { signal: target.signal, cell, value: None }));
         }
         for (target, values) in &step.force {
-            for (&cell, &value) in target.cells.iter().zip(values.at(turn)) {
+            for (&cell, value) in target.cells.iter().zip(values.at(turn).values(&self.runtime)?) {
                 self.apply(Action::Force { signal: target.signal, cell, value: Some(value) });
             }
         }
+        Ok(())
     }
 
     fn let_run(&mut self, scans: &Scans, turn: u64) -> Progress {

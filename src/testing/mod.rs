@@ -5,11 +5,13 @@
 
 mod bench;
 mod condition;
+mod coverage;
 mod discover;
 mod explain;
 mod explore;
 mod finding;
 mod folder;
+mod given;
 mod junit;
 mod outcome;
 mod plan;
@@ -23,6 +25,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use bench::Action;
+pub use coverage::Coverage;
 pub use junit::junit;
 pub use outcome::Verdict;
 pub use plan::input;
@@ -37,7 +40,8 @@ use crate::load::Document;
 use crate::syntax::Expr;
 use crate::syntax::tests::TestDecl;
 use crate::value::fold_case;
-use subject::Subject;
+use outcome::Outcome;
+use subject::{Subject, Trial};
 
 /// The errors and warnings in a file's tests, found without running them. The diagram itself should have none.
 pub fn check(document: &Document) -> Diagnostics {
@@ -70,18 +74,30 @@ pub struct Replay {
     pub scans: u64,
     /// The scan at which it failed, and why.
     pub failure: Option<(u64, String)>,
+    /// The failure in full, with its place and values.
+    pub report: String,
     /// What its snapshot lists.
     pub watched: Vec<Arc<Expr>>,
 }
 
 /// Runs the test of that name, or the only one whose name holds that text. It writes no file.
 pub fn replay(document: &Document, name: &str, settings: Settings) -> Result<Replay> {
+    record(document, name, settings, |trial| trial.run())
+}
+
+/// The same, for its steps and vectors alone.
+pub fn replay_script(document: &Document, name: &str, settings: Settings) -> Result<Replay> {
+    record(document, name, settings, |trial| trial.run_script())
+}
+
+fn record(document: &Document, name: &str, settings: Settings, run: fn(&mut Trial) -> Outcome) -> Result<Replay> {
     let subject = Subject::new(document.clone())?;
     let test = find(&subject, name)?;
     let mut trial = subject.prepare(&test, settings)?;
     trial.bench.log = Some(Vec::new());
-    let verdict = trial.run().verdict;
+    let verdict = run(&mut trial).verdict;
     let scans = trial.bench.runtime.scan_number();
+    let report = if let Verdict::Failed(failure) = &verdict { failure.to_string() } else { String::new() };
     let failure = match verdict {
         Verdict::Passed => None,
         Verdict::Failed(failure) => Some((failure.scan.unwrap_or(scans).min(scans), failure.message)),
@@ -91,7 +107,7 @@ pub fn replay(document: &Document, name: &str, settings: Settings) -> Result<Rep
         trial.bench.log.unwrap_or_default(),
         test.snapshot.iter().flat_map(|snapshot| snapshot.watched.clone()).collect(),
     );
-    Ok(Replay { options: subject::options(&test), seed: test.seed, actions, scans, failure, watched })
+    Ok(Replay { options: subject::options(&test), seed: test.seed, actions, scans, failure, report, watched })
 }
 
 fn find(subject: &Subject, wanted: &str) -> Result<TestDecl> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::coverage::Coverage;
 use crate::diagnostic::{Diagnostics, Span};
 
 pub struct Outcome {
@@ -9,6 +10,8 @@ pub struct Outcome {
     /// What else there is to tell, line by line: a snapshot written, the inputs that a search found.
     pub notes: Vec<String>,
     pub warnings: Diagnostics,
+    /// Empty unless it was asked for.
+    pub coverage: Coverage,
 }
 
 pub enum Verdict {

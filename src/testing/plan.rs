@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::condition::{Comparison, Condition};
 use super::explore::Search;
+use super::given::Given;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Span, did_you_mean};
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::{InputId, Netlist, Probe, SignalId, Target};
@@ -26,9 +27,9 @@ pub struct Plan {
 }
 
 pub struct Step {
-    pub set: Vec<(InputId, Vec<usize>, Turns)>,
+    pub set: Vec<(InputId, Vec<usize>, Turns<Given>)>,
     pub unforce: Vec<Target>,
-    pub force: Vec<(Target, Turns)>,
+    pub force: Vec<(Target, Turns<Given>)>,
     pub operations: Vec<Operation>,
     pub scans: Scans,
     pub expect: Vec<Condition>,
@@ -43,11 +44,11 @@ pub enum Scans {
     Hold(Vec<Condition>, u64),
 }
 
-/// A value for each cell, in each turn of a step.
-pub struct Turns(Vec<Vec<Value>>);
+/// The values of some cells, in each turn of a step.
+pub struct Turns<T = Vec<Value>>(Vec<T>);
 
-impl Turns {
-    pub fn at(&self, turn: u64) -> &[Value] {
+impl<T> Turns<T> {
+    pub fn at(&self, turn: u64) -> &T {
         &self.0[(turn % self.0.len() as u64) as usize]
     }
 }
@@ -109,13 +110,13 @@ impl Planner<'_> {
     fn step(&mut self, step: &StepDecl) -> Result<Step> {
         let set = self.each(&step.set, |planner, set| {
             let (id, target) = input(planner.runtime.netlist(), &set.path)?;
-            let values = planner.turns(set, planner.type_of(target.signal), target.cells.len())?;
+            let values = planner.given(set, &target)?;
             Ok((id, target.cells, values))
         });
         let unforce = self.each(&step.unforce, |planner, path| planner.target(path));
         let force = self.each(&step.force, |planner, force| {
             let target = planner.target(&force.path)?;
-            let values = planner.turns(force, planner.type_of(target.signal), target.cells.len())?;
+            let values = planner.given(force, &target)?;
             Ok((target, values))
         });
         let scans = self.each(&step.scans, Planner::scans).pop();
@@ -203,6 +204,12 @@ impl Planner<'_> {
         Ok(Turns(typed.collect::<Result<_>>()?))
     }
 
+    fn given(&mut self, assignment: &Assignment, target: &Target) -> Result<Turns<Given>> {
+        let (ty, cells) = (self.type_of(target.signal), target.cells.len());
+        let given = assignment.values.iter().map(|value| Given::new(self.runtime, value, ty, cells, self.scanned));
+        Ok(Turns(given.collect::<Result<_>>()?))
+    }
+
     fn target(&self, path: &Expr) -> Result<Target> {
         elaborate::target(self.runtime.netlist(), path)
     }
@@ -229,7 +236,7 @@ impl Planner<'_> {
 
     fn search(&mut self, explore: &ExploreDecl) -> Result<Search> {
         let netlist = self.runtime.netlist();
-        if netlist.rules.is_empty() {
+        if netlist.rules.is_empty() && explore.reach.is_empty() {
             let warning = Diagnostic::new(Code::NothingToJudge, "`explore` has no `always` rule to judge by");
             self.found.push(warning.at(&explore.span).help("state what must hold in every scan under `always`"));
         }
@@ -240,6 +247,11 @@ impl Planner<'_> {
             }),
         };
         let scans = explore.scans.as_ref().map_or(Ok(EXPLORED_SCANS), |scans| self.some_length(scans))?;
-        Ok(Search::new(self.runtime.netlist(), inputs, explore, scans))
+        let mut search = Search::new(self.runtime.netlist(), inputs, explore, scans);
+        // Only now, so that the numbers in them do not change the runs.
+        let options = ProbeOptions { ty: Some(Type::Bool), ..ProbeOptions::default() };
+        search.reach =
+            self.each(&explore.reach, |planner, item| Ok((Arc::clone(item), planner.runtime.probe(item, &options)?)));
+        Ok(search)
     }
 }

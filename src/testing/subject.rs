@@ -1,6 +1,7 @@
 //! A diagram under test, and the course of one test: steps, vectors, snapshot, search, verdict.
 
 use super::bench::{Bench, Progress, Stop};
+use super::coverage::{Meter, survey};
 use super::folder::Folder;
 use super::outcome::{Failure, Outcome, Verdict};
 use super::plan::Plan;
@@ -29,10 +30,15 @@ pub struct Settings {
     pub save_findings: bool,
     /// Without it, `keys`, `click` and `shows` can be checked but not run.
     pub open_screen: Option<OpenScreen>,
+    pub coverage: bool,
+    /// For every search, in place of its own `runs`.
+    pub runs: Option<u64>,
+    /// For every search's inputs, in place of the test's `seed`.
+    pub search_seed: Option<u64>,
 }
 
 pub struct Subject {
-    document: Document,
+    pub document: Document,
     /// As the tests without `block` or `params` see it.
     netlist: Netlist,
     tests: Vec<(Name, Yaml)>,
@@ -83,14 +89,17 @@ impl Subject {
             (None, []) => self.netlist.clone(),
             _ => self.document.netlist(&options(test)).map_err(without_warnings)?.0,
         };
+        let goals = settings.coverage.then(|| survey(&netlist));
         let mut runtime = Runtime::new(netlist, test.seed, settings.engine);
         let mut plan = Plan::new(test, &mut runtime)?;
+        plan.search.iter_mut().for_each(|search| search.overrule(settings.runs, settings.search_seed));
         let vectors =
             test.vectors.as_ref().map(|table| Vectors::open(&self.folder, table, &mut runtime)).transpose()?;
         let snapshot = plan.snapshot.take().map(|probes| Recorder::new(&mut runtime, probes));
         let open = settings.open_screen.filter(|_| test.uses_panel());
         let screen = open.map(|open| open(&self.document.project, &mut runtime)).transpose()?;
-        let bench = Bench { runtime, snapshot, screen, log: plan.search.is_some().then(Vec::new) };
+        let meter = goals.map(|goals| Meter::new(goals, &mut runtime));
+        let bench = Bench { runtime, snapshot, meter, screen, log: plan.search.is_some().then(Vec::new) };
         Ok(Trial { subject: self, test, settings, plan, vectors, bench, notes: Vec::new() })
     }
 }
@@ -103,13 +112,28 @@ impl Trial<'_> {
         self.bench.screen = None;
         let progress = scripted.and_then(|()| self.search());
         let progress = self.judge_rules(progress).and_then(|()| self.judge_snapshot(recorder));
+        self.conclude(progress)
+    }
+
+    /// The steps and vectors alone.
+    pub fn run_script(&mut self) -> Outcome {
+        let progress = match self.script() {
+            // Breaking the rule under `fails` may be left to the search.
+            Ok(()) if self.plan.search.is_some() => Ok(()),
+            scripted => self.judge_rules(scripted),
+        };
+        self.conclude(progress)
+    }
+
+    fn conclude(&mut self, progress: Progress) -> Outcome {
+        let coverage = self.bench.meter.take().map(|meter| meter.finish(&self.bench.runtime)).unwrap_or_default();
         let verdict = match progress {
             Ok(()) => Verdict::Passed,
             Err(Stop::Broken) => Verdict::Failed(self.broken_rule()),
             Err(Stop::Failed(failure)) => Verdict::Failed(failure),
             Err(Stop::Error(errors)) => Verdict::Error(errors),
         };
-        Outcome { verdict, notes: std::mem::take(&mut self.notes), warnings: self.take_warnings() }
+        Outcome { verdict, notes: std::mem::take(&mut self.notes), warnings: self.take_warnings(), coverage }
     }
 
     fn take_warnings(&mut self) -> Diagnostics {
@@ -129,8 +153,8 @@ impl Trial<'_> {
 
     fn search(&mut self) -> Progress {
         let Some(search) = &self.plan.search else { return Ok(()) };
-        let progress = search.run(&mut self.bench, self.settings.engine);
-        if progress.is_err() {
+        let progress = search.run(&mut self.bench, self.settings.engine, &mut self.notes);
+        if matches!(progress, Err(Stop::Broken)) {
             let save = self.settings.save_findings && !self.broke_as_meant();
             self.notes.extend(finding::describe(&self.bench, self.test, &self.subject.folder, save));
         }
@@ -148,7 +172,7 @@ impl Trial<'_> {
             (Err(Stop::Broken), _) if self.broke_as_meant() => Ok(()),
             (Ok(()), Some(label)) => {
                 let tried = match &self.plan.search {
-                    Some(search) => format!("{} of {}", counted(search.runs, "run"), counted(search.scans, "scan")),
+                    Some(search) => search.extent(),
                     None => counted(self.bench.runtime.scan_number(), "scan"),
                 };
                 let message = format!("always \"{label}\" was meant to fail, but held through {tried}");

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use super::coverage::Coverage;
 use super::discover::discover;
 use super::outcome::{Outcome, Verdict};
 use super::snapshot;
@@ -47,9 +48,10 @@ impl Suite {
         Ok(Suite { files, filters: filters.iter().map(|filter| fold_case(filter)).collect(), orphans: found.orphans })
     }
 
-    /// The diagrams' own files.
+    /// The diagrams' own files, and those that they use.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|(file, _)| Path::new(file))
+        let used = self.subjects().flat_map(|subject| &subject.document.paths).map(PathBuf::as_path);
+        self.files.iter().map(|(file, _)| Path::new(file)).chain(used)
     }
 
     fn jobs(&self) -> Vec<Job<'_>> {
@@ -73,26 +75,34 @@ impl Suite {
         self.jobs().into_iter().map(|(file, job)| (file, job.map(|(_, name, _)| name)))
     }
 
-    /// Gives each case to `report` as soon as those before it are done.
-    pub fn run(&self, settings: Settings, report: impl FnMut(&Case) + Send) -> Vec<Case> {
-        let progress = Mutex::new((Vec::new(), BTreeMap::new(), report));
+    /// Gives each case to `report` as soon as those before it are done. Their coverage is added up.
+    pub fn run(&self, settings: Settings, report: impl FnMut(&Case) + Send) -> (Vec<Case>, Coverage) {
+        let progress = Mutex::new((Vec::new(), Coverage::default(), BTreeMap::new(), report));
         self.jobs().into_iter().enumerate().par_bridge().for_each(|(number, job)| {
-            let case = run_job(job, settings);
-            let (done, early, report) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut case = run_job(job, settings);
+            let (done, coverage, early, report) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
+            coverage.add(std::mem::take(&mut case.outcome.coverage));
             early.insert(number, case);
             while let Some(case) = early.remove(&done.len()) {
                 report(&case);
                 done.push(case);
             }
         });
-        progress.into_inner().unwrap_or_else(PoisonError::into_inner).0
+        let (cases, mut coverage, ..) = progress.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if settings.coverage {
+            self.subjects().for_each(|subject| coverage.add_untested(&subject.document));
+        }
+        (cases, coverage)
+    }
+
+    fn subjects(&self) -> impl Iterator<Item = &Subject> {
+        self.files.iter().filter_map(|(_, subject)| subject.as_ref().ok())
     }
 
     /// The snapshots that belong to no test, chosen or not.
     pub fn stale_snapshots(&self) -> Vec<PathBuf> {
         let mut stale = self.orphans.clone();
-        let loaded = self.files.iter().filter_map(|(_, subject)| subject.as_ref().ok());
-        for subject in loaded.filter(|subject| !subject.folder.is_bundled) {
+        for subject in self.subjects().filter(|subject| !subject.folder.is_bundled) {
             // A test with errors may own one.
             let may_own = |(name, body): &&(Name, Yaml)| {
                 TestDecl::decode(name, body).map_or(true, |test| test.snapshot.is_some())
@@ -120,6 +130,7 @@ fn run_job((file, job): Job, settings: Settings) -> Case {
         verdict: Verdict::Error(errors),
         notes: Vec::new(),
         warnings: Diagnostics::default(),
+        coverage: Coverage::default(),
     });
     Case { file: file.into(), test: job.ok().map(|(_, name, _)| name.clone()), outcome, time: start.elapsed() }
 }

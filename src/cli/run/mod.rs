@@ -16,6 +16,7 @@ use crate::elaborate::ProbeOptions;
 use crate::netlist::{NodeId, Probe};
 use crate::runtime::{Interrupt, Runtime};
 use crate::syntax::{Expr, Text};
+use crate::testing::{self, Replay};
 use crate::trace::{Format, InputTable, OutputColumns, OutputFile, RetainFile, TraceWriter, refuse_overwriting};
 use crate::value::{Type, literal};
 use scanning::{End, Length, Printing, Scanner};
@@ -40,6 +41,10 @@ pub struct Args {
     /// Take input values by scan from this table; `-` is standard input
     #[arg(long, value_name = "FILE.csv")]
     inputs: Option<PathBuf>,
+    /// Go through the steps and vectors of this test of the file
+    #[arg(long, value_name = "NAME")]
+    #[arg(conflicts_with_all = ["scans", "duration", "until", "inputs", "retain", "set", "block", "seed"])]
+    test: Option<String>,
     /// Print this signal or expression (repeatable) [default: the outputs]
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     watch: Vec<String>,
@@ -77,7 +82,7 @@ pub fn parse_duration(text: &str) -> std::result::Result<u64, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let Loaded { document, mut runtime, mut warnings, .. } = args.diagram.load()?;
+    let (Loaded { document, mut runtime, mut warnings, .. }, replay) = args.load()?;
     refuse_overwriting(&args.output, document.paths.iter().chain(&args.inputs).chain(&args.retain))?;
     if let Some(retain) = &args.retain {
         refuse_overwriting(retain, document.paths.iter().chain(&args.inputs))?;
@@ -95,16 +100,39 @@ pub fn run(args: Args) -> Result<Status> {
     let output = OutputFile::create(&args.output)?;
 
     interrupt.listen();
-    let (length, printing) = (args.length(runtime.netlist().cycle), args.printing());
+    let length = replay.as_ref().map_or(args.length(runtime.netlist().cycle), |test| Length::Scans(test.scans));
+    let script = replay.iter().flat_map(|test| test.actions.iter().rev().copied()).collect();
+    let printing = args.printing();
     let writer = TraceWriter::new(output, args.format(), runtime.netlist(), probes);
-    let end = Scanner { runtime: &mut runtime, table, until, length, printing, interrupt }.run(writer)?;
+    let end = Scanner { runtime: &mut runtime, table, script, until, length, printing, interrupt }.run(writer)?;
     if let Some(retain) = &mut retain {
         retain.save(&runtime)?;
     }
-    Ok(args.conclude(end, &runtime))
+    Ok(match replay.filter(|_| end != End::Interrupted) {
+        Some(test) => conclude_test(&test),
+        None => args.conclude(end, &runtime),
+    })
+}
+
+fn conclude_test(test: &Replay) -> Status {
+    test.report.lines().for_each(|line| console::report(printable(line)));
+    if test.scans == 0 {
+        console::report("the test has no steps or vectors to trace; `scanloop test` runs its search");
+    }
+    if test.failure.is_some() { Status::Failed } else { Status::Success }
 }
 
 impl Args {
+    fn load(&self) -> Result<(Loaded, Option<Replay>)> {
+        let DiagramArgs { diagram, build, engine, .. } = &self.diagram;
+        let Some(name) = &self.test else { return Ok((self.diagram.load()?, None)) };
+        let (document, _) = build.find(diagram)?;
+        let replay = testing::replay_script(&document, name, super::test::settings(*engine))?;
+        let (netlist, warnings) = document.netlist(&replay.options)?;
+        let (runtime, options) = (Runtime::new(netlist, replay.seed, engine.kind), replay.options.clone());
+        Ok((Loaded { document, options, runtime, inputs: Vec::new(), warnings }, Some(replay)))
+    }
+
     fn probes(&self, runtime: &mut Runtime) -> Result<Vec<Probe>> {
         if self.watch.is_empty() {
             return Ok(runtime.netlist().outputs());

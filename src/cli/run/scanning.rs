@@ -7,6 +7,7 @@ use crate::cli::console;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::netlist::NodeId;
 use crate::runtime::{Interrupt, Runtime};
+use crate::testing::Action;
 use crate::trace::{InputTable, OutputFile, TraceWriter};
 
 #[derive(Clone, Copy)]
@@ -45,6 +46,8 @@ type Writer = TraceWriter<OutputFile>;
 pub struct Scanner<'a> {
     pub runtime: &'a mut Runtime,
     pub table: Option<InputTable>,
+    /// What a test did, each with the scan in which it takes effect, the last first.
+    pub script: Vec<(u64, Action)>,
     pub until: Option<NodeId>,
     pub length: Length,
     pub printing: Printing,
@@ -115,6 +118,10 @@ impl Scanner<'_> {
             }
             _ => return Ok(Some(End::Length)),
         };
+        while let Some((_, action)) = self.script.pop_if(|(scan, _)| *scan == done + 1) {
+            action.apply(self.runtime);
+        }
+        let limit = self.script.last().map_or(limit, |&(scan, _)| limit.min(scan - 1));
         let scans = match (&mut self.table, next_row) {
             (Some(table), Some(row)) if row == done + 1 => {
                 table.feed(self.runtime).map(|()| 1).map_err(Fault::Table)?

@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span};
 
 pub const TEST_KEYS: &[&str] =
     &["about", "block", "params", "seed", "fails", "steps", "vectors", "tolerance", "snapshot", "explore"];
-pub const EXPLORE_KEYS: &[&str] = &["runs", "scans", "inputs", "out_of_range"];
+pub const EXPLORE_KEYS: &[&str] = &["runs", "scans", "inputs", "out_of_range", "reach"];
 
 #[derive(Debug)]
 pub struct TestDecl {
@@ -48,6 +48,8 @@ pub struct ExploreDecl {
     pub inputs: Vec<Arc<Expr>>,
     /// Whether values outside an input's `range` are tried. Unstated, they are for pulses alone.
     pub out_of_range: Option<bool>,
+    /// Conditions that must each hold in some scan of some run.
+    pub reach: Vec<Arc<Expr>>,
     pub span: Span,
 }
 
@@ -132,6 +134,7 @@ fn explore(decoder: &mut Decoder, yaml: &Yaml) -> ExploreDecl {
         runs: get("runs").and_then(|runs| count(decoder, runs)).unwrap_or(100),
         scans: get("scans").map(|scans| decoder.expr(scans)),
         inputs: get("inputs").map(|inputs| expressions(decoder, inputs)).unwrap_or_default(),
+        reach: get("reach").map(|items| expressions(decoder, items)).unwrap_or_default(),
         out_of_range: get("out_of_range").and_then(|flag| decoder.boolean(flag)),
         span: yaml.span().clone(),
     }

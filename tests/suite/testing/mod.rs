@@ -1,10 +1,13 @@
 //! `scanloop test`: each kind of check passes when it should, and fails when it should.
 
 mod command;
+mod coverage;
 mod explore;
 mod panel;
+mod reach;
 mod snapshots;
 mod steps;
+mod tracing;
 mod vectors;
 
 use crate::support::{Outcome, Scratch, assert_mentions};

@@ -1,0 +1,88 @@
+//! Lists the goals of a netlist: states, ways, enum values, arms and BOOLs, outside the library.
+
+use rustc_hash::FxHashSet;
+
+use super::goals::{ClauseId, Goals, Subject};
+use crate::diagnostic::Span;
+use crate::netlist::{Block, BlockKind, Netlist, NodeId, Owner, ScopeId, SignalDecl, Table};
+use crate::value::{Bits, Type};
+
+struct Surveyor<'a> {
+    netlist: &'a Netlist,
+    goals: Goals,
+    /// What holds while each scope runs.
+    enables: Table<ScopeId, Option<ClauseId>>,
+}
+
+/// The netlist must have no probes yet, since what they read is not read by the diagram.
+pub fn survey(netlist: &Netlist) -> Goals {
+    let mut surveyor = Surveyor { netlist, goals: Goals::new(netlist), enables: Table::default() };
+    for scope in netlist.scopes.iter() {
+        let enable = scope.block.and_then(|block| surveyor.enable_within(&netlist.blocks[block]));
+        surveyor.enables.push(enable);
+    }
+    surveyor.named_signals();
+    surveyor.block_outputs();
+    surveyor.goals
+}
+
+impl Surveyor<'_> {
+    fn is_own(&self, scope: ScopeId) -> bool {
+        !self.netlist.scopes[scope].definition.in_library
+    }
+
+    fn enable_within(&mut self, block: &Block) -> Option<ClauseId> {
+        let outer = self.enables[block.scope];
+        block.enable.map(|[enable, _]| self.goals.enable(self.netlist.signals[enable].node, outer)).or(outer)
+    }
+
+    fn named_signals(&mut self) {
+        for signal in self.netlist.signals.iter() {
+            let (scope, name) = match (signal.owner, &signal.decl) {
+                (Owner::Scope(scope), SignalDecl::Input(decl)) => (scope, &decl.name),
+                (Owner::Scope(scope), SignalDecl::Wire(decl)) => (scope, &decl.name),
+                _ => continue,
+            };
+            if self.is_own(scope) {
+                self.values(scope, &name.span, &name.text, signal.node);
+            }
+        }
+    }
+
+    fn block_outputs(&mut self) {
+        let netlist = self.netlist;
+        let read: FxHashSet<NodeId> = netlist.nodes.ids().flat_map(|node| netlist.operands(node)).collect();
+        for block in netlist.blocks.iter().filter(|block| !netlist.scopes[block.scope].definition.in_library) {
+            let name = &block.decl.name;
+            for &output in block.outputs.iter().chain(block.enable.iter().map(|[_, done]| done)) {
+                let output = &netlist.signals[output];
+                match block.kind {
+                    BlockKind::Function(_) | BlockKind::Delay(_) if &*output.name == "OUT" => {
+                        self.values(block.scope, &name.span, &name.text, output.node)
+                    }
+                    _ if read.contains(&output.node) => {
+                        self.values(block.scope, &name.span, &format!("{name}.{}", output.name), output.node)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn values(&mut self, scope: ScopeId, span: &Span, name: &str, node: NodeId) {
+        let within = self.enables[scope];
+        match self.netlist.nodes[node].ty {
+            Type::Bool => {
+                let clauses = [0, 1].map(|bits| self.goals.clause(node, bits, within));
+                self.goals.add(span, Subject::Bool(name.into()), clauses);
+            }
+            Type::Enum(declared) => {
+                for (rank, value) in declared.values().iter().enumerate() {
+                    let clause = self.goals.clause(node, rank as Bits, within);
+                    self.goals.add_event(span, rank, format!("`{name}` was never {value}"), clause);
+                }
+            }
+            _ => {}
+        }
+    }
+}
