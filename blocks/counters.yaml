@@ -105,6 +105,8 @@ tests:
       - hold: {expect: CV = -1 AND Q, for: 2}
       - set: {LD: true, PV: 5}
       - hold: {expect: CV = 5 AND NOT Q, for: 1}
+      - set: {LD: false}
+      - {each: {CD: [false, true, true]}, expect: {CV: [5, 4, 4]}}
   an unsigned CTD stops at zero:
     block: CTD_UDINT
     steps:

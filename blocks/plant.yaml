@@ -92,6 +92,7 @@ tests:
       - {run: 600ms, expect: {SPEED: 80, AT_SPEED: true}}
       - {set: {FAULT: true}, run: 1}
       - {run: 500ms, expect: {SPEED: 30, RUNNING: false, AT_SPEED: false}}
+      - {set: {FAULT: false, RUN: false}, run: 1s, expect: {SPEED: 0, RUNNING: false}}
   VALVE takes its travel time, and can stick:
     block: VALVE
     tolerance: 1e-4

@@ -132,5 +132,15 @@ tests:
     steps:
       - {force: {transmitter.OUT: 40}, wait: {until: control.high_level, within: 10m}}
       - hold: {expect: level < 95, for: 5m}
+  a broken transmitter stops the pumps until it is mended:
+    steps:
+      - run: 5m
+      - {force: {transmitter.OUT: -25}, wait: {until: control.bad_sensor AND horn, within: 1s}}
+      - {run: 1s, expect: NOT (running_1 OR running_2)}
+      - {unforce: transmitter.OUT, set: {acknowledge: true}, wait: {until: running_1 OR running_2, within: 2m}}
+  a stuck transmitter and a stuck float together flood it:
+    fails: the tank never overflows
+    steps:
+      - {force: {transmitter.OUT: 40, control.below_float: true}, run: 10m}
   no handling makes it overflow:
     explore: {runs: 10, scans: 5m}

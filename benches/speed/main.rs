@@ -2,8 +2,9 @@
 //! `docs/performance.md`.
 //!
 //! `cargo bench --bench speed` does it all. After `--`, name the tables (`scans`, `start`, `scaling`,
-//! `traces`) or the workloads (`life`, `motors`, ...) that you want, or give `no-verilator`.
+//! `traces`, `coverage`) or the workloads (`life`, `motors`, ...) that you want, or give `no-verilator`.
 
+mod coverage;
 mod growth;
 mod measure;
 mod rivals;
@@ -19,7 +20,7 @@ fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let named = |name: &str| words.iter().any(|word| word == name);
     let wanted = |name: &str, all: &[&str]| named(name) || !all.iter().any(|other| named(other));
-    let table = |name| wanted(name, &["scans", "start", "scaling", "traces"]);
+    let table = |name| wanted(name, &["scans", "start", "scaling", "traces", "coverage"]);
     let names = WORKLOADS.map(|workload| workload.name);
     let workloads: Vec<&Workload> = WORKLOADS.iter().filter(|workload| wanted(workload.name, &names)).collect();
 
@@ -38,6 +39,9 @@ fn main() {
     }
     if table("traces") {
         growth::traces();
+    }
+    if table("coverage") {
+        coverage::coverage(&workloads);
     }
 }
 
