@@ -6,6 +6,7 @@ use crate::debugger::Setup;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::trace::{RetainFile, default_retain_path};
 use crate::tui::App;
+use crate::value::fold_case;
 
 /// Operate a diagram from its panel, in real time
 #[derive(clap::Args)]
@@ -16,22 +17,41 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     args.screen.require_terminal("play")?;
-    screen::show(prepare(args.screen)?, None)
+    screen::show(prepare(args.screen)?)
 }
 
 pub fn prepare(mut args: ScreenArgs) -> Result<App> {
+    let resumes = args.diagram.seed.is_none() && args.inputs.is_none();
     // Short enough to type again.
     args.diagram.seed.get_or_insert_with(|| fastrand::u32(..).into());
     let mut load = args.loader()?;
     let mut setup = load()?;
-    let retain = match &args.retain {
+    let mut retain = match &args.retain {
         Some(path) => Some(screen::open_retain(path)?),
         None if setup.subject.options.block.is_some() => None,
         None => default_retain(&mut setup)?,
     };
+    if let Some(file) = &mut retain {
+        file.keep_runs(&variant(&args, &setup));
+        if resumes {
+            setup.warnings.0.extend(file.resume(&mut setup.runtime));
+        }
+    }
     let mut app = screen::prepare(setup, retain, load)?;
     app.play();
     Ok(app)
+}
+
+/// What was asked for besides the diagram, however it was spelt. A run is gone on with only on the same terms.
+fn variant(args: &ScreenArgs, setup: &Setup) -> String {
+    let plain = |text: &str| fold_case(text).split_whitespace().collect::<String>();
+    let params = &setup.subject.document.file().diagram.params;
+    let defaults: Vec<String> =
+        params.iter().map(|param| plain(&format!("{}={}", param.name, param.value.span().text()))).collect();
+    let mut asked: Vec<String> = args.diagram.build.set.iter().map(|assignment| plain(assignment)).collect();
+    asked.retain(|assignment| !defaults.contains(assignment));
+    asked.sort();
+    asked.join(" ")
 }
 
 /// A home that cannot be written is no reason not to play. A damaged file is, since it would be lost.

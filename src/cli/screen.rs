@@ -10,7 +10,7 @@ use crate::debugger::{Event, Log, Setup, Subject, summary};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::text::unreadable;
 use crate::trace::{InputTable, OutputColumns, RetainFile};
-use crate::tui::{self, App, Load, Terminal, Theme, Tone};
+use crate::tui::{self, App, Ending, Load, Terminal, Theme, Tone};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct ScreenArgs {
@@ -91,8 +91,7 @@ pub fn prepare(mut setup: Setup, mut retain: Option<RetainFile>, load: Load) -> 
     Ok(app)
 }
 
-/// On the terminal that is open already, if one is.
-pub fn show(app: App, terminal: Option<Terminal>) -> Result<Status> {
-    let has_quit = tui::show(app, terminal.map_or_else(Terminal::open, Ok)?)?;
-    Ok(if has_quit { Status::Success } else { Status::Interrupted })
+pub fn show(app: App) -> Result<Status> {
+    let ending = tui::show(app, &mut Terminal::open()?)?;
+    Ok(if ending == Ending::Signal { Status::Interrupted } else { Status::Success })
 }

@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     app.keeps_waves |= !args.waves.is_empty();
     app.begin_watching();
-    screen::show(app, None)
+    screen::show(app)
 }
 
 pub fn prepare(args: &ScreenArgs) -> Result<App> {

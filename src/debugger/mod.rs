@@ -23,6 +23,7 @@ mod timeline;
 mod verdict;
 mod why;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -177,6 +178,11 @@ impl Debugger {
             Some(file) => file.save_if_changed(runtime),
             None => Ok(()),
         }
+    }
+
+    /// Keeps the run for the next to go on with, along with the panel's values; with none, forgets it.
+    pub fn leave_run(&mut self, values: Option<BTreeMap<String, String>>) -> Result<()> {
+        self.retain.as_mut().map_or(Ok(()), |file| file.leave_run(&self.timeline.runtime, values))
     }
 
     fn watch_inputs_and_outputs(&mut self) {

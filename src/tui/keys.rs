@@ -33,6 +33,9 @@ pub const GETTING_ABOUT: [(&str, &str); 5] = [
     ("q", "quit"),
 ];
 
+pub const FOR_PLAYER: [(&str, &str); 4] =
+    [("tab", "see inside, at the last move"), (":", "command"), ("?", "this help"), ("q", "quit")];
+
 /// The keys that work even while text is typed.
 pub fn urgent(key: KeyEvent) -> Option<Action> {
     match key.code {

@@ -8,12 +8,12 @@ mod command_line;
 mod diagram;
 mod files;
 mod keys;
+mod launcher;
 mod layout;
 mod list;
 mod overlay;
 mod pane;
 mod panel;
-mod picker;
 mod signals;
 mod terminal;
 mod theme;
@@ -23,8 +23,8 @@ mod why;
 use std::time::Instant;
 
 pub use app::{App, Load, Tone};
+pub use launcher::Launcher;
 pub use panel::open_screen;
-pub use picker::{Choice, pick};
 pub use terminal::{Terminal, is_available};
 pub use theme::Theme;
 
@@ -34,11 +34,19 @@ use terminal::Happening;
 /// Events that come faster than frames are taken together, up to this many.
 const MOST_EVENTS_A_FRAME: usize = 64;
 
+#[derive(PartialEq)]
+pub enum Ending {
+    Quit,
+    /// By Ctrl-C, which leaves the launcher too.
+    Interrupt,
+    Signal,
+}
+
 /// Shows the program until the user quits or a signal ends it, and then saves what is retained.
-/// Tells whether it was the user.
-pub fn show(mut app: App, mut terminal: Terminal) -> Result<bool> {
-    let shown = run(&mut app, &mut terminal);
-    app.save(true).and(shown).map(|()| app.requests.quit)
+pub fn show(mut app: App, terminal: &mut Terminal) -> Result<Ending> {
+    let shown = run(&mut app, terminal);
+    let by_user = if app.requests.interrupt { Ending::Interrupt } else { Ending::Quit };
+    app.save(true).and(shown).map(|()| if app.requests.quit { by_user } else { Ending::Signal })
 }
 
 fn run(app: &mut App, terminal: &mut Terminal) -> Result<()> {

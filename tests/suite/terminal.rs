@@ -1,6 +1,6 @@
 //! `watch`, `play` and the picker on a real pseudo-terminal: manners, reloading and stored data.
 
-use crate::pty::{DOWN, Pty};
+use crate::pty::{DOWN, LEFT, Pty};
 use crate::support::{Scratch, assert_mentions};
 
 const COUNTER: &str = "\
@@ -84,7 +84,7 @@ fn a_second_copy_says_that_it_saves_nothing() {
     let scratch = counter();
     let mut first = Pty::start(&scratch, "play counter.yaml --retain kept");
     let mut second = Pty::start(&scratch, "play counter.yaml --retain kept");
-    second.wait_for("saves nothing").keys(":set up = 1\r..:print total\r").wait_for("total = 1").quit();
+    second.wait_for("saves nothing").keys(":set up = 1\r:goto +2\r:print total\r").wait_for("total = 1").quit();
     first.quit();
     assert_eq!(scratch.run("run counter.yaml --retain kept --last --format csv").success(), "scan,total\n20,0\n");
 }
@@ -114,8 +114,8 @@ fn colour_is_used_unless_refused() {
     };
     let scratch = counter();
     for line in ["watch traffic-light", "play traffic-light"] {
-        assert!(has_colour(Pty::start_with(&scratch, line, |_| ()).wait_for("scan")));
-        assert!(!has_colour(Pty::start(&scratch, line).wait_for("scan")));
+        assert!(has_colour(Pty::start_with(&scratch, line, |_| ()).wait_for("? help")));
+        assert!(!has_colour(Pty::start(&scratch, line).wait_for("? help")));
     }
 }
 
@@ -128,9 +128,53 @@ fn control_characters_are_shown_and_never_sent() {
 }
 
 #[test]
-fn alone_it_offers_the_bundled_diagrams() {
+fn the_launcher_previews_takes_params_and_is_come_back_to() {
     let scratch = Scratch::new();
-    Pty::start(&scratch, "").wait_for("traffic-light").keys(DOWN).quit();
     let mut pty = Pty::start(&scratch, "");
-    pty.click_on("motor-starter").keys("w").wait_for("scan 0").wait_for("Motor starter").quit();
+    assert_mentions(&pty.text(), &["Games", "Plants", "Lessons", "▸ Fifteen", "sliding puzzle", "◂ 4 x 4 ▸", " 15 "]);
+    pty.keys(LEFT).wait_for("◂ 3 x 3 ▸").wait_until_gone(" 15 ");
+    pty.keys("\r:print places\r").wait_for("places = 9").keys("q").wait_for("◂ 3 x 3 ▸");
+    pty.keys(DOWN).wait_for("▸ Peg Solitaire").click_on("Motor starter").wait_for("Emergency stop");
+    pty.keys("w").wait_for("scan 0").wait_for("q back").keys("q").wait_for("▸ Motor starter").quit();
+    assert_eq!(Pty::start(&scratch, "").keys("\r").wait_for("see inside").keys("\x03").finish(), 0);
+}
+
+const GAME: &str = "\
+params: {goal: 3}
+inputs: {up: {type: BOOL, pulse: true}, lit: BOOL}
+blocks:
+  count: {type: DELAY, INIT: 0, IN: count + 1, EN: up}
+  all: {type: DELAY, INIT: 0, IN: all + 1, EN: up, retain: true}
+outputs: {total: count}
+panel:
+  resume: count < goal
+  help: Count to three.
+  values: {mark: 0, cloth: {init: 0, retain: true}}
+  keys: {a: {label: Add one, set: {up: TRUE, lit: TRUE, mark: mark + 10, cloth: 7}}}
+  text: 'count {count} of {all}, {lit}, mark {mark}, cloth {cloth}'
+";
+
+#[test]
+fn a_players_keys_reach_only_the_panel() {
+    let scratch = Scratch::with("game.yaml", GAME);
+    let mut pty = Pty::start(&scratch, "play game.yaml");
+    pty.keys("wu .,g/z1fstb+a").wait_for("count 1");
+    assert!(pty.text().ends_with(" a Add one  tab see inside  ? help  q quit\n") && !pty.text().contains("scan"));
+    let help = pty.keys("?").wait_for("Count to three.").text();
+    assert!(["Count to three.", "Add one", "run or pause"].map(|text| help.find(text).unwrap()).is_sorted());
+    pty.keys("x:goto +1\r").wait_for("paused").keys("a").wait_for("count 2").quit();
+}
+
+#[test]
+fn play_goes_on_with_the_run_that_was_left() {
+    let scratch = Scratch::with("game.yaml", GAME);
+    let play = |options: &str| Pty::start(&scratch, &format!("play game.yaml --retain kept {options}"));
+    play("").keys("a").wait_for("count 1").quit();
+    assert_eq!(scratch.run("run game.yaml --retain kept --last --format csv").success(), "scan,total\n20,0\n");
+    play("--set goal=9").wait_for("count 0 of 1, FALSE, mark 0, cloth 7").quit();
+    play("--set goal=3").wait_for("count 1 of 1, TRUE, mark 10, cloth 7").keys("aa").wait_for("count 3").quit();
+    play("").wait_for("count 0 of 3").keys("a").wait_for("count 1").quit();
+    play("--seed 1").wait_for("count 0 of 4").quit();
+    scratch.write("kept.resume", "{");
+    play("").wait_for("starts afresh").wait_for("count 0 of 4").quit();
 }

@@ -40,11 +40,11 @@ fn fifteen_is_won_by_keys_and_the_win_is_kept() {
 fn a_tile_moves_by_mouse_after_the_screen_has_shrunk_to_nothing_and_grown_again() {
     let scratch = Scratch::new();
     let mut pty = Pty::start(&scratch, "play fifteen --seed 0");
-    pty.wait_until_gone("Dealing").keys(" ").wait_for("paused");
+    pty.wait_until_gone("Dealing");
     for (columns, rows) in [(30, 8), (2, 3), (1, 1), (200, 60), (80, 24)] {
         pty.resize(columns, rows);
     }
-    let first = pty.keys(" ").wait_for("running").wait_for(" 9 ").find(" 9 ").unwrap();
+    let first = pty.keys(":print moves\r").wait_for("moves = 0").wait_for(" 9 ").find(" 9 ").unwrap();
     pty.click_on(" 12 ").wait_for("Only a tile beside the gap");
     pty.wait_until("the bell", |pty| pty.written.contains(&b'\x07'));
     pty.click(first.0, first.1).wait_for("Moves     1");

@@ -2,6 +2,7 @@
 
 mod contents;
 mod lock;
+mod resume;
 mod slot;
 
 use std::collections::BTreeMap;
@@ -42,6 +43,7 @@ pub struct RetainFile {
     spare: Vec<Entry>,
     /// What each holder held at the last restore or save; `None` once a setting has changed.
     saved: Option<Vec<DelayState>>,
+    resume: Option<resume::ResumeFile>,
 }
 
 /// What a runtime's next scan would start with, apart from the runtime, so that another thread can save it.
@@ -76,7 +78,7 @@ impl RetainFile {
             }
         };
         let (opened, spare) = ((contents.values.clone(), contents.now), contents.values.clone());
-        Ok(RetainFile { path: path.into(), lock, on_disk, opened, spare, contents, saved: None })
+        Ok(RetainFile { path: path.into(), lock, on_disk, opened, spare, contents, saved: None, resume: None })
     }
 
     /// An error if another program had the file first, so that this one cannot save.
@@ -95,6 +97,9 @@ impl RetainFile {
             checkpoint.drive.epoch = self.contents.now;
             self.take_entries(runtime, &mut checkpoint)?;
             runtime.restore(&checkpoint);
+        }
+        if let Some(resume) = &self.resume {
+            resume.restore(runtime);
         }
         self.saved = Some(states(runtime));
         Ok(Diagnostics(self.warning().into_iter().collect()))

@@ -24,9 +24,11 @@ impl App {
         let (top, bottom) = (screen.rows().next()?, screen.rows().next_back().filter(|line| !line.is_empty())?);
         let body = Rect { y: screen.y + 1, height: screen.height.saturating_sub(2), ..screen };
         self.note_pending();
-        let panel = self.panes.panel.size(&view(&self.debugger, self.theme, true, self.run));
-        self.panel_size = (self.panel_size.0.max(panel.0), self.panel_size.1.max(panel.1));
-        let alone = self.zoomed || (self.playing && self.focus == PaneId::Panel);
+        let alone = self.zoomed || self.is_with_player();
+        if !alone {
+            let panel = self.panes.panel.size(&view(&self.debugger, self.theme, true, self.run));
+            self.panel_size = (self.panel_size.0.max(panel.0), self.panel_size.1.max(panel.1));
+        }
         let (waves, explaining) = (self.debugger.waves.len(), self.panes.why.as_ref().map(|pane| pane.first_rows));
         let frames = arrange(body, &Wishes { focus: self.focus, alone, waves, explaining, panel: self.panel_size });
         let is_bare = matches!(frames[..], [(PaneId::Panel, _)]) || body.height < 5;
@@ -86,7 +88,7 @@ impl App {
     /// As many keys as fit, in the order of their use, and always those for the help and the way out.
     fn draw_hints(&mut self, line: Rect, buffer: &mut Buffer) {
         let (on_panel, is_paused, theme) = (self.focus == PaneId::Panel, self.run == Run::Paused, self.theme);
-        let is_player = self.playing && on_panel && !is_paused;
+        let (is_player, way_out) = (self.is_with_player(), if self.is_from_launcher { "back" } else { "quit" });
         let (pane, view) = self.pane(self.focus);
         let own = pane.hints(&view);
         let (first, rest) = own.split_at(own.len().min(1));
@@ -94,7 +96,7 @@ impl App {
             true => hints(&[("space", "run"), (".", "step"), (",", "back")]),
             false => hints(&[("space", "pause"), ("+ -", "speed")]),
         };
-        let last = hints(&[(":", "command"), ("?", "help"), ("q", "quit")]);
+        let last = hints(&[(":", "command"), ("?", "help"), ("q", way_out)]);
         let (wanted, last) = match () {
             () if pane.is_typing() => (own, &last[3..]),
             () if is_player => ([own, hints(&[("tab", "see inside")])].concat(), &last[1..]),

@@ -3,7 +3,7 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use super::{App, Run};
+use super::{App, Run, Tone};
 use crate::tui::action::{Action, PaneId};
 use crate::tui::pane::Pane;
 use crate::tui::{keys, list};
@@ -35,6 +35,7 @@ impl App {
     fn key(&mut self, key: KeyEvent) -> Vec<Action> {
         self.message = None;
         if let Some(action) = keys::urgent(key) {
+            self.requests.interrupt = action == Action::Quit;
             return vec![action];
         }
         if self.command_line.is_open {
@@ -51,14 +52,18 @@ impl App {
                 return Vec::new();
             }
         }
-        let (pane, view) = self.pane(self.focus);
-        let is_typing = pane.is_typing();
+        let is_typing = self.pane(self.focus).0.is_typing();
         if let Some(action) = keys::reserved(key).filter(|_| !is_typing) {
             return vec![action];
         }
+        if self.is_with_player() && !self.play_on() {
+            return Vec::new();
+        }
+        let is_for_program = !is_typing && !self.is_with_player();
+        let (pane, view) = self.pane(self.focus);
         match pane.key(&view, key) {
             Some(actions) => self.with_reminder(self.focus, actions),
-            None => Vec::from_iter(keys::ordinary(key).filter(|_| !is_typing)),
+            None => Vec::from_iter(keys::ordinary(key).filter(|_| is_for_program)),
         }
     }
 
@@ -90,9 +95,26 @@ impl App {
             self.searches_for_diagram &= target == PaneId::Signals;
             (self.focus, self.grabbed) = (target, Some(target));
         }
+        if is_press && self.is_with_player() && !self.play_on() {
+            return Vec::new();
+        }
         let (pane, view) = self.pane(target);
         let actions = pane.mouse(&view, event);
         if is_press { self.with_reminder(target, actions) } else { actions }
+    }
+
+    /// A player has no key for running, so any key or click takes a paused game up. Tells whether that may act too.
+    fn play_on(&mut self) -> bool {
+        if self.run != Run::Paused {
+            return true;
+        }
+        if self.has_just_failed {
+            self.say(Tone::Error, "a rule is broken; tab, then w tells why");
+            return false;
+        }
+        let was_aimed_at_the_past = self.debugger.timeline.is_past();
+        self.return_to_game();
+        !was_aimed_at_the_past
     }
 
     /// What is done on a paused panel shows only once a scan has run.

@@ -47,6 +47,8 @@ pub struct App {
     zoomed: bool,
     /// The panel has the whole screen whenever it has the focus.
     playing: bool,
+    /// Quitting goes back to the launcher.
+    pub is_from_launcher: bool,
     run: Run,
     pace: Pace,
     command_line: CommandLine,
@@ -76,6 +78,8 @@ pub struct Requests {
     pub bell: bool,
     pub suspend: bool,
     pub quit: bool,
+    /// The quitting is by Ctrl-C.
+    pub interrupt: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -135,6 +139,7 @@ impl App {
             focus: PaneId::Diagram,
             zoomed: false,
             playing: false,
+            is_from_launcher: false,
             run: Run::Paused,
             pace,
             command_line: CommandLine::default(),
@@ -157,6 +162,11 @@ impl App {
     pub fn play(&mut self) {
         (self.playing, self.focus) = (true, PaneId::Panel);
         self.start(Run::Paced);
+    }
+
+    /// Whether the panel has the whole screen, and all but a few of the keys.
+    fn is_with_player(&self) -> bool {
+        self.playing && self.focus == PaneId::Panel
     }
 
     /// Shows a line until the next key.

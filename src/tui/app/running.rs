@@ -12,6 +12,8 @@ const FRAME: Duration = Duration::from_millis(33);
 /// Frames come this often for a moment after a key, so that its effect shows at once.
 const QUICK_FRAME: Duration = Duration::from_millis(12);
 const QUICK_FOR: Duration = Duration::from_millis(120);
+/// While a player's screen stays the same, scans are run in batches this far apart.
+const IDLE_FRAME: Duration = Duration::from_millis(200);
 /// The longest that scans run before keys are looked at.
 const SLICE: Duration = Duration::from_millis(25);
 /// How often files are looked at, and how often retained values are saved.
@@ -24,21 +26,33 @@ pub struct Clock {
     files_due: Instant,
     /// `None` while nothing can have changed since the last save.
     save_due: Option<Instant>,
+    /// The last batch of scans changed nothing on the screen.
+    is_idle: bool,
+    /// The user has acted since the run was last kept for resuming.
+    is_run_unsaved: bool,
 }
 
 impl Clock {
     pub fn new(now: Instant) -> Clock {
-        Clock { last_input: now, last_frame: now, files_due: now + FILE_PERIOD, save_due: None }
+        Clock {
+            last_input: now,
+            last_frame: now,
+            files_due: now + FILE_PERIOD,
+            save_due: None,
+            is_idle: false,
+            is_run_unsaved: false,
+        }
     }
 
     /// Notes that the user did something.
     pub fn touch(&mut self) {
-        self.last_input = Instant::now();
+        (self.last_input, self.is_run_unsaved) = (Instant::now(), true);
         self.save_due.get_or_insert(self.last_input + SAVE_PERIOD);
     }
 
     fn next_frame(&self) -> Instant {
-        self.last_frame + if self.last_frame < self.last_input + QUICK_FOR { QUICK_FRAME } else { FRAME }
+        let usual = if self.is_idle { IDLE_FRAME } else { FRAME };
+        self.last_frame + if self.last_frame < self.last_input + QUICK_FOR { QUICK_FRAME } else { usual }
     }
 }
 
@@ -66,7 +80,13 @@ impl App {
         if runs {
             self.clock.last_frame = now;
             self.clock.save_due.get_or_insert(now + SAVE_PERIOD);
+            let was_playing = self.is_playing_plainly() && self.message.is_none();
             self.run_slice(now);
+            let (runtime, panel) = (self.debugger.runtime(), &self.panes.panel);
+            self.clock.is_idle = was_playing
+                && self.is_playing_plainly()
+                && self.message.is_none()
+                && !(panel.is_stale(runtime) || panel.is_held_up(runtime));
         }
         let is_file_time = self.clock.files_due <= now;
         let reloads = is_file_time && self.files.have_changed();
@@ -78,7 +98,12 @@ impl App {
         }
         let failed_to_save = self.clock.save_due.take_if(|due| *due <= now).is_some() && !self.save_retained();
         let is_answered = self.panes.why.as_mut().is_some_and(|pane| pane.collect(Duration::ZERO));
-        runs || reloads || failed_to_save || is_answered
+        (runs && !self.clock.is_idle) || reloads || failed_to_save || is_answered
+    }
+
+    /// Whether a player has the screen, and nothing but the panel is moving on it.
+    pub(super) fn is_playing_plainly(&self) -> bool {
+        self.is_with_player() && self.run == Run::Paced
     }
 
     fn run_slice(&mut self, now: Instant) {
@@ -121,7 +146,8 @@ impl App {
             Some(Stop::Breakpoint(text)) => self.say(Tone::Warning, text),
             Some(Stop::Failed(violation)) => {
                 self.has_just_failed = true;
-                self.say(Tone::Error, format!("{violation}; w tells why"));
+                let first = if self.is_with_player() { "tab, then " } else { "" };
+                self.say(Tone::Error, format!("{violation}; {first}w tells why"));
             }
         }
         self.pause();
@@ -175,6 +201,15 @@ impl App {
     /// Brings the retain file up to date; at the `end` of a run, its clock too.
     pub fn save(&mut self, end: bool) -> Result<()> {
         self.debugger.retain_file().into_iter().for_each(|file| self.panes.panel.remember(file));
-        self.debugger.save_retained(end)
+        self.debugger.save_retained(end)?;
+        if self.playing && (end || self.clock.is_run_unsaved) && !self.debugger.timeline.is_past() {
+            let (runtime, panel) = (self.debugger.runtime(), &self.panes.panel);
+            // The last key may not have had its effect yet.
+            self.clock.is_run_unsaved =
+                self.clock.last_frame < self.clock.last_input + QUICK_FOR || panel.is_held_up(runtime);
+            let values = panel.values_to_resume(runtime).filter(|_| runtime.violations().is_empty());
+            self.debugger.leave_run(values)?;
+        }
+        Ok(())
     }
 }

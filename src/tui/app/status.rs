@@ -19,7 +19,9 @@ impl App {
     pub(super) fn draw_status(&mut self, line: Rect, buffer: &mut Buffer) {
         let name = self.debugger.timeline.netlist().name();
         let mut pieces = self.pieces();
-        let size = |pieces: &[Piece]| pieces.iter().map(|(text, ..)| theme::width(text) + GAP).sum::<usize>() - 1;
+        let size = |pieces: &[Piece]| {
+            pieces.iter().map(|(text, ..)| theme::width(text) + GAP).sum::<usize>().saturating_sub(1)
+        };
         let room = usize::from(line.width).saturating_sub(theme::width(name).min(SHORTEST_NAME) + GAP);
         for dispensable in (1..=3).rev() {
             if size(&pieces) > room {
@@ -47,7 +49,7 @@ impl App {
     fn hidden_panes(&self) -> Vec<(u8, PaneId)> {
         let is_hidden = |&(_, pane): &(u8, PaneId)| self.places.iter().all(|&(shown, _)| shown != pane);
         let all = [(1, PaneId::Diagram), (4, PaneId::Panel)].into_iter().filter(is_hidden);
-        all.filter(|_| !(self.playing && self.focus == PaneId::Panel)).collect()
+        all.filter(|_| !self.is_with_player()).collect()
     }
 
     fn pieces(&self) -> Vec<Piece> {
@@ -63,14 +65,16 @@ impl App {
         let count =
             |count: usize, noun: &str, style, rank| (count > 0).then(|| (format!("{count} {noun}"), style, rank));
         let is_broken = scan > 0 && timeline.netlist().broken.is_some_and(|it| timeline.runtime.read(it, 0).is_true());
+        // A player is not shown the scans going by.
+        let counts = !self.is_playing_plainly();
         let pieces = [
-            Some((
+            counts.then_some((
                 if scan < latest { format!("scan {scan} of {latest}") } else { format!("scan {scan}") },
                 theme.heading(),
                 0,
             )),
-            Some((clock(i128::from(cycle) * i128::from(scan.saturating_sub(1)), cycle), Style::new(), 3)),
-            Some((state, style, 1)),
+            counts.then_some((clock(i128::from(cycle) * i128::from(scan.saturating_sub(1)), cycle), Style::new(), 3)),
+            (counts || !self.pace.is_real_time()).then_some((state, style, 1)),
             self.debugger.test.as_ref().map(|test| match test.failure {
                 Some(_) => ("test fails".into(), theme.error(), 1),
                 None => ("test passes".into(), theme.on().bold(), 1),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{App, Run, Tone};
+use super::{App, Run, Tone, view};
 use crate::debugger::{Command, Event, Reply, summary};
 use crate::diagnostic::Result;
 use crate::tui::action::{Action, PaneId, Verb};
@@ -46,7 +46,7 @@ impl App {
             Action::Message(text) => self.say(Tone::Plain, text),
             Action::Error(text) => self.say(Tone::Error, text),
             Action::Focus(pane) => self.focus_on(pane),
-            Action::NextPane if self.playing && self.focus == PaneId::Panel => self.leave_game(),
+            Action::NextPane if self.is_with_player() => self.leave_game(),
             Action::LastMove => self.show_last_move(),
             Action::NextPane => self.cycle_focus(1),
             Action::PreviousPane => self.cycle_focus(3),
@@ -59,6 +59,12 @@ impl App {
             Action::Search => {
                 self.searches_for_diagram = std::mem::replace(&mut self.focus, PaneId::Signals) == PaneId::Diagram;
                 self.panes.signals.start_search(self.debugger.timeline.netlist());
+            }
+            Action::Help if self.is_with_player() => {
+                let (help, keys) = self.panes.panel.help(&view(&self.debugger, self.theme, true, self.run));
+                let diagram = &self.debugger.subject.document.file().diagram;
+                let rules = help.as_deref().or(diagram.about.as_deref()).unwrap_or_default();
+                self.overlay = Some(Overlay::help_for_player(&diagram.name.text, rules, &keys, self.theme));
             }
             Action::Help => {
                 let name = format!("In the {:?} pane", self.focus);

@@ -63,6 +63,11 @@ pub fn wrapped(text: &str, width: i32) -> Vec<Line> {
     if lines.is_empty() { vec![Vec::new()] } else { lines }
 }
 
+/// Safe text, broken at spaces.
+pub fn wrap(text: &str, width: i32) -> impl Iterator<Item = String> {
+    wrapped(text, width).into_iter().map(|line| line.iter().map(|span| theme::safe(&span.text)).collect())
+}
+
 /// Whole and partial blocks that fill that fraction of the width.
 fn bar(fraction: f64, width: i32) -> (String, usize) {
     let eighths = (fraction * f64::from(width * 8)).round() as usize;

@@ -8,9 +8,12 @@ use crate::runtime::Runtime;
 use crate::trace::RetainFile;
 
 impl PanelPane {
-    /// Takes the settings and values that a retain file has.
+    /// Takes the settings and values that a retain file has, and those of the run that it goes on with.
     pub fn recall(&mut self, file: &RetainFile) {
         self.operator.recall(&self.panel, Kept::Always, file.settings());
+        if let Some(values) = file.resumed_values() {
+            self.operator.recall(&self.panel, Kept::ForResuming, values);
+        }
     }
 
     /// Gives a retain file those that have ever been changed.
@@ -20,10 +23,6 @@ impl PanelPane {
                 file.set_setting(&name, &text);
             }
         }
-    }
-
-    pub fn resume(&mut self, values: &BTreeMap<String, String>) {
-        self.operator.recall(&self.panel, Kept::ForResuming, values);
     }
 
     /// `None` unless the panel's `resume` holds.

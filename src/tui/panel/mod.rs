@@ -36,6 +36,7 @@ use crate::runtime::{Reads, Runtime};
 use canvas::{Canvas, Hit};
 use draw::Painter;
 pub use headless::open_screen;
+pub use lines::wrap;
 use scene::Scene;
 use scroll::Scroll;
 
