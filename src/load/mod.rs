@@ -1,11 +1,14 @@
 //! A path or a bundled name to a netlist: encodings, `use`, and the built-in library.
 
 pub mod bundled;
+mod command;
 pub mod text;
 mod uses;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub use command::shell_word;
 
 use crate::diagnostic::{Code, Diagnostics, Result};
 use crate::elaborate::{self, Options, Project};

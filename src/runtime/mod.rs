@@ -112,6 +112,11 @@ impl Runtime {
         self.drive.pending_inputs.push((input, cell, value.bits()));
     }
 
+    /// What the inputs were in the scan that ran last, whatever is forced.
+    pub fn inputs(&self) -> &Inputs {
+        &self.drive.inputs
+    }
+
     /// Pins a cell of a signal from the next scan on, or with `None` lets it go.
     pub fn force(&mut self, signal: SignalId, cell: usize, value: Option<Value>) {
         let forces = self.drive.pending_forces.get_or_insert_with(|| self.drive.forces.clone());
