@@ -9,13 +9,13 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
-use super::expr::{Checked, Kind, Mode, signature};
+use super::expr::{Checked, Kind, Meets, Mode, Site, signature};
 use super::scope::{Elaborator, Frame};
 use super::workspace::Guess;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::netlist::{AxisId, BlockId, BlockKind, SignalId};
 use crate::syntax::{Expr, WireDecl};
-use crate::value::Type;
+use crate::value::{Function, Type};
 
 /// A guess only widens, so it changes a few times at most; this stops one that has an error.
 const MOST_CHANGES: u8 = 16;
@@ -101,11 +101,24 @@ impl Elaborator<'_> {
     }
 
     fn check_item<'e>(&mut self, frame: Frame, item: &'e Item, mode: Mode) -> Vec<Checked<'e>> {
-        let grid = match item.source {
-            Source::Wire { grid, .. } => grid,
-            Source::Block { block, .. } => self.netlist.blocks[block].axis,
+        let block = match item.source {
+            Source::Wire { grid, ty, .. } => return vec![self.check(frame.site(grid, mode).meeting(ty), &item.expressions[0])],
+            Source::Block { block, .. } => &self.netlist.blocks[block],
         };
-        item.expressions.iter().map(|expr| self.check(frame.site(grid, mode), expr)).collect()
+        let (site, kind) = (Site { meets: Meets::Later, ..frame.site(block.axis, mode) }, block.kind);
+        let mut checked: Vec<Checked> = item.expressions.iter().map(|expr| self.check(site, expr)).collect();
+        // A value that several enums have takes the enum of another pin.
+        let is_enum = |ty: &Type| matches!(ty, Type::Enum(_));
+        let met = match kind {
+            BlockKind::Function(Function::Convert { from, .. }) => from,
+            _ => checked.iter().filter_map(|pin| pin.root().kind.typed()).find(is_enum),
+        };
+        // Or the pin that would have told has an error.
+        let explained = met.is_none() && checked.iter().any(|pin| pin.root().kind == Kind::Unknown) && self.workspace.errors > 0;
+        for pin in checked.iter_mut().filter(|pin| matches!(pin.root().kind, Kind::Enum(_))) {
+            *pin = self.check(Site { mode: if explained { Mode::Trial } else { mode }, ..site }.meeting(met), pin.expr);
+        }
+        checked
     }
 
     /// What an item's signal is, going by its expressions.
@@ -120,7 +133,7 @@ impl Elaborator<'_> {
             }
             Source::Block { block, .. } => block,
         };
-        let sound = checked[0].site.mode == Mode::Trial || !kinds.contains(&Kind::Unknown);
+        let sound = checked.iter().all(|pin| pin.site.mode == Mode::Trial) || !kinds.contains(&Kind::Unknown);
         let kind = match (self.netlist.blocks[block].kind, &kinds[..]) {
             (BlockKind::Function(function), _) if sound => {
                 signature(function, &kinds).map_or_else(|_| Kind::likeliest(&kinds), |signature| signature.result)

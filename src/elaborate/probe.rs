@@ -27,7 +27,7 @@ pub struct ProbeOptions<'a> {
 pub fn probe(netlist: &mut Netlist, expr: &Expr, options: &ProbeOptions) -> Result<Probe> {
     let mut workspace = Workspace::default();
     let scope = options.scope.unwrap_or(ScopeId::ROOT);
-    let site = Site { scope, grid: options.grid, mode: Mode::Probe, bindings: options.bindings };
+    let site = Site { bindings: options.bindings, ..Site::new(scope, options.grid, Mode::Probe) }.meeting(options.ty);
     let checked = check(netlist, &mut workspace, site, expr);
     let ty = options.ty.unwrap_or(checked.root().kind.alone());
     let axis = options.grid.or_else(|| checked.root().whole.map(|shape| netlist.spaces.new_axis(shape)));
@@ -45,6 +45,7 @@ pub fn probe(netlist: &mut Netlist, expr: &Expr, options: &ProbeOptions) -> Resu
         (_, affordable) => {
             netlist.nodes.truncate(first);
             netlist.gates.retain(|&node, _| node < first);
+            netlist.forms.retain(|&node, _| node < first);
             workspace.settle(scope, affordable.map_err(|error| error.at(&expr.text.span)));
             Err(workspace.take(netlist))
         }
@@ -76,11 +77,9 @@ pub fn target(netlist: &Netlist, path: &Expr) -> Result<Target> {
     };
     let mut cells = vec![0];
     for level in levels {
-        let fixed = checked.fixed_indices(&level.indices);
-        let fixed = fixed.ok_or_else(|| error(Code::NotConstant, "an index here must be a constant"))?;
+        let places = checked.fixed_places(level).ok_or_else(|| error(Code::NotConstant, "an index here must be a constant"))?;
         let len = level.shape.cells();
-        let places = level.shape.locate(&fixed, false).map_or(0..len, |place| place..place + 1);
-        cells = cells.into_iter().flat_map(|outer| places.clone().map(move |place| outer * len + place)).collect();
+        cells = cells.into_iter().flat_map(|outer| places.iter().map(move |place| outer * len + place)).collect();
     }
     Ok(Target { signal, cells })
 }

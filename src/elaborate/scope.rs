@@ -95,9 +95,10 @@ impl<'a> Elaborator<'a> {
         check(&self.netlist, &mut self.workspace, site, expr)
     }
 
-    /// Drives a signal with an expression, which may be a whole grid if the signal is one.
+    /// Drives a signal with an expression. A whole grid goes to the signal's own grid if it has one,
+    /// and else cell for cell to that of its block.
     pub fn drive(&mut self, signal: SignalId, checked: &Checked) {
-        let (ty, open) = (self.type_of(signal), self.netlist.signals[signal].axis);
+        let (ty, open) = (self.type_of(signal), self.netlist.signals[signal].axis.or(checked.site.grid));
         if let Some(node) = emit(&mut self.netlist, &mut self.workspace, checked, ty, open) {
             self.connect(signal, node);
         }
@@ -105,7 +106,7 @@ impl<'a> Elaborator<'a> {
 
     pub fn drive_with(&mut self, signal: SignalId, site: Site, expr: &Arc<Expr>) {
         self.netlist.signals[signal].expr = Some(Arc::clone(expr));
-        let checked = self.check(site, expr);
+        let checked = self.check(site.meeting(Some(self.type_of(signal))), expr);
         self.drive(signal, &checked);
     }
 

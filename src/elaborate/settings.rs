@@ -1,13 +1,13 @@
-//! The options that must be constant: lists, sizes, flags and `outside`.
+//! The options that must be constant: values, sizes, flags and `outside`.
 
 use std::sync::Arc;
 
 use super::expr::{Kind, Mode, Site, check, does_not_fit};
 use super::scope::{Elaborator, Frame};
 use super::workspace::{Workspace, within};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{AxisId, Border, Member, Netlist};
-use crate::syntax::{Expr, GridDecl, OutsideDecl, Setting, Text, Yaml};
+use crate::syntax::{Expr, GridDecl, OutsideDecl, Setting};
 use crate::value::{Constant, Scalar, Shape, Type, Value};
 
 const MAX_CELLS: usize = 1 << 24;
@@ -22,7 +22,7 @@ pub struct Constants<'a> {
 }
 
 impl Constants<'_> {
-    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+    pub fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
         self.workspace.settle(self.site.scope, Err(error))
     }
 
@@ -37,7 +37,8 @@ impl Constants<'_> {
         if let Some(value) = self.expected.and_then(|ty| self.plain_word(expr, ty)) {
             return Some(Constant::One(Scalar::Typed(value)));
         }
-        let checked = check(self.netlist, self.workspace, self.site, expr);
+        let site = if self.expected.is_some() { self.site.meeting(self.expected) } else { self.site };
+        let checked = check(self.netlist, self.workspace, site, expr);
         if checked.root().kind == Kind::Unknown {
             return None;
         }
@@ -95,63 +96,6 @@ impl Constants<'_> {
         }
     }
 
-    fn list(&mut self, items: &[Yaml], span: &Span) -> Option<Constant> {
-        let malformed = |message: &str, span: &Span| Diagnostic::new(Code::GridShape, message).at(span);
-        let (shape, rows): (Shape, Vec<&[Yaml]>) = match items.first() {
-            Some(Yaml::List(first, _)) => {
-                let rows = items.iter().map(|row| match row {
-                    Yaml::List(row, _) if row.len() == first.len() => Ok(&row[..]),
-                    other => Err(malformed(
-                        &format!("each row must be a list of {}, like the first", first.len()),
-                        other.span(),
-                    )),
-                });
-                let rows = self.workspace.settle(self.site.scope, rows.collect::<Result<_, _>>())?;
-                (Shape::board(items.len() as u32, first.len() as u32), rows)
-            }
-            _ => (Shape::line(items.len() as u32), vec![items]),
-        };
-        if shape.cells() == 0 {
-            return self.fail(malformed("a list needs at least one value", span));
-        }
-        let allowed = self.workspace.keep_constants(shape.cells(), span);
-        self.workspace.settle(self.site.scope, allowed)?;
-        let (mut cells, mut kind) = (Vec::with_capacity(shape.cells()), Kind::Unknown);
-        for item in rows.into_iter().flatten() {
-            let Yaml::Scalar(text) = item else { return self.fail(not_a_value(item)) };
-            let scalar = self.item(text)?;
-            kind = kind.join(Kind::of(scalar)).or_else(|| {
-                let message =
-                    format!("a list has one type, but this is {} and what comes before is {kind}", Kind::of(scalar));
-                self.fail(Diagnostic::new(Code::TypeMismatch, message).at(&text.span))
-            })?;
-            cells.push(scalar);
-        }
-        let alike = cells.into_iter().map(|cell| match (kind, cell) {
-            (Kind::Typed(ty), _) => cell.fit(ty).map(Scalar::Typed).ok_or_else(|| does_not_fit(cell, ty).at(span)),
-            (Kind::Real, Scalar::Integer(value)) => Ok(Scalar::Real(value as f64)),
-            _ => Ok(cell),
-        });
-        self.workspace
-            .settle(self.site.scope, alike.collect::<Result<_, _>>())
-            .map(|cells| Constant::Grid(shape, cells))
-    }
-
-    fn item(&mut self, text: &Text) -> Option<Scalar> {
-        if let Ok(plain) = text.value.parse() {
-            return Some(Scalar::Integer(plain));
-        }
-        let expr = self.workspace.settle(self.site.scope, Expr::parse(text.clone()))?;
-        let scope = &self.netlist.scopes[self.site.scope];
-        let is_coordinate = |key: &str| matches!(key, "row" | "col" | "index") && scope.member(key).is_none();
-        if let Some(name) = expr.names().find(|name| is_coordinate(&name.key)) {
-            let message = format!("a list is the same for all cells, so it cannot hold `{}`", expr.source(&name.range));
-            let help = "name a wire that has a `grid`, and pass that; or index a list that is a param";
-            return self.fail(Diagnostic::new(Code::NotConstant, message).at(&expr.span(&name.range)).help(help));
-        }
-        self.scalar(&expr)
-    }
-
     fn shape(&mut self, sizes: &[Arc<Expr>]) -> Option<Shape> {
         let counts: Vec<Option<usize>> = sizes.iter().map(|size| self.count(size, "the size of a grid")).collect();
         let counts: Vec<usize> = counts.into_iter().collect::<Option<_>>()?;
@@ -177,16 +121,6 @@ impl Constants<'_> {
             }
         })
     }
-}
-
-fn not_a_value(item: &Yaml) -> Diagnostic {
-    let error = match item {
-        Yaml::Map(..) => Diagnostic::new(Code::WrongValue, "a list holds values, and this is a map")
-            .help("give each key a list of its own, as in `flour: [200, 150]`"),
-        Yaml::Empty(_) => Diagnostic::new(Code::MissingValue, "an item of this list has no value"),
-        _ => Diagnostic::new(Code::GridShape, "expected a value: a grid has one or two dimensions"),
-    };
-    error.at(item.span())
 }
 
 /// A grid as declared; both are `None` if there is none.

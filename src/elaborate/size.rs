@@ -45,8 +45,15 @@ impl Size {
 
     fn add(&mut self, expr: &Expr) {
         self.parts += expr.terms.len();
-        self.blocks +=
-            expr.terms.iter().filter(|term| matches!(term.kind, TermKind::Operator(..) | TermKind::Call(..))).count();
+        let is_literal = |term: usize| matches!(expr.terms[term].kind, TermKind::Integer(_) | TermKind::Real(_));
+        for term in &expr.terms {
+            self.blocks += match &term.kind {
+                TermKind::Operator(..) | TermKind::Call(..) => 1,
+                TermKind::List(_, items) if items.iter().all(|&item| is_literal(item)) => 0,
+                TermKind::In(..) | TermKind::Case(_) | TermKind::List(..) => term.kind.operands().count(),
+                _ => 0,
+            };
+        }
     }
 }
 

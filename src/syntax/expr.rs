@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Text, parser, unfold};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::value::Function;
+use crate::value::{Function, Shape};
 
 /// A place in [`Expr::terms`].
 pub type TermId = usize;
@@ -15,6 +15,8 @@ pub struct Expr {
     pub text: Text,
     /// Each term directly follows the terms that it is made of, so the last is the whole.
     pub terms: Box<[Term]>,
+    /// If it was a YAML list: each item, after the byte of `text` at which it starts.
+    pub items: Box<[(usize, Text)]>,
 }
 
 #[derive(Debug)]
@@ -52,6 +54,53 @@ pub enum TermKind {
     Operator(Function, Box<[TermId]>),
     /// `LIMIT(0, x, 100)`. Arguments given by name are put in the order of the pins.
     Call(Word, Box<[TermId]>),
+    /// `x IN [1, 4..6]`: the operands, which are `x` and the ends of each label; and the labels.
+    In(Box<[TermId]>, Box<[Label]>),
+    Case(Box<Case>),
+    /// A label of `CASE` that is one name, and the term that it is compared with.
+    Label(Word, TermId),
+    /// `[a, b]` or `[[a, b], [c, d]]`, in reading order.
+    List(Shape, Box<[TermId]>),
+    /// The index in `g[r, *]` that stands for a whole row or column.
+    Star,
+}
+
+/// `4` or `4..6`.
+#[derive(Debug)]
+pub struct Label {
+    pub low: TermId,
+    pub high: Option<TermId>,
+}
+
+#[derive(Debug)]
+pub struct Case {
+    /// What it chooses by, and then the ends of each label and each value, as written.
+    pub operands: Box<[TermId]>,
+    pub arms: Box<[Arm]>,
+    pub otherwise: Option<TermId>,
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    pub labels: Box<[Label]>,
+    pub value: TermId,
+}
+
+impl Label {
+    pub fn ends(&self) -> impl Iterator<Item = TermId> + use<> {
+        [self.low].into_iter().chain(self.high)
+    }
+}
+
+impl Case {
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        self.arms.iter().flat_map(|arm| &arm.labels)
+    }
+
+    /// That of each arm, and of `ELSE`.
+    pub fn values(&self) -> impl Iterator<Item = TermId> {
+        self.arms.iter().map(|arm| arm.value).chain(self.otherwise)
+    }
 }
 
 #[derive(Debug)]
@@ -65,7 +114,7 @@ impl Expr {
     pub fn parse(text: Text) -> Result<Expr, Diagnostic> {
         let text = unfold(text);
         let terms = parser::parse(&text)?;
-        Ok(Expr { text, terms })
+        Ok(Expr { text, terms, items: Box::default() })
     }
 
     /// Reports an error and goes on with an expression that draws no further ones.
@@ -79,7 +128,7 @@ impl Expr {
     /// Stands in for an expression whose error has been reported.
     pub fn invalid(text: Text) -> Expr {
         let range = 0..text.value.len() as u32;
-        Expr { text, terms: Box::new([Term { kind: TermKind::Invalid, range }]) }
+        Expr { text, terms: Box::new([Term { kind: TermKind::Invalid, range }]), items: Box::default() }
     }
 
     pub fn root(&self) -> TermId {
@@ -107,7 +156,17 @@ impl Expr {
     }
 
     pub fn span(&self, range: &Range<u32>) -> Span {
-        self.text.span_of(range.start as usize..range.end as usize)
+        let (text, range) = self.locate(range);
+        text.span_of(range)
+    }
+
+    /// The YAML scalar that some bytes were written in, and which bytes of it they are.
+    pub fn locate(&self, range: &Range<u32>) -> (&Text, Range<usize>) {
+        let (start, end) = (range.start as usize, range.end as usize);
+        match self.items[..self.items.partition_point(|&(at, _)| at <= start)].last() {
+            Some((at, item)) if end <= at + item.value.len() => (item, start - at..end - at),
+            _ => (&self.text, start..end),
+        }
     }
 }
 
@@ -117,6 +176,8 @@ impl TermKind {
         let (direct, steps): (&[TermId], &[Step]) = match self {
             TermKind::Typed(_, operand) | TermKind::Bit(operand, _) => (std::slice::from_ref(operand), &[]),
             TermKind::Operator(_, operands) | TermKind::Call(_, operands) => (operands, &[]),
+            TermKind::In(operands, _) | TermKind::List(_, operands) => (operands, &[]),
+            TermKind::Case(case) => (&case.operands, &[]),
             TermKind::Path(_, steps) => (&[], steps),
             _ => (&[], &[]),
         };

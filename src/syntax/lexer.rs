@@ -105,7 +105,10 @@ impl<'a> Lexer<'a> {
     }
 
     fn duration(&mut self, start: usize) -> Token {
+        let from = self.at;
         self.skip(|c| c.is_alphanumeric() || c == '_' || c == '.');
+        // In `1s..2s`, the points are a range's.
+        self.at = self.text[from..self.at].find("..").map_or(self.at, |points| from + points);
         literal::parse_time(&self.text[start..self.at]).map_or_else(Token::BadLiteral, Token::Time)
     }
 

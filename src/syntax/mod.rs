@@ -5,6 +5,7 @@ mod decode;
 mod expr;
 pub mod file;
 pub mod lexer;
+mod list;
 pub mod panel;
 mod parser;
 pub mod tests;
@@ -14,7 +15,8 @@ mod yaml;
 
 pub use comments::{Remark, remarks, unfold};
 pub use decode::{Decoder, Fields};
-pub use expr::{Expr, Step, Term, TermId, TermKind, Word};
+pub use expr::{Arm, Case, Expr, Label, Step, Term, TermId, TermKind, Word};
+pub use list::list_items;
 pub use parser::{INFIX, infix_operator};
 pub use text::{Name, Text};
 pub use tree::*;

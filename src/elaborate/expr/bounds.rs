@@ -4,7 +4,7 @@
 
 use super::{Access, Base, Checked, Kind, Meaning};
 use crate::netlist::Coordinate;
-use crate::syntax::TermId;
+use crate::syntax::{TermId, TermKind};
 use crate::value::{Constant, Function, Op, Scalar, Shape, Type};
 
 /// Whole numbers up to here are exact as `f64`.
@@ -84,7 +84,11 @@ impl Checked<'_> {
                     Bounds::of(Bounds::of_constant(list).ends().into_iter().chain([0.0]))
                 }
                 (_, Meaning::Call(function, _)) => of_call(*function, &operands, facts.kind == Kind::Integer),
-                _ => Bounds::NONE,
+                _ => match &self.expr.terms[term].kind {
+                    TermKind::Case(case) => Bounds::of(case.values().flat_map(|value| all[value].ends())),
+                    TermKind::List(..) => Bounds::of(operands.into_iter().flat_map(Bounds::ends)),
+                    _ => Bounds::NONE,
+                },
             });
         }
         all

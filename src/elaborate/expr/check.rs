@@ -1,16 +1,17 @@
 //! Gives each term of an expression its kind and shape, and works out those that are constant.
 
-use super::resolve::Resolver;
-use super::{Access, Base, Checked, Constancy, Facts, Kind, Meaning, Mode, Site};
+use super::enums::{no_such_value, value_of};
+use super::grids::GRID_FUNCTIONS;
+use super::{Checked, Constancy, Facts, Kind, Meaning, Meets, Mode, Site};
 use super::{divides_by_zero, find_function, find_type, signature, slips, unknown_type};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::elaborate::workspace::Workspace;
-use crate::netlist::{Netlist, Outside};
+use crate::netlist::Netlist;
 use crate::syntax::{Expr, TermId, TermKind, Word};
 use crate::value::{Constant, Function, Op, Scalar, Shape, Type, Value};
 
 /// Past this many errors, the rest of an expression is not worth the reader's time.
-const MOST_ERRORS: usize = 20;
+const MAX_ERRORS: usize = 20;
 
 /// `None` is an error that has been reported already.
 pub type Outcome<T> = Result<T, Option<Diagnostic>>;
@@ -18,17 +19,10 @@ pub type Outcome<T> = Result<T, Option<Diagnostic>>;
 /// If there is an error it is reported, and the whole is of kind `Unknown`.
 pub fn check<'a>(netlist: &Netlist, workspace: &mut Workspace, site: Site<'a>, expr: &'a Expr) -> Checked<'a> {
     let checked = Checked { expr, site, facts: Vec::with_capacity(expr.terms.len()), spellings: Vec::new() };
-    let mut checker = Checker { netlist, workspace, checked };
-    let mut errors = 0;
+    let mut checker = Checker { netlist, workspace, checked, errors: 0 };
     for term in 0..expr.terms.len() {
-        let outcome = if errors < MOST_ERRORS { checker.term(term) } else { Err(None) };
-        let mut facts = outcome.unwrap_or_else(|error| {
-            if let Some(error) = error.filter(|_| site.mode != Mode::Trial) {
-                checker.workspace.report(site.scope, error);
-                errors += 1;
-            }
-            varying(Kind::Unknown, Meaning::Literal)
-        });
+        let outcome = if checker.errors < MAX_ERRORS { checker.term(term) } else { Err(None) };
+        let mut facts = outcome.unwrap_or_else(|error| checker.failed(term, error));
         let checked = &mut checker.checked;
         facts.first = checked.operands(term).map(|operand| checked.facts[operand].first).min().unwrap_or(term);
         checked.facts.push(facts);
@@ -38,25 +32,48 @@ pub fn check<'a>(netlist: &Netlist, workspace: &mut Workspace, site: Site<'a>, e
     {
         checker.workspace.report(site.scope, warning);
     }
+    let root = expr.root();
+    let met = match site.meets {
+        Meets::Later => Ok(()),
+        Meets::Nothing => checker.meet(root, Kind::Unknown),
+        Meets::Type(ty @ Type::Enum(_)) => checker.meet(root, Kind::Typed(ty)),
+        Meets::Type(ty) => match checker.checked.root().kind {
+            kind @ Kind::Enum(_) => Err(Some(kind.mismatch(ty).at(&expr.text.span))),
+            _ => Ok(()),
+        },
+    };
+    if let Err(error) = met {
+        checker.checked.facts[root] = checker.failed(root, error);
+    }
     checker.checked
 }
 
-fn varying(kind: Kind, meaning: Meaning) -> Facts {
-    Facts { kind, whole: None, constancy: Constancy::Varies, meaning, first: 0 }
+pub fn varying(kind: Kind, meaning: Meaning) -> Facts {
+    Facts { kind, whole: None, constancy: Constancy::Varies, meaning, neighbours: None, first: 0 }
 }
 
-fn literal(scalar: Scalar) -> Facts {
+pub fn literal(scalar: Scalar) -> Facts {
     Facts { constancy: Constancy::Known(Constant::One(scalar)), ..varying(Kind::of(scalar), Meaning::Literal) }
 }
 
-struct Checker<'a, 'n> {
-    netlist: &'n Netlist,
-    workspace: &'n mut Workspace,
-    checked: Checked<'a>,
+pub struct Checker<'a, 'n> {
+    pub netlist: &'n Netlist,
+    pub workspace: &'n mut Workspace,
+    pub checked: Checked<'a>,
+    errors: usize,
 }
 
 impl Checker<'_, '_> {
-    fn term(&mut self, term: TermId) -> Outcome<Facts> {
+    fn failed(&mut self, term: TermId, error: Option<Diagnostic>) -> Facts {
+        if let Some(error) = error.filter(|_| self.checked.site.mode != Mode::Trial) {
+            let error = self.checked.offer_hidden_value(self.netlist, term, None, error);
+            self.workspace.report(self.checked.site.scope, error);
+            self.errors += 1;
+        }
+        varying(Kind::Unknown, Meaning::Literal)
+    }
+
+    pub(super) fn term(&mut self, term: TermId) -> Outcome<Facts> {
         let expr = self.checked.expr;
         match &expr.terms[term].kind {
             TermKind::Invalid => Err(None),
@@ -69,14 +86,19 @@ impl Checker<'_, '_> {
                 Ok(literal(Scalar::Typed(self.checked.fit(term, scalar, self.type_named(name)?)?)))
             }
             TermKind::EnumValue(words) => self.enum_value(&words[0], &words[1]),
-            TermKind::Path(name, steps) => {
-                let (access, kind) =
-                    Resolver::new(self.netlist, self.workspace, &mut self.checked).path(name, steps)?;
-                self.access(term, access, kind)
-            }
+            TermKind::Path(name, steps) => self.path(term, name, steps),
             &TermKind::Bit(operand, bit) => self.bit(term, operand, bit),
             TermKind::Operator(function, operands) => self.call(term, *function, operands),
-            TermKind::Call(name, operands) => self.call(term, self.function_named(name)?, operands),
+            TermKind::Call(name, operands) => match self.grid_function(name) {
+                Some(function) => self.grid_call(term, function, operands),
+                None => self.call(term, self.function_named(name)?, operands),
+            },
+            TermKind::In(operands, _) => self.membership(term, operands),
+            TermKind::Case(case) => self.case(term, case),
+            TermKind::Label(name, subject) => self.label(term, name, *subject),
+            TermKind::List(shape, items) => self.list(term, *shape, items),
+            // The path that it stands in fills it in.
+            TermKind::Star => Ok(literal(Scalar::Integer(0))),
         }
     }
 
@@ -86,20 +108,21 @@ impl Checker<'_, '_> {
         let anywhere =
             || self.netlist.scopes.iter().find_map(|inner| inner.definition.vocabulary.enums.get(&*name.key));
         let found = find_type(scope, &name.key)
-            .or_else(|| (self.checked.site.mode == Mode::Probe).then(anywhere)?.copied().map(Type::Enum));
+            .or_else(|| self.checked.site.mode.looks_inside().then(anywhere)?.copied().map(Type::Enum));
         found.ok_or_else(|| Some(unknown_type(scope, expr.source(&name.range)).at(&expr.span(&name.range))))
     }
 
     fn enum_value(&self, type_name: &Word, value: &Word) -> Outcome<Facts> {
         let (expr, ty) = (self.checked.expr, self.type_named(type_name)?);
         let written = expr.source(&value.range);
-        let missing = || {
-            Diagnostic::new(Code::UnknownName, format!("{ty} has no value `{written}`")).at(&expr.span(&value.range))
+        let error = match ty {
+            Type::Enum(declared) => match value_of(declared, written) {
+                Some(value) => return Ok(value),
+                None => no_such_value(declared, written),
+            },
+            _ => Diagnostic::new(Code::UnknownName, format!("{ty} has no value `{written}`")),
         };
-        let Type::Enum(declared) = ty else { return Err(Some(missing())) };
-        let place =
-            declared.position(written).ok_or_else(|| missing().maybe_help(did_you_mean(written, declared.values())))?;
-        Ok(literal(Scalar::Typed(Value::new(ty, place as u64))))
+        Err(Some(error.at(&expr.span(&value.range))))
     }
 
     fn function_named(&self, name: &Word) -> Outcome<Function> {
@@ -113,46 +136,10 @@ impl Checker<'_, '_> {
             return Err(Some(error(format!("{written} is a block, and cannot be called in an expression")).help(help)));
         }
         find_function(scope, &name.key).ok_or_else(|| {
-            let help = did_you_mean(written, Function::all().map(|function| function.to_string()));
+            let others = GRID_FUNCTIONS.map(|(name, _)| name).into_iter().chain(["IMPLIES"]).map(String::from);
+            let help = did_you_mean(written, Function::all().map(|function| function.to_string()).chain(others));
             Some(error(format!("there is no function called `{written}`")).maybe_help(help))
         })
-    }
-
-    fn access(&mut self, term: TermId, access: Access, kind: Kind) -> Outcome<Facts> {
-        let mut open = access.levels.iter().filter(|level| level.indices.is_empty());
-        let whole = open.next().map(|level| level.shape);
-        if open.next().is_some() {
-            let error = self.checked.error(term, Code::GridShape, "this is a grid of grids");
-            return Err(Some(error.help("read it with an index, as in a[i].out")));
-        }
-        access.levels.iter().try_for_each(|level| self.indices(term, level.shape, &level.indices, level.outside))?;
-        let constancy = match &access.base {
-            Base::Constant(constant) if access.levels.iter().all(|level| level.indices.is_empty()) => {
-                let constancy = Constancy::Known(constant.clone());
-                return Ok(Facts { whole, constancy, ..varying(kind, Meaning::Access(access)) });
-            }
-            Base::Constant(_) => None,
-            Base::Position(_) => Some(Constancy::PerCell),
-            _ => Some(Constancy::Varies),
-        };
-        self.finish(term, Facts { whole, ..varying(kind, Meaning::Access(access)) }, constancy)
-    }
-
-    fn indices(&self, term: TermId, shape: Shape, indices: &[TermId], outside: Outside) -> Outcome<()> {
-        let checked = &self.checked;
-        if let Some(&index) = indices.iter().find(|&&index| !checked.facts[index].kind.alone().is_integer()) {
-            let message = format!("an index is an integer, not {}", checked.facts[index].kind);
-            return Err(Some(checked.error(index, Code::TypeMismatch, message).help("convert it with TO_DINT(...)")));
-        }
-        let Some(fixed) = checked.fixed_indices(indices).filter(|fixed| !fixed.is_empty()) else { return Ok(()) };
-        if shape.locate(&fixed, false).is_some() {
-            return Ok(());
-        }
-        let mut error = checked.error(term, Code::OffGrid, format!("{fixed:?} is off this grid of {shape}"));
-        if outside == Outside::Wrap {
-            error = error.note("`outside: wrap` is for indices that vary");
-        }
-        Err(Some(error.help(format!("cells count from 0, so the last is {}", shape.subscript(shape.cells() - 1)))))
     }
 
     fn bit(&mut self, term: TermId, operand: TermId, bit: u32) -> Outcome<Facts> {
@@ -194,7 +181,9 @@ impl Checker<'_, '_> {
             Err(_) if trial => return Ok(varying(Kind::likeliest(&kinds), Meaning::Literal)),
             Err((place, error)) => {
                 let span = checked.expr.span(&checked.expr.terms[operands[place]].range);
-                return Err(Some(error.at(&span)));
+                let negates_enum = function == Function::Op(Op::Not) && matches!(kinds[0].alone(), Type::Enum(_));
+                let help = negates_enum.then(|| "NOT binds tightly: write NOT (a = b), or NOT (a IN [b, c])".into());
+                return Err(Some(error.at(&span).maybe_help(help)));
             }
         };
         if let Some(error) = divides_by_zero(function, &facts) {
@@ -209,6 +198,7 @@ impl Checker<'_, '_> {
         if let Some(warning) = slips::not_before_comparison(checked, function, operands[0]).filter(|_| !trial) {
             self.workspace.report(checked.site.scope, warning);
         }
+        self.meet_all(operands, &signature.operands, signature.result)?;
         // A rotation means nothing until its operand has a width.
         let needs_width = matches!(function, Function::Op(Op::Rol | Op::Ror)) && kinds[0] == Kind::Integer;
         let facts = varying(signature.result, Meaning::Call(function, signature.operands));
@@ -216,11 +206,11 @@ impl Checker<'_, '_> {
     }
 
     /// Adds what follows from the operands: the shape, and unless it is given, the constancy.
-    fn finish(&mut self, term: TermId, mut facts: Facts, constancy: Option<Constancy>) -> Outcome<Facts> {
+    pub(super) fn finish(&mut self, term: TermId, mut facts: Facts, constancy: Option<Constancy>) -> Outcome<Facts> {
         let checked = &self.checked;
         let (mut known, mut constant, mut cells) = (true, true, 0);
         for operand in checked.operands(term) {
-            let Facts { kind, whole, constancy, .. } = &checked.facts[operand];
+            let Facts { kind, whole, constancy, neighbours, .. } = &checked.facts[operand];
             if *kind == Kind::Unknown && checked.site.mode != Mode::Trial {
                 return Err(None);
             }
@@ -228,13 +218,13 @@ impl Checker<'_, '_> {
                 let message = format!("this grid of {theirs} cannot be combined with one of {ours}");
                 return Err(Some(checked.error(operand, Code::GridShape, message)));
             }
-            facts.whole = facts.whole.or(*whole);
+            (facts.whole, facts.neighbours) = (facts.whole.or(*whole), facts.neighbours.or(*neighbours));
             known &= matches!(constancy, Constancy::Known(_));
             constant &= !matches!(constancy, Constancy::Varies);
             cells += whole.map_or(0, Shape::cells);
         }
         if matches!(facts.meaning, Meaning::Call(Function::Reduce(_), _)) {
-            facts.whole = None;
+            (facts.whole, facts.neighbours) = (None, None);
         }
         facts.constancy = match constancy {
             Some(given) => given,

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::check::Outcome;
 use super::plan::{Plan, plan};
-use super::{Access, Base, Checked, Kind, Level, Meaning, Primitives};
+use super::{Access, Base, Checked, Kind, Level, Meaning, Mode, Primitives, choices, emit_forms};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::{AxisId, Coordinate, Gate, Netlist, NodeId, NodeKind, Outside, Read};
-use crate::syntax::TermId;
-use crate::value::{Column, Constant, Function, Op, Scalar, Type, Value};
+use crate::syntax::{TermId, TermKind};
+use crate::value::{Column, Constant, Function, Op, Scalar, Shape, Type, Value};
 
 /// The expression as a `ty`. If it is a whole grid, its cells lie along `open`; with no such axis
 /// it must be one value. `None` means that an error has been reported.
@@ -67,21 +67,34 @@ impl Emitter<'_, '_> {
             let node = plan.map(|plan| self.term(term, plan, opens[term])).transpose()?;
             self.nodes.push(node);
         }
+        if checked.site.mode != Mode::Probe {
+            choices::record(self.netlist, checked, &self.nodes);
+        }
         self.nodes[checked.expr.root()].ok_or(None)
     }
 
     fn check_place(&self, ty: Type, open: Option<AxisId>) -> Outcome<()> {
         let (checked, facts, root) = (self.checked, self.checked.root(), self.checked.expr.root());
+        if let Some(term) = facts.neighbours.filter(|_| open.is_none() || open == checked.site.grid) {
+            let written = checked.expr.source(&checked.expr.terms[term].range);
+            let message = format!("`{written}` is several values for each cell, and one is needed here");
+            let help = format!("reduce them, as in ANY({written}) or SUM({written}), or wire them to a macro's grid input");
+            return Err(Some(checked.error(term, Code::GridShape, message).help(help)));
+        }
+        // A list may be written flat for a grid of rows and columns.
+        let is_list = matches!(checked.expr.terms[root].kind, TermKind::List(..));
+        let fills = |whole: Shape, wanted: Shape| whole == wanted || (is_list && !whole.two_d && whole.cells() == wanted.cells());
         let error = match (facts.whole, open.map(|axis| self.netlist.spaces.shape(axis))) {
             _ if facts.kind == Kind::Unknown => return Err(None),
             (Some(whole), None) => checked
                 .error(root, Code::GridShape, format!("this is a whole grid of {whole}, and one value is needed here"))
                 .help("read one cell, as in g[index], or reduce it, as in ANY(g) or SUM(g)"),
-            (Some(whole), Some(wanted)) if whole != wanted => {
+            (Some(whole), Some(wanted)) if !fills(whole, wanted) => {
                 checked.error(root, Code::GridShape, format!("expected a grid of {wanted}, found one of {whole}"))
             }
             _ if !facts.kind.suits(ty) => {
-                facts.kind.mismatch(ty).at(&checked.expr.span(&checked.expr.terms[root].range))
+                let error = facts.kind.mismatch(ty).at(&checked.expr.span(&checked.expr.terms[root].range));
+                checked.offer_hidden_value(self.netlist, root, Some(ty), error)
             }
             _ => return Ok(()),
         };
@@ -103,6 +116,9 @@ impl Emitter<'_, '_> {
 
     fn term(&mut self, term: TermId, plan: Plan, open: Option<AxisId>) -> Outcome<NodeId> {
         let (checked, facts) = (self.checked, &self.checked.facts[term]);
+        if let TermKind::Star = checked.expr.terms[term].kind {
+            return Ok(self.position(Coordinate::Index, open));
+        }
         if let Some(constant) = facts.constant() {
             return self.constant(term, constant, plan.wanted, open);
         }
@@ -114,9 +130,21 @@ impl Emitter<'_, '_> {
             Meaning::Call(function, _) => call(self.netlist, *function, &operands, plan.own),
             Meaning::Bit(bit) => self.netlist.bit(operands[0], *bit),
             Meaning::Access(access) => self.access(term, access, plan.own, open)?,
+            Meaning::Form(_) => self.form(term, operands, open)?,
             Meaning::Literal => unreachable!("a literal is constant"),
         };
         Ok(self.netlist.cast(node, plan.wanted))
+    }
+
+    fn form(&mut self, term: TermId, operands: Vec<NodeId>, open: Option<AxisId>) -> Outcome<NodeId> {
+        let node = |term: TermId| self.nodes[term].expect("the operands of a form are planned with it");
+        let result = match &self.checked.expr.terms[term].kind {
+            TermKind::In(_, labels) => emit_forms::among(self.netlist, operands[0], labels, &node),
+            TermKind::Case(case) => emit_forms::case(self.netlist, case, &node),
+            _ => emit_forms::list(self.netlist, &operands, open.ok_or(None)?),
+        };
+        self.netlist.forms.insert(result, operands);
+        Ok(result)
     }
 
     fn constant(&mut self, term: TermId, constant: &Constant, ty: Type, axis: Option<AxisId>) -> Outcome<NodeId> {
@@ -129,7 +157,14 @@ impl Emitter<'_, '_> {
             access.levels.iter().map(|level| level.axis.unwrap_or_else(|| self.netlist.spaces.new_axis(level.shape)));
         let axes: Vec<AxisId> = axes.collect();
         let mut node = match access.base {
-            Base::Constant(ref constant) => self.constant(term, constant, ty, axes.last().copied())?,
+            Base::Constant(ref constant) => {
+                let node = self.constant(term, constant, ty, None)?;
+                // A column of lists in a table lies along two axes.
+                if constant.shape().is_some() {
+                    self.netlist.nodes[node].space = self.netlist.spaces.of(axes.iter().copied());
+                }
+                node
+            }
             Base::Position(coordinate) => self.position(coordinate, self.checked.site.grid),
             Base::Now => self.netlist.add_along(NodeKind::Now, ty, None),
             Base::Seed => self.netlist.add_along(NodeKind::Seed, ty, None),
@@ -138,8 +173,9 @@ impl Emitter<'_, '_> {
         };
         // Outermost first: an inner index may use the outer grid's axis in the sense of this pin's cell.
         for (level, axis) in access.levels.iter().zip(axes) {
-            let indices = match level.indices[..] {
-                [] => vec![self.position(Coordinate::Index, open)],
+            let indices = match (&level.indices[..], level.stencil) {
+                (_, Some(stencil)) => emit_forms::neighbour_indices(self.netlist, stencil, self.checked.site.grid, open),
+                ([], _) => vec![self.position(Coordinate::Index, open)],
                 _ => self.indices(level),
             };
             node = self.netlist.add_read(Read { source: node, axis, indices, outside: level.outside });

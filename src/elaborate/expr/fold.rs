@@ -4,7 +4,7 @@ use super::lower::{Primitives, Values};
 use super::{Access, Base, Checked, Facts, Kind, Meaning, exact};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::Coordinate;
-use crate::syntax::{TermId, TermKind};
+use crate::syntax::{Arm, Label, TermId, TermKind};
 use crate::value::{Constant, Function, Op, Reduction, Scalar, Shape, Type, Value};
 
 type Folded<T> = Result<T, Diagnostic>;
@@ -49,9 +49,15 @@ impl Checked<'_> {
                     untyped => Value::boolean(untyped.as_integer().is_some_and(|value| value >> bit & 1 == 1)),
                 })),
                 Meaning::Access(Access { base: Base::Constant(list), levels }) => {
-                    let indices: Vec<i128> = scalars.filter_map(|(_, index)| index.as_integer()).collect();
-                    Ok(levels[0].shape.locate(&indices, false).map_or(zero(facts.kind), |place| list.cell(place)))
+                    let mut indices = scalars.filter_map(|(_, index)| index.as_integer());
+                    let place = levels.iter().try_fold(0, |outer, level| {
+                        let own: Vec<i128> = indices.by_ref().take(level.indices.len()).collect();
+                        let place = if own.is_empty() { cell } else { level.shape.locate(&own, false)? };
+                        Some(outer * level.shape.cells() + place)
+                    });
+                    Ok(place.map_or(zero(facts.kind), |place| list.cell(place)))
                 }
+                Meaning::Form(wanted) => self.fold_form(term, facts.kind, &operands, wanted, cell),
                 Meaning::Access(Access { base: Base::Position(coordinate), .. }) => {
                     Ok(Scalar::Integer(match coordinate {
                         Coordinate::Row => shape.row_col(index).0,
@@ -66,6 +72,37 @@ impl Checked<'_> {
             Some(shape) => Ok(Constant::Grid(shape, (0..shape.cells()).map(one_cell).collect::<Folded<_>>()?)),
             None => one_cell(0).map(Constant::One),
         }
+    }
+
+    /// One cell of an `IN`, a `CASE` or a list.
+    fn fold_form(&self, term: TermId, result: Kind, operands: &[(TermId, &Constant)], wanted: &[Kind], cell: usize) -> Folded<Scalar> {
+        let operand = |inner: TermId| {
+            let place = operands.partition_point(|&(earlier, _)| earlier < inner);
+            ((inner, operands[place].1.cell(cell)), wanted[place])
+        };
+        let holds = |op, end: TermId| -> Folded<bool> {
+            let ((subject, _), (end, kind)) = (operand(operands[0].0), operand(end));
+            let compared = self.fold_call(term, Function::Op(op), Kind::BOOL, [(subject, kind), (end, kind)].into_iter());
+            Ok(compared? == Scalar::Typed(Value::boolean(true)))
+        };
+        let among = |labels: &[Label]| {
+            labels.iter().try_fold(false, |any, label| -> Folded<bool> {
+                Ok(any | match label.high {
+                    None => holds(Op::Eq, label.low)?,
+                    Some(high) => holds(Op::Ge, label.low)? & holds(Op::Le, high)?,
+                })
+            })
+        };
+        let chosen = match &self.expr.terms[term].kind {
+            TermKind::In(_, labels) => return Ok(Scalar::Typed(Value::boolean(among(labels)?))),
+            TermKind::Case(case) => {
+                let last = operands[operands.len() - 1].0;
+                let choose = |chosen, arm: &Arm| -> Folded<_> { Ok(if among(&arm.labels)? { arm.value } else { chosen }) };
+                case.arms.iter().try_fold(last, choose)?
+            }
+            _ => operands[cell].0,
+        };
+        self.fold_call(term, Function::Move, result, [operand(chosen)].into_iter())
     }
 
     fn fold_call(

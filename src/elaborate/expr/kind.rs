@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::value::{Scalar, Type};
+use crate::value::{EnumType, Scalar, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -11,6 +11,8 @@ pub enum Kind {
     Unknown,
     Integer,
     Real,
+    /// A value that several enums have. This is just one of them.
+    Enum(EnumType),
     Typed(Type),
 }
 
@@ -38,6 +40,7 @@ impl Kind {
         match self {
             Kind::Typed(ty) => ty,
             Kind::Real => Type::Lreal,
+            Kind::Enum(declared) => Type::Enum(declared),
             Kind::Integer | Kind::Unknown => Type::Dint,
         }
     }
@@ -48,6 +51,7 @@ impl Kind {
             Kind::Unknown => true,
             Kind::Integer => !matches!(ty, Type::Time | Type::Enum(_)),
             Kind::Real => ty.is_real(),
+            Kind::Enum(_) => matches!(ty, Type::Enum(_)),
             Kind::Typed(own) => own.widens_to(ty),
         }
     }
@@ -59,6 +63,8 @@ impl Kind {
             (Kind::Typed(a), Kind::Typed(b)) => a.join(b).map(Kind::Typed),
             (Kind::Typed(ty), number) | (number, Kind::Typed(ty)) => number.suits(ty).then_some(Kind::Typed(ty)),
             (Kind::Integer, Kind::Integer) => Some(Kind::Integer),
+            (Kind::Enum(_), Kind::Enum(_)) => Some(self),
+            (Kind::Enum(_), _) | (_, Kind::Enum(_)) => None,
             _ => Some(Kind::Real),
         }
     }
@@ -75,6 +81,7 @@ impl Kind {
         let help = match (self, wanted) {
             (_, Type::Enum(declared)) => format!("write a value such as {wanted}#{}", declared.values()[0]),
             (Kind::Integer | Kind::Real, Type::Time) => "a bare number is not a TIME: give a unit, as in T#5s".into(),
+            (Kind::Enum(_), _) => "compare it with a signal of its enum".into(),
             (Kind::Real, _) => {
                 let help = "convert the other value with TO_REAL, or round this one with a conversion";
                 return Diagnostic::new(Code::DoesNotFit, format!("a real number does not fit {wanted}")).help(help);
@@ -92,6 +99,7 @@ impl fmt::Display for Kind {
             Kind::Unknown => "a value",
             Kind::Integer => "a whole number",
             Kind::Real => "a real number",
+            Kind::Enum(_) => "an enum's value",
             Kind::Typed(ty) => ty.name(),
         })
     }

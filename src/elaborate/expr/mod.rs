@@ -1,15 +1,21 @@
 //! The one expression compiler, for pins, params and probes alike.
 //!
-//! 1. `check` gives each term its type and shape, and works out the constants (`resolve`,
-//!    `signature`, `fold`).
+//! 1. `check` gives each term its type and shape, and works out the constants (`resolve`, `access`,
+//!    `signature`, `fold`; `enums`, `forms` and `grids` for the terms that are no functions).
 //! 2. `plan` hands types down to the numbers that have none (`bounds`).
-//! 3. `emit` adds the nodes (`lower`).
+//! 3. `emit` adds the nodes (`lower`, `emit_forms`), and notes the arms among them (`choices`).
 
+mod access;
 mod bounds;
 mod check;
+mod choices;
 mod emit;
+mod emit_forms;
+mod enums;
 mod exact;
 mod fold;
+mod forms;
+mod grids;
 mod kind;
 mod lookup;
 mod lower;
@@ -23,6 +29,7 @@ use std::sync::Arc;
 
 pub use check::check;
 pub use emit::{call, constant_node, emit};
+pub use enums::no_such_value;
 pub use fold::{divides_by_zero, does_not_fit};
 pub use kind::Kind;
 pub use lookup::{find_function, find_type, unknown_type};
@@ -32,7 +39,7 @@ pub use signature::signature;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{AxisId, Coordinate, NodeId, Outside, Probe, ScopeId, SignalId};
 use crate::syntax::{Expr, TermId};
-use crate::value::{Constant, Function, Shape};
+use crate::value::{Constant, EnumType, Function, Shape, Type};
 
 /// Where an expression stands, which decides what it may read.
 #[derive(Clone, Copy)]
@@ -42,6 +49,18 @@ pub struct Site<'a> {
     pub grid: Option<AxisId>,
     pub mode: Mode,
     pub bindings: &'a [(&'a str, &'a Probe)],
+    /// What the whole expression meets, for a value that several enums have.
+    pub meets: Meets,
+    /// An enum whose values nothing hides here.
+    pub states: Option<EnumType>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Meets {
+    Nothing,
+    Type(Type),
+    /// Not known yet: the whole may be left of [`Kind::Enum`], and is then to be checked again.
+    Later,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,11 +72,23 @@ pub enum Mode {
     Constant,
     /// Paths may go into macros and name input pins.
     Probe,
+    /// Wiring, with the paths of a probe.
+    Rule,
 }
 
-impl Site<'_> {
+impl Mode {
+    fn looks_inside(self) -> bool {
+        matches!(self, Mode::Probe | Mode::Rule)
+    }
+}
+
+impl<'a> Site<'a> {
     pub fn new(scope: ScopeId, grid: Option<AxisId>, mode: Mode) -> Site<'static> {
-        Site { scope, grid, mode, bindings: &[] }
+        Site { scope, grid, mode, bindings: &[], meets: Meets::Nothing, states: None }
+    }
+
+    pub fn meeting(self, ty: Option<Type>) -> Site<'a> {
+        Site { meets: ty.map_or(Meets::Nothing, Meets::Type), ..self }
     }
 }
 
@@ -76,6 +107,8 @@ pub struct Facts {
     pub whole: Option<Shape>,
     pub constancy: Constancy,
     pub meaning: Meaning,
+    /// The `AROUND` or `BESIDE` whose cells it has, until a reduction takes them.
+    neighbours: Option<TermId>,
     /// The earliest of the terms that it is made of.
     first: TermId,
 }
@@ -93,6 +126,8 @@ pub enum Meaning {
     Bit(u32),
     /// With the kind that each operand must take.
     Call(Function, Vec<Kind>),
+    /// `IN`, `CASE` or a list, likewise.
+    Form(Vec<Kind>),
     Access(Access),
 }
 
@@ -120,6 +155,8 @@ pub struct Level {
     /// Empty for the whole grid.
     pub indices: Vec<TermId>,
     pub outside: Outside,
+    /// Set if the cell's neighbours are read, and not the whole grid.
+    stencil: Option<grids::Stencil>,
 }
 
 impl Checked<'_> {
@@ -134,6 +171,19 @@ impl Checked<'_> {
             Constant::Grid(..) => None,
         };
         indices.iter().map(fixed).collect()
+    }
+
+    /// The cells of a grid that constant indices name: one, a row or a column, or with no index all.
+    pub fn fixed_places(&self, level: &Level) -> Option<Vec<usize>> {
+        let indices: Vec<&Constant> = level.indices.iter().map(|&index| self.facts[index].constant()).collect::<Option<_>>()?;
+        let Some(count) = indices.iter().map(|index| index.cells().len()).max() else {
+            return Some((0..level.shape.cells()).collect());
+        };
+        let place = |cell| {
+            let fixed: Vec<i128> = indices.iter().map(|index| index.cell(cell).as_integer()).collect::<Option<_>>()?;
+            level.shape.locate(&fixed, false)
+        };
+        (0..count).map(place).collect()
     }
 
     pub fn error(&self, term: TermId, code: Code, message: impl Into<String>) -> Diagnostic {

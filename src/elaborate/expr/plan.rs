@@ -55,10 +55,10 @@ impl Planner<'_, '_> {
         let (checked, facts) = (self.checked, &self.checked.facts[term]);
         for (place, operand) in checked.operands(term).enumerate() {
             let kind = match &facts.meaning {
-                Meaning::Call(_, wanted) => wanted[place],
+                Meaning::Call(_, wanted) | Meaning::Form(wanted) => wanted[place],
                 _ => checked.facts[operand].kind,
             };
-            let follows_result = matches!(facts.meaning, Meaning::Call(..)) && facts.kind.typed().is_none();
+            let follows_result = matches!(facts.meaning, Meaning::Call(..) | Meaning::Form(_)) && facts.kind.typed().is_none();
             let wanted = match kind {
                 Kind::Typed(ty) => ty,
                 _ if follows_result => own,

@@ -29,7 +29,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         Resolver { netlist, workspace, checked, levels: Vec::new(), borders: Vec::new() }
     }
 
-    pub fn path(mut self, name: &Word, steps: &[Step]) -> Outcome<(Access, Kind)> {
+    pub fn path(mut self, name: &Word, steps: &[Step], reads_neighbours: bool) -> Outcome<(Access, Kind)> {
         let mut place = self.start(name)?;
         let mut last = name;
         for (number, step) in steps.iter().enumerate() {
@@ -52,7 +52,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         };
         let kind = self.kind(&base);
         if let Kind::Typed(ty) = kind {
-            self.fit_borders(ty)?;
+            self.fit_borders(ty, reads_neighbours)?;
         }
         Ok((Access { base, levels: self.levels }, kind))
     }
@@ -106,16 +106,17 @@ impl<'r, 'a> Resolver<'r, 'a> {
     fn unknown_name(&mut self, scope: &Scope, name: &Word, is_coordinate: bool) -> Diagnostic {
         let written = self.written(name);
         let error = self.error(name, Code::UnknownName, format!("there is nothing called `{written}` here"));
-        let enums = scope.definition.vocabulary.enums.values().filter(|declared| declared.position(written).is_some());
         if is_coordinate {
             error.help("row, col and index belong to the pins of a block that has a `grid`")
-        } else if let Some(owner) = enums.map(|declared| declared.name()).min() {
-            error.help(format!("did you mean {owner}#{written}?"))
         } else if scope.block.is_some() && self.netlist.root().member(&name.key).is_some() {
             error.help("a macro sees its own names only: pass it in as an input or a param")
         } else {
             let names = scope.definition.decl.names().map(|name| &*name.text).chain(["CYCLE", "NOW", "SEED"]);
-            error.maybe_help(self.workspace.suggest(written, names, scope.members.len()))
+            let mut enums: Vec<_> = scope.definition.vocabulary.enums.values().collect();
+            enums.sort_unstable_by_key(|declared| declared.name());
+            let values = enums.iter().flat_map(|declared| declared.values()).map(String::as_str);
+            let count = scope.members.len() + enums.iter().map(|declared| declared.values().len()).sum::<usize>();
+            error.maybe_help(self.workspace.suggest(written, names.chain(values), count))
         }
     }
 
@@ -139,7 +140,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     fn enter(&mut self, shape: Option<Shape>, axis: Option<AxisId>, border: Option<&'r Border>) {
         if let Some(shape) = shape {
-            self.levels.push(Level { axis, shape, indices: Vec::new(), outside: Outside::Value(0) });
+            self.levels.push(Level { axis, shape, indices: Vec::new(), outside: Outside::Value(0), stencil: None });
             self.borders.push((border, None));
         }
     }
@@ -209,7 +210,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     fn field(&mut self, id: BlockId, field: &Word, goes_on: bool) -> Outcome<Place> {
-        let (netlist, probing) = (self.netlist, self.checked.site.mode == Mode::Probe);
+        let (netlist, probing) = (self.netlist, self.checked.site.mode.looks_inside());
         let block = &netlist.blocks[id];
         let inside = if let BlockKind::Macro(scope) = block.kind { Some(&netlist.scopes[scope]) } else { None };
         let named = |signal: &SignalId| netlist.signals[*signal].name.eq_ignore_ascii_case(&field.key);
@@ -259,7 +260,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
     }
 
-    fn fit_borders(&mut self, ty: Type) -> Outcome<()> {
+    fn fit_borders(&mut self, ty: Type, reads_neighbours: bool) -> Outcome<()> {
         for (level, &(border, output)) in self.levels.iter_mut().zip(&self.borders) {
             let (scalar, span) = match border {
                 None => continue,
@@ -277,10 +278,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
                     (scalar, span)
                 }
             };
-            let may_stray = level.indices.iter().any(|&index| self.checked.facts[index].constant().is_none());
+            let may_stray = (reads_neighbours && level.indices.is_empty()) || level.indices.iter().any(|&index| self.checked.facts[index].constant().is_none());
             match scalar.fit(ty) {
                 Some(value) => level.outside = Outside::Value(value.bits()),
-                None if may_stray && self.checked.site.mode == Mode::Wiring => {
+                None if may_stray && matches!(self.checked.site.mode, Mode::Wiring | Mode::Rule) => {
                     let help = "a grid with several outputs can have a value for each: outside: {value: -1}";
                     return Err(Some(does_not_fit(*scalar, ty).at(span).maybe_help(output.map(|_| help.into()))));
                 }

@@ -122,7 +122,7 @@ impl Call<'_> {
             self.require(place, "numbers", Type::is_number)?;
             let kind = self.kinds[place];
             let real = match kind {
-                Kind::Unknown => Some(kind),
+                Kind::Unknown | Kind::Enum(_) => Some(kind),
                 Kind::Typed(ty) => ty.join(Type::Real).map(Kind::Typed),
                 Kind::Integer | Kind::Real => Some(Kind::Real),
             };

@@ -1,9 +1,14 @@
-//! Parses one expression. It recurses only into brackets and the inner parts of `IF`, whose depth
-//! is limited.
+//! Parses one expression. It recurses only into brackets and the inner parts of `IF` and `CASE`,
+//! whose depth is limited.
 
+mod case_words;
+mod forms;
 mod names;
 
+use std::cell::OnceCell;
 use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 
 use super::lexer::{Lexer, Token};
 use super::{MAX_BLOCKS, MAX_NESTING, Term, TermId, TermKind, Text};
@@ -32,6 +37,9 @@ pub const INFIX: [(&str, Op, u8); 15] = [
     ("MOD", Op::Mod, 7),
 ];
 
+/// `IN` binds like `=`.
+const IN_BINDS: u8 = 4;
+
 /// Spellings from other languages, and ours.
 const FOREIGN: [(&str, &str); 9] = [
     ("==", "="),
@@ -52,7 +60,7 @@ pub fn parse(text: &Text) -> Parsed<Box<[Term]>> {
     }
     let mut lexer = Lexer::new(&text.value);
     let (token, range) = lexer.next_token();
-    let mut parser = Parser { text, lexer, token, range, consumed: 0, terms: Vec::new(), depth: 0 };
+    let mut parser = Parser { text, lexer, token, range, consumed: 0, terms: Vec::new(), depth: 0, cases: OnceCell::new() };
     parser.expression()?;
     if parser.token != Token::End {
         return Err(parser.expected("an operator or the end of the expression"));
@@ -83,6 +91,8 @@ struct Parser<'a> {
     consumed: usize,
     terms: Vec<Term>,
     depth: usize,
+    /// Where `CASE` is the word and not a name.
+    cases: OnceCell<FxHashSet<usize>>,
 }
 
 impl Parser<'_> {
@@ -167,9 +177,13 @@ impl Parser<'_> {
         let mut waiting: Vec<(TermId, Op, u8)> = Vec::new();
         loop {
             let next = infix_operator(self.written());
-            let binds = next.map_or(0, |(_, binds)| binds);
+            let binds = if self.sees("IN") { IN_BINDS } else { next.map_or(0, |(_, binds)| binds) };
             while let Some((left, op, _)) = waiting.pop_if(|(.., earlier)| *earlier >= binds) {
                 right = self.push_operator(self.start_of(left), op, &[left, right]);
+            }
+            if self.sees("IN") {
+                right = self.membership(right)?;
+                continue;
             }
             let Some((op, _)) = next else { return Ok(right) };
             self.advance();
@@ -214,6 +228,10 @@ impl Parser<'_> {
             inner
         } else if self.sees("IF") {
             self.conditional()?
+        } else if self.sees("CASE") && self.cases.get_or_init(|| case_words::find(&self.text.value)).contains(&start) {
+            self.case()?
+        } else if self.sees("[") {
+            self.list()?
         } else {
             self.named()?
         };

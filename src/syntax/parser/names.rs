@@ -3,7 +3,7 @@
 use super::{Parsed, Parser};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::lexer::{Token, is_keyword};
-use crate::syntax::{Step, TermKind, Word};
+use crate::syntax::{Step, TermId, TermKind, Word};
 use crate::value::{Function, fold_case};
 
 impl Parser<'_> {
@@ -14,7 +14,7 @@ impl Parser<'_> {
         word
     }
 
-    fn peek(&self) -> Token {
+    pub(super) fn peek(&self) -> Token {
         self.lexer.clone().next_token().0
     }
 
@@ -26,6 +26,9 @@ impl Parser<'_> {
         }
         let name = self.word();
         let kind = if self.take("(") {
+            if &*name.key == "implies" {
+                return self.implication(&name);
+            }
             self.call(name)?
         } else if self.take("#") {
             self.typed(name)?
@@ -60,16 +63,33 @@ impl Parser<'_> {
                 self.advance();
                 steps.push(Step::Field(self.word()));
             } else if self.take("[") {
-                let mut indices = vec![self.nested(Self::expression)?];
-                if self.take(",") {
-                    indices.push(self.nested(Self::expression)?);
-                }
-                self.require("]")?;
-                steps.push(Step::Index(indices.into()));
+                steps.push(Step::Index(self.indices()?));
             } else {
                 return Ok(TermKind::Path(name, steps.into()));
             }
         }
+    }
+
+    /// From just after the bracket.
+    fn indices(&mut self) -> Parsed<Box<[TermId]>> {
+        let mut indices = vec![self.index(self.peek() == Token::Symbol(","))?];
+        if self.take(",") {
+            indices.push(self.index(!matches!(self.terms[indices[0]].kind, TermKind::Star))?);
+        }
+        self.require("]")?;
+        Ok(indices.into())
+    }
+
+    fn index(&mut self, may_be_star: bool) -> Parsed {
+        let start = self.range.start;
+        if !self.sees("*") {
+            return self.nested(Self::expression);
+        }
+        if !may_be_star {
+            return Err(self.expected("an index").help("a row is g[r, *], a column g[*, c], and the whole grid just g"));
+        }
+        self.advance();
+        Ok(self.push(start, TermKind::Star))
     }
 
     fn call(&mut self, name: Word) -> Parsed<TermKind> {

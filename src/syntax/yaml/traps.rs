@@ -144,6 +144,13 @@ pub fn advice(problem: &str, text: &str, at: usize) -> Option<&'static str> {
     if indent.contains('\t') || after.starts_with('\t') {
         return Some("indent with spaces, not tabs");
     }
+    let opens_case = |line: &str| {
+        let words = line.split_whitespace().map(|word| word.trim_start_matches('(').to_ascii_uppercase());
+        words.skip_while(|word| word != "CASE").any(|word| word == "OF")
+    };
+    if before.rsplit('\n').take(2).any(opens_case) {
+        return Some("a CASE has colons, so quote the whole expression, or start it on a new line after `>`");
+    }
     // libyaml often notices on the next line.
     let nearby = before.rsplit('\n').take(2).find_map(false_colon);
     nearby.or_else(|| advice.into_iter().find(|(sign, _)| problem.contains(sign)).map(|(_, advice)| advice))

@@ -1,0 +1,65 @@
+//! Checks a path once it has been followed: its indices, its shape, and whether it is constant.
+
+use super::check::{Checker, Outcome, varying};
+use super::grids::GridFunction;
+use super::resolve::Resolver;
+use super::{Access, Base, Constancy, Facts, Kind, Meaning};
+use crate::diagnostic::Code;
+use crate::netlist::Outside;
+use crate::syntax::{Step, TermId, Word};
+use crate::value::Shape;
+
+impl Checker<'_, '_> {
+    pub(super) fn path(&mut self, term: TermId, name: &Word, steps: &[Step]) -> Outcome<Facts> {
+        let function = self.grid_function_of(term).map(|(_, function)| function);
+        if let Some(value) = (steps.is_empty() && function.is_none()).then(|| self.bare_value(name)).flatten() {
+            return Ok(value);
+        }
+        let reads_neighbours = matches!(function, Some(GridFunction::Neighbours(_)));
+        let resolver = Resolver::new(self.netlist, self.workspace, &mut self.checked);
+        let (access, kind) = resolver.path(name, steps, reads_neighbours)?;
+        self.access(term, access, kind)
+    }
+
+    fn access(&mut self, term: TermId, mut access: Access, kind: Kind) -> Outcome<Facts> {
+        self.fill_star(term, &access)?;
+        let mut open = access.levels.iter().filter(|level| level.indices.is_empty());
+        let whole = open.next().map(|level| level.shape);
+        if open.next().is_some() {
+            let error = self.checked.error(term, Code::GridShape, "this is a grid of grids");
+            return Err(Some(error.help("read it with an index, as in a[i].out")));
+        }
+        access.levels.iter().try_for_each(|level| self.indices(term, level.shape, &level.indices, level.outside))?;
+        if let Some((name, GridFunction::Neighbours(stencil))) = self.grid_function_of(term) {
+            let whole = Some(self.neighbours(term, &mut access, name, stencil)?);
+            return self.finish(term, Facts { whole, ..varying(kind, Meaning::Access(access)) }, Some(Constancy::Varies));
+        }
+        let constancy = match &access.base {
+            Base::Constant(constant) if access.levels.iter().all(|level| level.indices.is_empty()) => {
+                let constancy = Constancy::Known(constant.clone());
+                return Ok(Facts { whole, constancy, ..varying(kind, Meaning::Access(access)) });
+            }
+            Base::Constant(_) => None,
+            Base::Position(_) => Some(Constancy::PerCell),
+            _ => Some(Constancy::Varies),
+        };
+        self.finish(term, Facts { whole, ..varying(kind, Meaning::Access(access)) }, constancy)
+    }
+
+    fn indices(&self, term: TermId, shape: Shape, indices: &[TermId], outside: Outside) -> Outcome<()> {
+        let checked = &self.checked;
+        if let Some(&index) = indices.iter().find(|&&index| !checked.facts[index].kind.alone().is_integer()) {
+            let message = format!("an index is an integer, not {}", checked.facts[index].kind);
+            return Err(Some(checked.error(index, Code::TypeMismatch, message).help("convert it with TO_DINT(...)")));
+        }
+        let Some(fixed) = checked.fixed_indices(indices).filter(|fixed| !fixed.is_empty()) else { return Ok(()) };
+        if shape.locate(&fixed, false).is_some() {
+            return Ok(());
+        }
+        let mut error = checked.error(term, Code::OffGrid, format!("{fixed:?} is off this grid of {shape}"));
+        if outside == Outside::Wrap {
+            error = error.note("`outside: wrap` is for indices that vary");
+        }
+        Err(Some(error.help(format!("cells count from 0, so the last is {}", shape.subscript(shape.cells() - 1)))))
+    }
+}
