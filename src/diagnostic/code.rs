@@ -67,6 +67,7 @@ codes! {
     Unwired "W103" "An input of a placed block is left out, and reads zero or FALSE.";
     DoubtfulComment "W104" "A `//` comment looks like a division, or runs on into the next line.";
     ChainedComparison "W105" "`0 < n < 1` compares the BOOL `0 < n` with 1.";
+    UnreachedState "W106" "No way leads to a state of a `STATES` block.";
 
     // Commands, tables and stored data.
     Usage "E201" "A command or option is used wrongly.";

@@ -121,7 +121,7 @@ impl Elaborator<'_> {
         named.find(|&signal| self.is_untyped(signal))
     }
 
-    /// Everything that gives nothing a type: macros' pins, `EN`, and `always`.
+    /// Everything that gives nothing a type: the pins of macros and machines, `EN`, and `always`.
     pub fn connect_rest(&mut self, frame: Frame) {
         let scope = &self.netlist.scopes[frame.scope];
         let decl = Arc::clone(&scope.definition.decl);
@@ -150,13 +150,15 @@ impl Elaborator<'_> {
             self.drive_with(enable, site, expr);
         }
         self.check_block_border(frame, id);
-        if let BlockKind::Macro(inside) = kind {
-            self.connect_macro_pins(frame, id, inside);
+        match kind {
+            BlockKind::Macro(inside) => self.connect_macro_pins(frame, id, inside),
+            BlockKind::States(machine) => self.connect_machine(frame, machine),
+            BlockKind::Function(_) | BlockKind::Delay(_) => {}
         }
     }
 
     fn add_rule(&mut self, frame: Frame, decl: &RuleDecl) {
-        let checked = self.check(frame.site(None, Mode::Wiring), &decl.condition);
+        let checked = self.check(frame.site(None, Mode::Rule), &decl.condition);
         let open = checked.root().whole.map(|shape| self.netlist.spaces.new_axis(shape));
         let Some(holds) = emit(&mut self.netlist, &mut self.workspace, &checked, Type::Bool, open) else { return };
         let fails = self.netlist.unary(Op::Not, holds, Type::Bool);

@@ -38,7 +38,7 @@ impl Elaborator<'_> {
         items
     }
 
-    fn type_named(&mut self, frame: Frame, name: &Name) -> Option<Type> {
+    pub fn type_named(&mut self, frame: Frame, name: &Name) -> Option<Type> {
         let scope = &self.netlist.scopes[frame.scope];
         let reported = scope.definition.names.get(&name.key).is_some_and(|&place| {
             place < scope.definition.decl.params.len() && matches!(scope.members[place], Member::Missing)
@@ -109,7 +109,7 @@ impl Elaborator<'_> {
     fn initial_value(&mut self, frame: Frame, init: &Setting, signal: SignalId) -> Option<NodeId> {
         let (ty, axis) = (self.type_of(signal), self.netlist.signals[signal].axis);
         if let (Setting::Expr(expr), Some(_)) = (init, axis) {
-            let checked = self.check(frame.site(axis, Mode::Trial), expr);
+            let checked = self.check(frame.site(axis, Mode::Trial).meeting(Some(ty)), expr);
             if matches!(checked.root().constancy, Constancy::PerCell) {
                 return emit(&mut self.netlist, &mut self.workspace, &checked, ty, axis);
             }
@@ -119,7 +119,7 @@ impl Elaborator<'_> {
     }
 
     /// One value for all cells of a signal, or a list: flat, or of the signal's own shape.
-    pub fn constant_for(&mut self, frame: Frame, signal: SignalId, constant: &Constant, span: &Span) -> Option<NodeId> {
+    fn constant_for(&mut self, frame: Frame, signal: SignalId, constant: &Constant, span: &Span) -> Option<NodeId> {
         let (ty, Signal { axis, name, .. }) = (self.type_of(signal), &self.netlist.signals[signal]);
         let (axis, shape) = (*axis, axis.map(|axis| self.netlist.spaces.shape(axis)));
         let outcome = match (constant.shape(), shape) {

@@ -102,7 +102,9 @@ impl Elaborator<'_> {
 
     fn check_item<'e>(&mut self, frame: Frame, item: &'e Item, mode: Mode) -> Vec<Checked<'e>> {
         let block = match item.source {
-            Source::Wire { grid, ty, .. } => return vec![self.check(frame.site(grid, mode).meeting(ty), &item.expressions[0])],
+            Source::Wire { grid, ty, .. } => {
+                return vec![self.check(frame.site(grid, mode).meeting(ty), &item.expressions[0])];
+            }
             Source::Block { block, .. } => &self.netlist.blocks[block],
         };
         let (site, kind) = (Site { meets: Meets::Later, ..frame.site(block.axis, mode) }, block.kind);
@@ -114,7 +116,8 @@ impl Elaborator<'_> {
             _ => checked.iter().filter_map(|pin| pin.root().kind.typed()).find(is_enum),
         };
         // Or the pin that would have told has an error.
-        let explained = met.is_none() && checked.iter().any(|pin| pin.root().kind == Kind::Unknown) && self.workspace.errors > 0;
+        let explained =
+            met.is_none() && checked.iter().any(|pin| pin.root().kind == Kind::Unknown) && self.workspace.errors > 0;
         for pin in checked.iter_mut().filter(|pin| matches!(pin.root().kind, Kind::Enum(_))) {
             *pin = self.check(Site { mode: if explained { Mode::Trial } else { mode }, ..site }.meeting(met), pin.expr);
         }

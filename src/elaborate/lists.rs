@@ -35,7 +35,8 @@ impl Constants<'_> {
                 }
             };
             kind = kind.join(Kind::of(scalar)).or_else(|| {
-                let message = format!("{what} has one type, but this is {} and what comes before is {kind}", Kind::of(scalar));
+                let message =
+                    format!("{what} has one type, but this is {} and what comes before is {kind}", Kind::of(scalar));
                 self.fail(Diagnostic::new(Code::TypeMismatch, message).at(&text.span))
             })?;
             cells.push(scalar);
@@ -56,8 +57,11 @@ impl Constants<'_> {
     fn item(&mut self, expr: &Expr) -> Option<Scalar> {
         let scope = &self.netlist.scopes[self.site.scope];
         let is_free = |key: &str| scope.member(key).is_none() && scope.definition.vocabulary.enums_with(key).is_empty();
-        if let Some(name) = expr.names().find(|name| matches!(&*name.key, "row" | "col" | "index") && is_free(&name.key)) {
-            let message = format!("this list is the same for all cells, so it cannot hold `{}`", expr.source(&name.range));
+        if let Some(name) =
+            expr.names().find(|name| matches!(&*name.key, "row" | "col" | "index") && is_free(&name.key))
+        {
+            let message =
+                format!("this list is the same for all cells, so it cannot hold `{}`", expr.source(&name.range));
             let help = "a list on a pin or a wire can; or index a list that is a param";
             return self.fail(Diagnostic::new(Code::NotConstant, message).at(&expr.span(&name.range)).help(help));
         }

@@ -12,6 +12,7 @@ mod declare;
 mod expr;
 mod finish;
 mod infer;
+mod lists;
 mod names;
 mod params;
 mod pins;
@@ -20,6 +21,8 @@ mod probe;
 mod scope;
 mod settings;
 mod size;
+mod states;
+mod tables;
 mod unused;
 mod workspace;
 

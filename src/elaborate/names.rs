@@ -67,7 +67,7 @@ pub fn check_enum(decl: &EnumDecl, found: &mut Diagnostics) -> bool {
     !decl.values.is_empty()
 }
 
-fn malformed(name: &Name) -> Option<Diagnostic> {
+pub fn malformed(name: &Name) -> Option<Diagnostic> {
     (!is_word(&name.text)).then(|| {
         Diagnostic::new(Code::ReservedName, format!("`{name}` cannot be written in an expression"))
             .at(&name.span)

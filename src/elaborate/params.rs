@@ -8,9 +8,8 @@ use super::scope::{Elaborator, Frame};
 use super::settings::Constants;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{Definition, Member};
-use crate::syntax::lexer::{Lexer, Token};
-use crate::syntax::{Name, Setting, TermKind, Yaml, unfold};
-use crate::value::{Type, fold_case};
+use crate::syntax::{Expr, Name, Setting, TermKind, Yaml, unfold};
+use crate::value::Type;
 
 impl Elaborator<'_> {
     /// For the diagram itself, whose given params may use its others.
@@ -30,6 +29,7 @@ impl Elaborator<'_> {
             }
         }
         self.settle_params(frame, &definition, &settings);
+        self.check_ranges(frame, &definition, given);
     }
 
     /// For a placed macro. Its params are among the `pins`, and are worked out where it is placed.
@@ -41,12 +41,15 @@ impl Elaborator<'_> {
         for (name, setting) in pins {
             if let Some(&place) = definition.names.get(&name.key).filter(|&&place| place < settings.len()) {
                 settings[place] = None;
-                let constants = Constants { site: outer.site(grid, Mode::Constant), ..self.constants(outer) };
+                let met = self.enum_of(inner, &definition.decl.params[place].value);
+                let constants =
+                    Constants { site: outer.site(grid, Mode::Constant).meeting(met), ..self.constants(outer) };
                 let member = param(constants, setting);
                 self.netlist.scopes[inner.scope].members[place] = member;
             }
         }
         self.settle_params(inner, &definition, &settings);
+        self.check_ranges(inner, &definition, pins);
     }
 
     /// Works out each of `settings` after the params that it names.
@@ -54,7 +57,7 @@ impl Elaborator<'_> {
         let needs = |place: usize| {
             let mut needed = Vec::new();
             if let Some(setting) = settings[place] {
-                mentions(setting, &mut |key| {
+                mentions(setting, &definition.decl.params[place].name.key, &mut |key| {
                     needed.extend(definition.names.get(key).filter(|&&other| other < settings.len()))
                 });
             }
@@ -72,61 +75,95 @@ impl Elaborator<'_> {
                 continue;
             }
             let expected = self.enum_of(frame, &params[place].value);
-            let member = param(Constants { expected, ..self.constants(frame) }, setting);
+            let mut member = param(Constants { expected, ..self.constants(frame) }, setting);
+            let map = params[place].map.as_ref().filter(|_| std::ptr::eq(setting, &params[place].value));
+            if let (Some(map), Member::Param(values)) = (map, &member) {
+                member =
+                    self.constants(frame).lay_out(map, values, setting.span()).map_or(Member::Missing, Member::Param);
+            }
             self.netlist.scopes[frame.scope].members[place] = member;
+        }
+    }
+
+    /// Nothing is built from a param that is outside its range.
+    fn check_ranges(&mut self, frame: Frame, definition: &Definition, given: &[(Name, Setting)]) {
+        for (place, decl) in definition.decl.params.iter().enumerate() {
+            let Some(range) = &decl.range else { continue };
+            let member = self.netlist.scopes[frame.scope].members[place].clone();
+            let setting =
+                given.iter().rfind(|(name, _)| name.key == decl.name.key).map_or(&decl.value, |(_, setting)| setting);
+            if !matches!(member, Member::Missing)
+                && self.constants(frame).check_range(&decl.name, range, &member, setting.span()).is_none()
+            {
+                self.netlist.scopes[frame.scope].members[place] = Member::Missing;
+            }
         }
     }
 
     /// The enum that a default is a value of, which lets `--set mode=manual` leave the type out.
     fn enum_of(&self, frame: Frame, default: &Setting) -> Option<Type> {
         let Setting::Expr(expr) = default else { return None };
-        let TermKind::EnumValue(words) = &expr.terms[expr.root()].kind else { return None };
-        find_type(&self.netlist.scopes[frame.scope], &words[0].key)
+        let scope = &self.netlist.scopes[frame.scope];
+        if let TermKind::EnumValue(words) = &expr.terms[expr.root()].kind {
+            return find_type(scope, &words[0].key);
+        }
+        let is_free = |key: &str| scope.member(key).is_none() && !matches!(key, "cycle" | "now" | "seed");
+        match scope.definition.vocabulary.enums_with(&expr.bare_name().filter(|name| is_free(&name.key))?.key) {
+            &[only] => Some(Type::Enum(only)),
+            _ => None,
+        }
     }
 }
 
 fn param(mut constants: Constants, setting: &Setting) -> Member {
     let scope = &constants.netlist.scopes[constants.site.scope];
-    if let Setting::Expr(expr) = setting
-        && let Some(name) = expr.bare_name()
-        && !matches!(scope.member(&name.key), Some(Member::Param(_)))
-        && let Some(ty) = find_type(scope, &name.key)
-    {
-        return Member::Type(ty);
+    match setting {
+        Setting::Expr(expr) => {
+            match expr.bare_name().map(|name| (scope.member(&name.key), find_type(scope, &name.key))) {
+                Some((Some(table @ Member::Table(_)), _)) => return table.clone(),
+                Some((member, Some(ty))) if !matches!(member, Some(Member::Param(_))) => return Member::Type(ty),
+                _ => {}
+            }
+        }
+        Setting::List(items, span) if matches!(items.first(), Some(Yaml::Map(..))) => {
+            return constants.table(items, span).map_or(Member::Missing, |table| Member::Table(Arc::new(table)));
+        }
+        Setting::List(..) => {}
     }
     constants.setting(setting).map_or(Member::Missing, Member::Param)
 }
 
-/// Visits the folded names in a setting that could be params, those inside `TO_of` included.
-fn mentions(setting: &Setting, visit: &mut impl FnMut(&str)) {
-    match setting {
-        Setting::Expr(expr) => mentions_in_text(&expr.text.value, visit),
-        Setting::List(items, _) => {
-            let cells = items
-                .iter()
-                .flat_map(|item| if let Yaml::List(row, _) = item { row } else { std::slice::from_ref(item) });
-            for cell in cells {
-                if let Yaml::Scalar(text) = cell {
-                    mentions_in_text(&unfold(text.clone()).value, visit);
-                }
+/// Visits the folded names that could be params in the setting of the param `own`.
+fn mentions(setting: &Setting, own: &str, visit: &mut impl FnMut(&str)) {
+    let mut waiting: Vec<&Yaml> = match setting {
+        Setting::Expr(expr) => return mentions_in(expr, own, visit),
+        Setting::List(items, _) => items.iter().collect(),
+    };
+    while let Some(yaml) = waiting.pop() {
+        match yaml {
+            Yaml::Scalar(text) if text.value.contains(|c: char| c == '_' || c.is_alphabetic()) => {
+                Expr::parse(text.clone()).iter().for_each(|expr| mentions_in(expr, own, visit));
             }
+            Yaml::List(items, _) => waiting.extend(items.iter()),
+            Yaml::Map(entries, _) => waiting.extend(entries.iter().map(|(_, value)| value)),
+            Yaml::Scalar(_) | Yaml::Empty(_) => {}
         }
     }
 }
 
-fn mentions_in_text(text: &str, visit: &mut impl FnMut(&str)) {
-    let mut lexer = Lexer::new(text);
-    let (mut before, mut present) = (Token::End, lexer.next_token());
-    while present.0 != Token::End {
-        let next = lexer.next_token();
-        if present.0 == Token::Word && before != Token::Symbol("#") {
-            let key = fold_case(&text[present.1]);
-            match (next.0 == Token::Symbol("("), key.split_once("to_")) {
-                (true, Some((from, to))) => [from.trim_end_matches('_'), to].into_iter().for_each(&mut *visit),
-                (true, None) => {}
-                (false, _) => visit(&key),
+fn mentions_in(expr: &Expr, own: &str, visit: &mut impl FnMut(&str)) {
+    for term in &expr.terms {
+        match &term.kind {
+            TermKind::Path(name, _) | TermKind::Typed(name, _) => visit(&name.key),
+            TermKind::EnumValue(words) => visit(&words[0].key),
+            // Under the param's own name, it can only be an enum's value.
+            TermKind::Label(name, _) if *name.key != *own => visit(&name.key),
+            TermKind::Call(name, _) => {
+                if let Some((from, to)) = name.key.split_once("to_") {
+                    [from.trim_end_matches('_'), to].into_iter().for_each(&mut *visit);
+                }
             }
+            _ => {}
         }
-        (before, present) = (present.0, next);
     }
 }

@@ -6,7 +6,7 @@ use super::expr::{Checked, Mode};
 use super::scope::{Elaborator, Frame};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{BlockId, Definition, Member, ScopeId, SignalId};
-use crate::syntax::{InputDecl, PlacedDecl, Required, Setting};
+use crate::syntax::{Expr, InputDecl, PlacedDecl, Required};
 
 /// A message names no more pins than this.
 const MAX_LISTED: usize = 12;
@@ -26,27 +26,27 @@ impl Elaborator<'_> {
             };
             given[place] = true;
             let Member::Signal(input) = self.netlist.scopes[inside].members[place] else { continue };
-            match setting {
-                Setting::Expr(expr) => {
-                    self.netlist.signals[input].expr = Some(Arc::clone(expr));
-                    let checked = self.check(frame.site(grid, Mode::Wiring), expr);
-                    match self.wrong_type_param(&definition, &definition.decl.inputs[place - params], input, &checked) {
-                        Some(error) => self.report(frame, error),
-                        None => self.drive(input, &checked),
-                    }
-                }
-                Setting::List(_, span) => {
-                    let constant = self.constants(frame).setting(setting);
-                    if let Some(node) = constant.and_then(|constant| self.constant_for(frame, input, &constant, span)) {
-                        self.connect(input, node);
-                    }
-                }
+            let Some(expr) = self.pin_expression(frame, setting) else { continue };
+            self.netlist.signals[input].expr = Some(Arc::clone(&expr));
+            let grid = grid.filter(|_| !self.is_list_of_params(frame, &expr));
+            let checked = self.check(frame.site(grid, Mode::Wiring).meeting(Some(self.type_of(input))), &expr);
+            match self.wrong_type_param(&definition, &definition.decl.inputs[place - params], input, &checked) {
+                Some(error) => self.report(frame, error),
+                None => self.drive_along(input, &checked, self.netlist.blocks[block].axis),
             }
         }
         // A misspelt pin is most likely the one that is missing.
         if !misspelt {
             left_out(&decl, &definition, &given[params..]).for_each(|found| self.report(frame, found));
         }
+    }
+
+    /// Such a list loaded before lists knew their cell, so a param called `row`, `col` or `index` keeps its meaning there.
+    fn is_list_of_params(&self, frame: Frame, expr: &Expr) -> bool {
+        let scope = &self.netlist.scopes[frame.scope];
+        let is_param =
+            |key: &str| scope.member(key).map_or(key == "cycle", |member| matches!(member, Member::Param(_)));
+        !expr.items.is_empty() && expr.names().all(|name| is_param(&name.key))
     }
 
     /// The error for a value that does not suit a pin whose type is a param, as `of` is.

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{Block, BlockId, BlockKind, Delay, DelayId, NodeId, NodeKind, Owner, Role, SignalDecl, SignalId};
 use crate::syntax::{Expr, Name, PlacedDecl, Setting};
 use crate::value::literal::format_time;
-use crate::value::{Function, Op, Type};
+use crate::value::{EnumType, Function, Op, Type};
 
 const DELAY_PINS: [&str; 3] = ["IN", "INIT", "SCANS"];
 
@@ -20,6 +20,7 @@ enum BlockType {
     Macro(usize),
     Function(Function),
     Delay,
+    States(EnumType),
 }
 
 impl Elaborator<'_> {
@@ -30,12 +31,13 @@ impl Elaborator<'_> {
         place: usize,
         items: &mut Vec<Item>,
     ) -> Option<BlockId> {
-        let block_type = self.block_type(frame, &decl.block_type);
+        let block_type = self.block_type(frame, decl);
         let block_type = self.workspace.settle(frame.scope, block_type);
         let (block_type, Grid { axis, border }) = block_type.zip(self.grid(frame, &decl.grid))?;
         let kind = match block_type {
             BlockType::Macro(_) => BlockKind::Macro(self.netlist.scopes.next_id()),
             BlockType::Function(function) => BlockKind::Function(function),
+            BlockType::States(_) => BlockKind::States(self.netlist.machines.next_id()),
             BlockType::Delay => BlockKind::Delay(self.netlist.delays.next_id()),
         };
         let (inputs, outputs) = (Vec::new(), Vec::new());
@@ -49,6 +51,10 @@ impl Elaborator<'_> {
             self.netlist.blocks[block].enable = Some(pins);
         }
         let frame = Frame { retain: self.constants(frame).flag(decl.retain.as_ref()) || frame.retain, ..frame };
+        if let BlockType::States(states) = block_type {
+            self.place_machine(frame, block, states);
+            return Some(block);
+        }
         if let BlockType::Macro(number) = block_type {
             self.place_macro(frame, block, number);
             return Some(block);
@@ -64,16 +70,23 @@ impl Elaborator<'_> {
         Some(block)
     }
 
-    fn block_type(&mut self, frame: Frame, name: &Name) -> Result<BlockType, Diagnostic> {
-        let scope = &self.netlist.scopes[frame.scope];
+    fn block_type(&mut self, frame: Frame, decl: &PlacedDecl) -> Result<BlockType, Option<Diagnostic>> {
+        let (scope, name) = (&self.netlist.scopes[frame.scope], &decl.block_type);
         let vocabulary = &scope.definition.vocabulary;
         if let Some(number) = self.catalogue.find(vocabulary, name)? {
+            if decl.machine.is_some() {
+                let error = Diagnostic::new(Code::WrongValue, format!("this {name} is a macro, which takes no ways"));
+                return Err(Some(error.at(&name.span).help("rename the macro, which hides the state machine")));
+            }
             return Ok(BlockType::Macro(number));
+        }
+        if &*name.key == "states" {
+            return self.states_of(frame, decl).map(BlockType::States).ok_or(None);
         }
         if &*name.key == "delay" {
             return Ok(BlockType::Delay);
         }
-        find_function(scope, &name.key).map(BlockType::Function).ok_or_else(|| {
+        let function = find_function(scope, &name.key).ok_or_else(|| {
             let error =
                 Diagnostic::new(Code::UnknownType, format!("there is no block type called `{name}`")).at(&name.span);
             if find_type(scope, &name.key).is_some() {
@@ -81,11 +94,12 @@ impl Elaborator<'_> {
             }
             let functions: Vec<String> = Function::all().map(|function| function.to_string()).collect();
             let macros = std::iter::once_with(|| self.catalogue.type_names(vocabulary)).flatten();
-            let names = macros.chain(["DELAY"]).chain(functions.iter().map(String::as_str));
+            let names = macros.chain(["DELAY", "STATES"]).chain(functions.iter().map(String::as_str));
             let near = self.workspace.suggest(&name.text, names, vocabulary.macros.len() + functions.len());
             let help = vocabulary.missing_use(&name.key).or(near);
             error.help("`scanloop list` shows the library; other files' macros need a `use`").maybe_help(help)
-        })
+        });
+        Ok(BlockType::Function(function?))
     }
 
     pub fn unknown_pin<S: AsRef<str>>(&mut self, frame: Frame, decl: &PlacedDecl, pin: &Name, known: &[S]) {
@@ -97,10 +111,13 @@ impl Elaborator<'_> {
         self.report(frame, if known().next().is_some() { error.note(listed) } else { error }.maybe_help(near));
     }
 
-    fn pin_expression(&mut self, frame: Frame, setting: &Setting) -> Option<Arc<Expr>> {
+    pub fn pin_expression(&mut self, frame: Frame, setting: &Setting) -> Option<Arc<Expr>> {
         let Setting::Expr(expr) = setting else {
-            let error = Diagnostic::new(Code::GridShape, "this pin takes an expression, not a list").at(setting.span());
-            return self.workspace.settle(frame.scope, Err(error.help("a list can be named under `params`")));
+            let error =
+                Diagnostic::new(Code::GridShape, "a pin takes an expression or a list, not a table").at(setting.span());
+            return self
+                .workspace
+                .settle(frame.scope, Err(error.help("name the table under `params`, and wire a column of it")));
         };
         Some(Arc::clone(expr))
     }
@@ -160,14 +177,14 @@ impl Elaborator<'_> {
     }
 
     /// A delay over the cells of `signal`, which reads that signal until it is told otherwise.
-    fn add_delay(&mut self, signal: SignalId, enable: Option<NodeId>, retain: bool, hidden: bool) -> DelayId {
+    pub fn add_delay(&mut self, signal: SignalId, enable: Option<NodeId>, retain: bool, hidden: bool) -> DelayId {
         let (input, kind) = (self.node(signal), NodeKind::Delay(self.netlist.delays.next_id()));
         let node = self.netlist.add_over(kind, self.type_of(signal), &[input]);
         self.netlist.delays.push(Delay { node, input, enable, init: None, scans: 1, retain, signal, hidden })
     }
 
     /// Whether a block and all those round it are enabled.
-    fn enable_within(&mut self, frame: Frame, block: BlockId) -> Option<NodeId> {
+    pub fn enable_within(&mut self, frame: Frame, block: BlockId) -> Option<NodeId> {
         let own = self.netlist.blocks[block].enable.map(|[enable, _]| self.node(enable));
         match (frame.enable, own) {
             (Some(outer), Some(own)) => Some(self.netlist.binary(Op::And, outer, own, Type::Bool)),

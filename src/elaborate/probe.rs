@@ -77,7 +77,8 @@ pub fn target(netlist: &Netlist, path: &Expr) -> Result<Target> {
     };
     let mut cells = vec![0];
     for level in levels {
-        let places = checked.fixed_places(level).ok_or_else(|| error(Code::NotConstant, "an index here must be a constant"))?;
+        let places =
+            checked.fixed_places(level).ok_or_else(|| error(Code::NotConstant, "an index here must be a constant"))?;
         let len = level.shape.cells();
         cells = cells.into_iter().flat_map(|outer| places.iter().map(move |place| outer * len + place)).collect();
     }

@@ -98,7 +98,11 @@ impl<'a> Elaborator<'a> {
     /// Drives a signal with an expression. A whole grid goes to the signal's own grid if it has one,
     /// and else cell for cell to that of its block.
     pub fn drive(&mut self, signal: SignalId, checked: &Checked) {
-        let (ty, open) = (self.type_of(signal), self.netlist.signals[signal].axis.or(checked.site.grid));
+        self.drive_along(signal, checked, checked.site.grid);
+    }
+
+    pub fn drive_along(&mut self, signal: SignalId, checked: &Checked, grid: Option<AxisId>) {
+        let (ty, open) = (self.type_of(signal), self.netlist.signals[signal].axis.or(grid));
         if let Some(node) = emit(&mut self.netlist, &mut self.workspace, checked, ty, open) {
             self.connect(signal, node);
         }

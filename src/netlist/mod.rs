@@ -5,22 +5,28 @@
 
 mod build;
 mod chain;
+mod choice;
 mod evaluate;
 mod gate;
+mod machine;
 mod names;
 mod node;
 mod order;
+mod param_table;
 mod path;
 mod space;
 mod table;
 
 use rustc_hash::FxHashMap;
 
+pub use choice::{Arm, Choice};
 pub use evaluate::{Evaluator, State};
 pub use gate::Gate;
+pub use machine::{Machine, Way};
 pub use names::*;
 pub use node::*;
 pub use order::{Chain, Hop, OrderError, Step};
+pub use param_table::{ParamColumn, ParamTable};
 pub use space::Spaces;
 pub use table::*;
 
@@ -38,6 +44,8 @@ pub struct Netlist {
     pub signals: Table<SignalId, Signal>,
     pub blocks: Table<BlockId, Block>,
     pub scopes: Table<ScopeId, Scope>,
+    pub machines: Table<MachineId, Machine>,
+    pub choices: Vec<Choice>,
     pub rules: Vec<Rule>,
     /// One BOOL that is TRUE while any rule is broken in any cell.
     pub broken: Option<NodeId>,
@@ -45,6 +53,8 @@ pub struct Netlist {
     pub order: Vec<Step>,
     /// The calls whose nodes alone do not tell what was written; see [`Netlist::gate`].
     pub gates: FxHashMap<NodeId, Gate>,
+    /// For the result of each `IN`, `CASE` and list, the nodes of its operands.
+    pub forms: FxHashMap<NodeId, Vec<NodeId>>,
 }
 
 /// A signal or expression to look at: one value, or one grid of them.

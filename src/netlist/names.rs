@@ -1,13 +1,13 @@
 //! The tree of names: scopes, the blocks placed in them, and signals.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{AxisId, BlockId, DelayId, NodeId, ScopeId, SignalId, SpaceId};
+use super::{AxisId, BlockId, DelayId, MachineId, NodeId, ParamTable, ScopeId, SignalId, SpaceId};
 use crate::diagnostic::Span;
 use crate::syntax::{Expr, InputDecl, Macro, Name, PlacedDecl, WireDecl};
-use crate::value::{Address, Constant, EnumType, Function, Scalar, Type};
+use crate::value::{Address, Constant, EnumType, Function, Scalar, Type, fold_case};
 
 /// The diagram, or the inside of one placed macro (for all its cells, if it is a grid).
 #[derive(Clone)]
@@ -40,9 +40,25 @@ pub struct Vocabulary {
     pub macros: FxHashMap<Arc<str>, usize>,
     /// The file that declares each enum and macro of the project, whether this one uses it or not.
     pub declared_in: Arc<FxHashMap<Arc<str>, String>>,
+    /// The enums that have each value, once one has been looked for.
+    pub owners: OnceLock<FxHashMap<String, Vec<EnumType>>>,
 }
 
 impl Vocabulary {
+    /// The enums that have a value of this folded name, in the order of their names.
+    pub fn enums_with(&self, value: &str) -> &[EnumType] {
+        let index = || {
+            let mut enums: Vec<EnumType> = self.enums.values().copied().collect();
+            enums.sort_unstable_by_key(|declared| declared.name());
+            let mut owners = FxHashMap::<String, Vec<EnumType>>::default();
+            for declared in enums {
+                declared.values().iter().for_each(|value| owners.entry(fold_case(value)).or_default().push(declared));
+            }
+            owners
+        };
+        self.owners.get_or_init(index).get(value).map_or(&[], Vec::as_slice)
+    }
+
     /// Advice for a name that is unknown here, if another file of the project declares it.
     pub fn missing_use(&self, key: &str) -> Option<String> {
         let file = self.declared_in.get(key)?;
@@ -55,6 +71,7 @@ pub enum Member {
     Param(Constant),
     /// A param that names a type.
     Type(Type),
+    Table(Arc<ParamTable>),
     Signal(SignalId),
     Block(BlockId),
     /// Only while elaborating: not made yet, or its error has been reported.
@@ -83,6 +100,7 @@ pub enum BlockKind {
     Function(Function),
     Delay(DelayId),
     Macro(ScopeId),
+    States(MachineId),
 }
 
 #[derive(Clone)]

@@ -33,6 +33,7 @@ impl Netlist {
         match *kind {
             BlockKind::Function(function) => function.to_string(),
             BlockKind::Delay(_) => "DELAY".into(),
+            BlockKind::States(_) => "STATES".into(),
             BlockKind::Macro(inside) => {
                 // A whole file's diagram has a title, and is placed by the name of the file.
                 let declared = &self.scopes[inside].definition.decl.name;

@@ -25,7 +25,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(NodeId, AxisId, SpaceId, DelayId, InputId, SignalId, BlockId, ScopeId);
+ids!(NodeId, AxisId, SpaceId, DelayId, InputId, SignalId, BlockId, ScopeId, MachineId);
 
 impl ScopeId {
     /// The diagram itself.

@@ -6,7 +6,7 @@ use super::Runtime;
 use crate::diagnostic::Result;
 use crate::elaborate::{self, ProbeOptions};
 use crate::engine::{DelayState, Moment};
-use crate::netlist::{AxisId, DelayId, NodeId, Probe};
+use crate::netlist::{AxisId, DelayId, NodeId, Probe, Way};
 use crate::syntax::{Expr, Name};
 use crate::value::{Column, Shape, Value};
 
@@ -85,11 +85,22 @@ impl Runtime {
                 .axes(space)
                 .get(enclosing)
                 .map(|&axis| format!("cell {}", spaces.shape(axis).subscript(spaces.coordinate(space, cell, axis))));
-            let steps = [netlist.scope_path(rule.scope, Some((space, cell))), own_cell];
+            let steps = [netlist.scope_path(rule.scope, Some((space, cell))), own_cell, self.clash(number, cell)];
             let place = steps.into_iter().flatten().reduce(|path, cell| format!("{path}, {cell}"));
             Some(Violation { scan: self.drive.scan, label: rule.label.clone(), rule: number, cell, place })
         });
         broken.collect()
+    }
+
+    /// If a broken rule is a machine's "one way out": the state, and the ways that hold together.
+    fn clash(&self, rule: usize, cell: usize) -> Option<String> {
+        let netlist = &self.netlist;
+        let machine = netlist.machines.iter().find(|machine| machine.rule == Some(rule))?;
+        let read = |node| self.read(node, netlist.operand_cell(netlist.rules[rule].broken, cell, node));
+        let holds = |way: &&Way| read(way.open).is_true() && read(netlist.signals[way.condition].node).is_true();
+        let targets: Vec<&str> =
+            machine.ways.iter().filter(holds).map(|way| &*machine.states.values()[way.target]).collect();
+        Some(format!("state {}, on the ways to {}", read(netlist.signals[machine.state].node), targets.join(" and ")))
     }
 
     pub(super) fn moment(&self) -> Moment<'_> {

@@ -13,10 +13,13 @@ pub struct Remark {
     pub range: Range<usize>,
 }
 
-pub fn remarks(text: &str) -> impl Iterator<Item = Remark> {
+fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
     let mut lexer = Lexer::new(text);
-    let tokens = std::iter::repeat_with(move || lexer.next_token()).take_while(|(token, _)| *token != Token::End);
-    tokens.filter(|(token, range)| ends_value(*token, &text[range.clone()])).filter_map(|(_, range)| {
+    std::iter::repeat_with(move || lexer.next_token()).take_while(|(token, _)| *token != Token::End)
+}
+
+pub fn remarks(text: &str) -> impl Iterator<Item = Remark> {
+    tokens(text).filter(|(token, range)| ends_value(*token, &text[range.clone()])).filter_map(|(_, range)| {
         let comment = text[range.end..].trim_start_matches([' ', '\t']);
         let start = text.len() - comment.len();
         let end = || start + comment.find('\n').unwrap_or(comment.len());
@@ -45,6 +48,10 @@ pub fn unfold(text: Text) -> Text {
     let mut value = String::from(&*text.value);
     let folds = folds(&text);
     folds.iter().for_each(|&at| value.replace_range(at..=at, "\n"));
+    // In a CASE, a name can go on with the expression: `OF`, `END_CASE`, or a label after `OF`.
+    if tokens(&value).any(|(_, range)| value[range].eq_ignore_ascii_case("END_CASE")) {
+        return Text { value: value.into(), span: text.span };
+    }
     let mut wrapped = Vec::new();
     let mut taken = 0;
     for Remark { range, .. } in remarks(&value) {
@@ -60,8 +67,10 @@ pub fn unfold(text: Text) -> Text {
 }
 
 fn starts_with_name(text: &str) -> bool {
-    let (token, range) = Lexer::new(text).next_token();
-    token == Token::Word && !is_keyword(&text[range.clone()]) && text[..range.start].trim().is_empty()
+    let mut lexer = Lexer::new(text);
+    let (token, range) = lexer.next_token();
+    let is_operator = text[range.clone()].eq_ignore_ascii_case("IN") && lexer.next_token().0 == Token::Symbol("[");
+    token == Token::Word && !is_operator && !is_keyword(&text[range.clone()]) && text[..range.start].trim().is_empty()
 }
 
 /// The spaces in the value that stand for line ends of the file, in order.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::tree::*;
 use super::{Decoder, Expr, Fields, Name, Text, Yaml, read_yaml};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 use crate::value::Address;
 
 /// The newest `format` that can be read.
@@ -16,14 +16,14 @@ pub const FILE_KEYS: &[&str] = &[
     "panel", "tests", "view",
 ];
 pub const MACRO_KEYS: &[&str] = &["about", "params", "inputs", "blocks", "outputs", "always"];
-pub const PARAM_KEYS: &[&str] = &["value", "about"];
+pub const PARAM_KEYS: &[&str] = &["value", "map", "key", "range", "about"];
 pub const INPUT_KEYS: &[&str] =
     &["type", "init", "required", "pulse", "retain", "grid", "outside", "range", "at", "unit", "about"];
 pub const WIRE_KEYS: &[&str] = &["from", "type", "grid", "outside", "unit", "about"];
 pub const OUTPUT_KEYS: &[&str] = &["from", "type", "grid", "outside", "at", "unit", "about"];
 pub const VIEW_KEYS: &[&str] = &["open", "after", "waves"];
 /// A block's other keys are its pins and params.
-pub const BLOCK_KEYS: &[&str] = &["type", "grid", "outside", "about", "retain", "en"];
+pub const BLOCK_KEYS: &[&str] = &["type", "grid", "outside", "about", "retain", "en", "with"];
 
 /// Gives nothing only after an error that leaves no tree to go on with.
 pub fn parse(source: &Arc<Source>, found: &mut Diagnostics) -> Option<File> {
@@ -31,7 +31,7 @@ pub fn parse(source: &Arc<Source>, found: &mut Diagnostics) -> Option<File> {
     Decoder { found }.file(source, &yaml)
 }
 
-fn value_of<'y>(yaml: &'y Yaml, key: &str) -> Option<&'y Yaml> {
+pub(super) fn value_of<'y>(yaml: &'y Yaml, key: &str) -> Option<&'y Yaml> {
     let Yaml::Map(entries, span) = yaml else { return None };
     Fields::unchecked(entries, span).get(key)
 }
@@ -139,12 +139,6 @@ impl Decoder<'_> {
         }
     }
 
-    fn param(&mut self, name: Name, yaml: &Yaml) -> ParamDecl {
-        let (fields, value) = self.long_or_short(yaml, "a param", PARAM_KEYS);
-        let value = value.map_or_else(|| Setting::Expr(Self::invalid(&name.span)), |value| self.setting(value));
-        ParamDecl { name, value, about: self.prose(fields.get("about")) }
-    }
-
     fn input(&mut self, name: Name, yaml: &Yaml) -> Arc<InputDecl> {
         let (fields, ty) = self.long_or_short(yaml, "an input", INPUT_KEYS);
         Arc::new(InputDecl {
@@ -174,7 +168,7 @@ impl Decoder<'_> {
         Some((self.parsed(yaml, "an address such as QX0.3, IW2 or MD10", Address::parse)?, yaml.span().clone()))
     }
 
-    fn range(&mut self, yaml: &Yaml) -> Option<[Arc<Expr>; 2]> {
+    pub(super) fn range(&mut self, yaml: &Yaml) -> Option<[Arc<Expr>; 2]> {
         if let [low, high] = Self::one_or_many(yaml) {
             return Some([self.expr(low), self.expr(high)]);
         }
@@ -182,10 +176,10 @@ impl Decoder<'_> {
         None
     }
 
-    fn wire(&mut self, name: Name, yaml: &Yaml, keys: &[&str]) -> Arc<WireDecl> {
+    pub(super) fn wire(&mut self, name: Name, yaml: &Yaml, keys: &[&str]) -> Arc<WireDecl> {
         let (fields, from) = self.long_or_short(yaml, "an output or a wire", keys);
         Arc::new(WireDecl {
-            from: from.map_or_else(|| Self::invalid(&name.span), |from| self.expr(from)),
+            from: from.map_or_else(|| Self::invalid(&name.span), |from| self.wiring(from)),
             name,
             ty: fields.get("type").and_then(|ty| self.name(ty, "a type")),
             grid: self.grid(fields),
@@ -195,52 +189,7 @@ impl Decoder<'_> {
         })
     }
 
-    fn block(&mut self, name: Name, yaml: &Yaml) -> BlockDecl {
-        let (Yaml::Map(entries, span), None) = (yaml, value_of(yaml, "from")) else {
-            return BlockDecl::Wire(self.wire(name, yaml, WIRE_KEYS));
-        };
-        let fields = Fields::unchecked(entries, span);
-        let Some(block_type) = self.block_type(&name, fields) else {
-            let (from, grid) = (Self::invalid(span), self.grid(fields));
-            return BlockDecl::Wire(Arc::new(WireDecl {
-                name,
-                from,
-                ty: None,
-                grid,
-                at: None,
-                unit: None,
-                about: None,
-            }));
-        };
-        let pins = entries.iter().filter(|(key, _)| !BLOCK_KEYS.contains(&&*key.key));
-        BlockDecl::Placed(Arc::new(PlacedDecl {
-            name,
-            block_type,
-            grid: self.grid(fields),
-            enable: fields.get("en").map(|enable| self.expr(enable)),
-            retain: fields.get("retain").map(|retain| self.expr(retain)),
-            pins: pins.map(|(pin, value)| (pin.clone(), self.setting(value))).collect(),
-            about: self.prose(fields.get("about")),
-        }))
-    }
-
-    fn block_type(&mut self, block: &Name, fields: Fields) -> Option<Name> {
-        if let Some(ty) = fields.get("type") {
-            return self.name(ty, "a block type");
-        }
-        let error = Diagnostic::new(Code::MissingValue, format!("the block `{block}` has no `type`"));
-        let misspelt = fields.entries.iter().find_map(|(key, _)| {
-            let no_space = key.key.starts_with("type:").then(|| "put a space after the colon of `type:`".into());
-            Some((key, no_space.or_else(|| did_you_mean(&key.text, ["type", "from"]))?))
-        });
-        self.report(match misspelt {
-            Some((key, help)) => error.at(&key.span).help(help),
-            None => error.at(&block.span).help("give it a `type`, or `from` if it is a named wire"),
-        });
-        None
-    }
-
-    fn grid(&mut self, fields: Fields) -> GridDecl {
+    pub(super) fn grid(&mut self, fields: Fields) -> GridDecl {
         let sizes = fields.get("grid").map_or_else(Vec::new, |yaml| match Self::one_or_many(yaml) {
             sizes @ ([_] | [_, _]) => sizes.iter().map(|size| self.expr(size)).collect(),
             _ => {

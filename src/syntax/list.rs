@@ -13,7 +13,9 @@ pub fn list_items<'y>(items: &'y [Yaml], span: &Span) -> Result<(Shape, Vec<&'y 
         Some(Yaml::List(first, _)) => {
             let rows = items.iter().map(|row| match row {
                 Yaml::List(row, _) if row.len() == first.len() => Ok(&row[..]),
-                other => Err(malformed(&format!("each row must be a list of {}, like the first", first.len()), other.span())),
+                other => {
+                    Err(malformed(&format!("each row must be a list of {}, like the first", first.len()), other.span()))
+                }
             });
             (Shape::board(items.len() as u32, first.len() as u32), rows.collect::<Result<_, _>>()?)
         }

@@ -1,12 +1,15 @@
 //! Text to tree: YAML, the sections of a diagram file, and expressions.
 
+mod block;
 mod comments;
 mod decode;
 mod expr;
 pub mod file;
 pub mod lexer;
 mod list;
+mod machine;
 pub mod panel;
+mod param;
 mod parser;
 pub mod tests;
 mod text;
@@ -17,12 +20,13 @@ pub use comments::{Remark, remarks, unfold};
 pub use decode::{Decoder, Fields};
 pub use expr::{Arm, Case, Expr, Label, Step, Term, TermId, TermKind, Word};
 pub use list::list_items;
+pub use machine::{MachineDecl, Ways};
 pub use parser::{INFIX, infix_operator};
 pub use text::{Name, Text};
 pub use tree::*;
 pub use yaml::{Yaml, read_yaml};
 
-/// The keys that a placed block has besides its pins. `with` is kept for options to come.
+/// The keys that a placed block has besides its pins.
 pub const RESERVED_PINS: [&str; 9] = ["type", "from", "grid", "outside", "about", "retain", "en", "eno", "with"];
 
 /// How deep brackets and YAML collections may nest.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Expr, Name, Text, Yaml};
+use super::{Expr, MachineDecl, Name, Text, Yaml};
 use crate::diagnostic::{Source, Span};
-use crate::value::Address;
+use crate::value::{Address, Shape};
 
 pub struct File {
     pub source: Arc<Source>,
@@ -65,12 +65,22 @@ impl Setting {
     }
 }
 
-/// `name: value`, or `name: {value, about}`.
+/// `name: value`, or a map with `value`, or with `map` and `key`.
 #[derive(Debug)]
 pub struct ParamDecl {
     pub name: Name,
+    /// With a `map`, the list of the values under `key`.
     pub value: Setting,
+    pub map: Option<TextMap>,
+    pub range: Option<[Arc<Expr>; 2]>,
     pub about: Option<Arc<str>>,
+}
+
+#[derive(Debug)]
+pub struct TextMap {
+    pub shape: Shape,
+    /// The place of each cell's character in the `key`.
+    pub cells: Vec<u32>,
 }
 
 /// The `grid` and `outside` keys.
@@ -140,8 +150,11 @@ pub struct PlacedDecl {
     pub grid: GridDecl,
     pub enable: Option<Arc<Expr>>,
     pub retain: Option<Arc<Expr>>,
-    /// Pins and params: every key but `type`, `grid`, `outside`, `about`, `retain` and `EN`.
+    /// Pins and params: every key but `type`, `grid`, `outside`, `about`, `retain` and `EN`, and the names
+    /// under `with`. A list is an expression here, unless it is a table.
     pub pins: Vec<(Name, Setting)>,
+    /// The ways of a `STATES` block.
+    pub machine: Option<Box<MachineDecl>>,
     pub about: Option<Arc<str>>,
 }
 
@@ -176,15 +189,17 @@ impl BlockDecl {
         }
     }
 
-    /// What drives it: a wire's expression, or a block's pins and `EN`.
+    /// What drives it: a wire's expression, or a block's pins, conditions and `EN`.
     pub fn expressions(&self) -> impl Iterator<Item = &Arc<Expr>> {
-        let (single, pins) = match self {
-            BlockDecl::Wire(wire) => (Some(&wire.from), &[][..]),
-            BlockDecl::Placed(placed) => (placed.enable.as_ref(), &placed.pins[..]),
+        let (single, pins, machine) = match self {
+            BlockDecl::Wire(wire) => (Some(&wire.from), &[][..], None),
+            BlockDecl::Placed(placed) => (placed.enable.as_ref(), &placed.pins[..], placed.machine.as_deref()),
         };
-        single.into_iter().chain(pins.iter().filter_map(|(_, setting)| match setting {
-            Setting::Expr(expr) => Some(expr),
-            Setting::List(..) => None,
-        }))
+        single.into_iter().chain(machine.into_iter().flat_map(MachineDecl::conditions)).chain(pins.iter().filter_map(
+            |(_, setting)| match setting {
+                Setting::Expr(expr) => Some(expr),
+                Setting::List(..) => None,
+            },
+        ))
     }
 }

@@ -5,7 +5,7 @@ use super::snapshot::write_value;
 use crate::elaborate::ProbeOptions;
 use crate::runtime::{Runtime, Violation};
 use crate::syntax::{Expr, Step, Term, TermKind, Text};
-use crate::value::{Shape, Value};
+use crate::value::{Shape, Value, fold_case};
 
 const MOST_VALUES: usize = 16;
 const MOST_CELLS: usize = 1024;
@@ -44,7 +44,10 @@ pub fn values_in(runtime: &mut Runtime, expr: &Expr, inside: Option<&str>) -> Ve
     let lines = |part: &str| {
         let part_expr = Expr::parse(Text::standalone("test", &format!("{prefix}{part}"))).ok()?;
         let probe = runtime.probe(&part_expr, &ProbeOptions::default()).ok()?;
-        Some(show(&one_line(part), probe.shape, runtime.values(&probe)))
+        // `idle = idle` would say nothing.
+        let is_own_value = runtime.netlist().constant(runtime.netlist().operands(probe.node).next()?);
+        let is_own_value = is_own_value.is_some_and(|value| fold_case(&value.to_string()) == fold_case(part));
+        (!is_own_value).then(|| show(&one_line(part), probe.shape, runtime.values(&probe)))
     };
     parts.into_iter().filter_map(lines).flatten().collect()
 }

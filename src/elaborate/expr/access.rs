@@ -5,15 +5,26 @@ use super::grids::GridFunction;
 use super::resolve::Resolver;
 use super::{Access, Base, Constancy, Facts, Kind, Meaning};
 use crate::diagnostic::Code;
-use crate::netlist::Outside;
+use crate::netlist::{Member, Outside};
 use crate::syntax::{Step, TermId, Word};
-use crate::value::Shape;
+use crate::value::{Constant, Shape};
 
 impl Checker<'_, '_> {
     pub(super) fn path(&mut self, term: TermId, name: &Word, steps: &[Step]) -> Outcome<Facts> {
         let function = self.grid_function_of(term).map(|(_, function)| function);
         if let Some(value) = (steps.is_empty() && function.is_none()).then(|| self.bare_value(name)).flatten() {
             return Ok(value);
+        }
+        let scope = &self.netlist.scopes[self.checked.site.scope];
+        if let (Some(GridFunction::Rows | GridFunction::Cols), Some(Member::Table(table)), []) =
+            (function, scope.member(&name.key), steps)
+        {
+            // Only its size is asked for.
+            let shape = Shape::board(table.rows, table.columns.len() as u32);
+            return Ok(Facts {
+                constancy: Constancy::Known(Constant::Grid(shape, [].into())),
+                ..varying(Kind::Integer, Meaning::Literal)
+            });
         }
         let reads_neighbours = matches!(function, Some(GridFunction::Neighbours(_)));
         let resolver = Resolver::new(self.netlist, self.workspace, &mut self.checked);
@@ -32,7 +43,11 @@ impl Checker<'_, '_> {
         access.levels.iter().try_for_each(|level| self.indices(term, level.shape, &level.indices, level.outside))?;
         if let Some((name, GridFunction::Neighbours(stencil))) = self.grid_function_of(term) {
             let whole = Some(self.neighbours(term, &mut access, name, stencil)?);
-            return self.finish(term, Facts { whole, ..varying(kind, Meaning::Access(access)) }, Some(Constancy::Varies));
+            return self.finish(
+                term,
+                Facts { whole, ..varying(kind, Meaning::Access(access)) },
+                Some(Constancy::Varies),
+            );
         }
         let constancy = match &access.base {
             Base::Constant(constant) if access.levels.iter().all(|level| level.indices.is_empty()) => {

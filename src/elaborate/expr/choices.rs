@@ -37,7 +37,11 @@ pub fn record(netlist: &mut Netlist, checked: &Checked, nodes: &[Option<NodeId>]
                 let (text, range) = checked.expr.locate(&terms[value].range);
                 Arm { text: text.clone(), range, condition }
             };
-            netlist.choices.push(Choice { scope: checked.site.scope, arms: arms.into_iter().map(arm).collect(), within });
+            netlist.choices.push(Choice {
+                scope: checked.site.scope,
+                arms: arms.into_iter().map(arm).collect(),
+                within,
+            });
         }
     }
 }

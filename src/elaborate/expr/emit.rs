@@ -78,12 +78,15 @@ impl Emitter<'_, '_> {
         if let Some(term) = facts.neighbours.filter(|_| open.is_none() || open == checked.site.grid) {
             let written = checked.expr.source(&checked.expr.terms[term].range);
             let message = format!("`{written}` is several values for each cell, and one is needed here");
-            let help = format!("reduce them, as in ANY({written}) or SUM({written}), or wire them to a macro's grid input");
+            let help =
+                format!("reduce them, as in ANY({written}) or SUM({written}), or wire them to a macro's grid input");
             return Err(Some(checked.error(term, Code::GridShape, message).help(help)));
         }
         // A list may be written flat for a grid of rows and columns.
         let is_list = matches!(checked.expr.terms[root].kind, TermKind::List(..));
-        let fills = |whole: Shape, wanted: Shape| whole == wanted || (is_list && !whole.two_d && whole.cells() == wanted.cells());
+        let fills = |whole: Shape, wanted: Shape| {
+            whole == wanted || (is_list && !whole.two_d && whole.cells() == wanted.cells())
+        };
         let error = match (facts.whole, open.map(|axis| self.netlist.spaces.shape(axis))) {
             _ if facts.kind == Kind::Unknown => return Err(None),
             (Some(whole), None) => checked
@@ -174,7 +177,9 @@ impl Emitter<'_, '_> {
         // Outermost first: an inner index may use the outer grid's axis in the sense of this pin's cell.
         for (level, axis) in access.levels.iter().zip(axes) {
             let indices = match (&level.indices[..], level.stencil) {
-                (_, Some(stencil)) => emit_forms::neighbour_indices(self.netlist, stencil, self.checked.site.grid, open),
+                (_, Some(stencil)) => {
+                    emit_forms::neighbour_indices(self.netlist, stencil, self.checked.site.grid, open)
+                }
                 ([], _) => vec![self.position(Coordinate::Index, open)],
                 _ => self.indices(level),
             };

@@ -79,9 +79,15 @@ fn concatenate(netlist: &mut Netlist, parts: &[Part], axis: AxisId) -> NodeId {
 }
 
 /// The row and column of each neighbour of a cell of `grid`, along `open`.
-pub fn neighbour_indices(netlist: &mut Netlist, stencil: Stencil, grid: Option<AxisId>, open: Option<AxisId>) -> Vec<NodeId> {
+pub fn neighbour_indices(
+    netlist: &mut Netlist,
+    stencil: Stencil,
+    grid: Option<AxisId>,
+    open: Option<AxisId>,
+) -> Vec<NodeId> {
     let index = |coordinate| {
-        let step = |&(down, right): &(i8, i8)| i32::from(if coordinate == Coordinate::Row { down } else { right }).pack();
+        let step =
+            |&(down, right): &(i8, i8)| i32::from(if coordinate == Coordinate::Row { down } else { right }).pack();
         let steps = NodeKind::Table(Arc::new(Column::collect(Repr::I32, stencil.iter().map(step))));
         let steps = netlist.add_along(steps, Type::Dint, open);
         let own = netlist.add_along(NodeKind::Position(coordinate), Type::Dint, grid);

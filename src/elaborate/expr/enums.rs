@@ -89,7 +89,9 @@ impl Checker<'_, '_> {
         let (written, owners) = (self.checked.expr.source(&name.range), self.checked.enums_with(self.netlist, name));
         let names: Vec<&str> = owners.iter().take(12).map(|owner| owner.name()).collect();
         let message = format!("`{written}` is a value of {}, and nothing here says which", names.join(" and of "));
-        self.checked.error(term, Code::TypeMismatch, message).help(format!("give its type, as in {}#{written}", names[0]))
+        self.checked
+            .error(term, Code::TypeMismatch, message)
+            .help(format!("give its type, as in {}#{written}", names[0]))
     }
 }
 
@@ -119,7 +121,13 @@ impl<'a> Checked<'a> {
 
     /// Adds to a type error in a term that a declared name hides a value there. `wanted` is a type
     /// that the term meets from outside.
-    pub fn offer_hidden_value(&self, netlist: &Netlist, term: TermId, wanted: Option<Type>, error: Diagnostic) -> Diagnostic {
+    pub fn offer_hidden_value(
+        &self,
+        netlist: &Netlist,
+        term: TermId,
+        wanted: Option<Type>,
+        error: Diagnostic,
+    ) -> Diagnostic {
         if !matches!(error.code, Code::TypeMismatch | Code::NotConstant | Code::AmbiguousOutput) {
             return error;
         }
@@ -133,7 +141,8 @@ impl<'a> Checked<'a> {
                 let ty = Type::Enum(owner);
                 kind(inner) != Kind::Typed(ty) && (met.is_empty() || met.contains(&ty))
             };
-            let (owner, written) = (self.enums_with(netlist, name).into_iter().find(would_suit)?, self.expr.source(&name.range));
+            let (owner, written) =
+                (self.enums_with(netlist, name).into_iter().find(would_suit)?, self.expr.source(&name.range));
             Some(format!("the declared name `{written}` hides the enum's value: write {}#{written}", owner.name()))
         };
         error.maybe_help((first..=term).rev().find_map(offer))

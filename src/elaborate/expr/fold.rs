@@ -75,29 +75,39 @@ impl Checked<'_> {
     }
 
     /// One cell of an `IN`, a `CASE` or a list.
-    fn fold_form(&self, term: TermId, result: Kind, operands: &[(TermId, &Constant)], wanted: &[Kind], cell: usize) -> Folded<Scalar> {
+    fn fold_form(
+        &self,
+        term: TermId,
+        result: Kind,
+        operands: &[(TermId, &Constant)],
+        wanted: &[Kind],
+        cell: usize,
+    ) -> Folded<Scalar> {
         let operand = |inner: TermId| {
             let place = operands.partition_point(|&(earlier, _)| earlier < inner);
             ((inner, operands[place].1.cell(cell)), wanted[place])
         };
         let holds = |op, end: TermId| -> Folded<bool> {
             let ((subject, _), (end, kind)) = (operand(operands[0].0), operand(end));
-            let compared = self.fold_call(term, Function::Op(op), Kind::BOOL, [(subject, kind), (end, kind)].into_iter());
+            let compared =
+                self.fold_call(term, Function::Op(op), Kind::BOOL, [(subject, kind), (end, kind)].into_iter());
             Ok(compared? == Scalar::Typed(Value::boolean(true)))
         };
         let among = |labels: &[Label]| {
             labels.iter().try_fold(false, |any, label| -> Folded<bool> {
-                Ok(any | match label.high {
-                    None => holds(Op::Eq, label.low)?,
-                    Some(high) => holds(Op::Ge, label.low)? & holds(Op::Le, high)?,
-                })
+                Ok(any
+                    | match label.high {
+                        None => holds(Op::Eq, label.low)?,
+                        Some(high) => holds(Op::Ge, label.low)? & holds(Op::Le, high)?,
+                    })
             })
         };
         let chosen = match &self.expr.terms[term].kind {
             TermKind::In(_, labels) => return Ok(Scalar::Typed(Value::boolean(among(labels)?))),
             TermKind::Case(case) => {
                 let last = operands[operands.len() - 1].0;
-                let choose = |chosen, arm: &Arm| -> Folded<_> { Ok(if among(&arm.labels)? { arm.value } else { chosen }) };
+                let choose =
+                    |chosen, arm: &Arm| -> Folded<_> { Ok(if among(&arm.labels)? { arm.value } else { chosen }) };
                 case.arms.iter().try_fold(last, choose)?
             }
             _ => operands[cell].0,

@@ -45,7 +45,9 @@ impl Checker<'_, '_> {
         let ty = self.checked.facts[subject].kind.alone();
         if !(ty.is_integer() || ty.is_bit_string() || matches!(ty, Type::Enum(_))) {
             let message = format!("CASE chooses by an integer or an enum, not {}", self.checked.facts[subject].kind);
-            return Err(Some(self.checked.error(subject, Code::TypeMismatch, message).help("use IF, or IN for ranges")));
+            return Err(Some(
+                self.checked.error(subject, Code::TypeMismatch, message).help("use IF, or IN for ranges"),
+            ));
         }
         let ends: Vec<TermId> = case.labels().flat_map(|label| label.ends()).collect();
         // Like the `K` of a MUX, a plain number here does not take the type of the result.
@@ -74,7 +76,8 @@ impl Checker<'_, '_> {
     pub(super) fn list(&mut self, term: TermId, shape: Shape, items: &[TermId]) -> Outcome<Facts> {
         self.are_known(items)?;
         if let Some(&item) = items.iter().find(|&&item| self.checked.facts[item].whole.is_some()) {
-            let error = self.checked.error(item, Code::GridShape, "a list holds single values, and this is a whole grid");
+            let error =
+                self.checked.error(item, Code::GridShape, "a list holds single values, and this is a whole grid");
             return Err(Some(error.help("read one cell, as in g[0], or reduce it, as in ANY(g)")));
         }
         let kind = self.joined("a list has one type", items)?;
@@ -147,12 +150,19 @@ impl Checker<'_, '_> {
             return Ok(());
         };
         let (earlier, later, expr) = (one.low.min(other.low), one.low.max(other.low), self.checked.expr);
-        let value = if let Type::Enum(declared) = ty { declared.values()[shared as usize].clone() } else { shared.to_string() };
-        let error = self.checked.error(later, Code::DuplicateName, format!("two labels of this CASE overlap at {value}"));
+        let value =
+            if let Type::Enum(declared) = ty { declared.values()[shared as usize].clone() } else { shared.to_string() };
+        let error =
+            self.checked.error(later, Code::DuplicateName, format!("two labels of this CASE overlap at {value}"));
         Err(error.also_at(&expr.span(&expr.terms[earlier].range), "the other label"))
     }
 
-    fn check_complete(&self, term: TermId, runs: &[(i128, i128, &Label)], declared: EnumType) -> Result<(), Diagnostic> {
+    fn check_complete(
+        &self,
+        term: TermId,
+        runs: &[(i128, i128, &Label)],
+        declared: EnumType,
+    ) -> Result<(), Diagnostic> {
         let mut left: Vec<Option<&str>> = declared.values().iter().map(|value| Some(value.as_str())).collect();
         runs.iter().for_each(|&(low, high, _)| left[low as usize..=high as usize].fill(None));
         let left: Vec<&str> = left.into_iter().flatten().take(12).collect();

@@ -28,7 +28,9 @@ impl Checker<'_, '_> {
     /// A macro of the same name hides it.
     pub(super) fn grid_function(&self, name: &Word) -> Option<(&'static str, GridFunction)> {
         let macros = &self.netlist.scopes[self.checked.site.scope].definition.vocabulary.macros;
-        GRID_FUNCTIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.key) && !macros.contains_key(&*name.key))
+        GRID_FUNCTIONS
+            .into_iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(&name.key) && !macros.contains_key(&*name.key))
     }
 
     /// The one that a term is the only operand of. It comes next, as a term follows its last operand.
@@ -39,7 +41,12 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub(super) fn grid_call(&mut self, term: TermId, (name, function): (&str, GridFunction), operands: &[TermId]) -> Outcome<Facts> {
+    pub(super) fn grid_call(
+        &mut self,
+        term: TermId,
+        (name, function): (&str, GridFunction),
+        operands: &[TermId],
+    ) -> Outcome<Facts> {
         let &[operand] = operands else {
             let message = format!("{name} takes one grid, but is given {}", operands.len());
             return Err(Some(self.checked.error(term, Code::MissingPin, message)));
@@ -70,7 +77,10 @@ impl Checker<'_, '_> {
         match access.levels.iter_mut().find(|level| level.indices.is_empty()).filter(|_| !indexed_by_grid) {
             Some(level) if level.shape == own => level.stencil = Some(stencil),
             Some(level) => {
-                return Err(Some(error(format!("{name} needs a grid of {own} here, and this is one of {}", level.shape))));
+                return Err(Some(error(format!(
+                    "{name} needs a grid of {own} here, and this is one of {}",
+                    level.shape
+                ))));
             }
             None => return Err(Some(error(format!("{name} takes a whole grid")).help("name a grid without an index"))),
         }
@@ -81,8 +91,10 @@ impl Checker<'_, '_> {
     pub(super) fn fill_star(&mut self, term: TermId, access: &Access) -> Outcome<()> {
         let expr = self.checked.expr;
         let is_star = |index: TermId| matches!(expr.terms[index].kind, TermKind::Star);
-        let Some((level, place)) =
-            access.levels.iter().find_map(|level| Some((level, level.indices.iter().position(|&index| is_star(index))?)))
+        let Some((level, place)) = access
+            .levels
+            .iter()
+            .find_map(|level| Some((level, level.indices.iter().position(|&index| is_star(index))?)))
         else {
             return Ok(());
         };
@@ -96,7 +108,8 @@ impl Checker<'_, '_> {
         let fixed = self.checked.fixed_indices(&[other]).map(|fixed| fixed[0]);
         if let Some(fixed) = fixed.filter(|fixed| !(0..sizes[1 - place].into()).contains(fixed)) {
             let line = ["column", "row"][place];
-            let error = self.checked.error(term, Code::OffGrid, format!("{line} {fixed} is off this grid of {}", level.shape));
+            let error =
+                self.checked.error(term, Code::OffGrid, format!("{line} {fixed} is off this grid of {}", level.shape));
             return Err(Some(error.help(format!("{line}s count from 0, so the last is {}", sizes[1 - place] - 1))));
         }
         let shape = Shape::line(sizes[place]);

@@ -175,7 +175,8 @@ impl Checked<'_> {
 
     /// The cells of a grid that constant indices name: one, a row or a column, or with no index all.
     pub fn fixed_places(&self, level: &Level) -> Option<Vec<usize>> {
-        let indices: Vec<&Constant> = level.indices.iter().map(|&index| self.facts[index].constant()).collect::<Option<_>>()?;
+        let indices: Vec<&Constant> =
+            level.indices.iter().map(|&index| self.facts[index].constant()).collect::<Option<_>>()?;
         let Some(count) = indices.iter().map(|index| index.cells().len()).max() else {
             return Some((0..level.shape.cells()).collect());
         };

@@ -58,7 +58,8 @@ impl Planner<'_, '_> {
                 Meaning::Call(_, wanted) | Meaning::Form(wanted) => wanted[place],
                 _ => checked.facts[operand].kind,
             };
-            let follows_result = matches!(facts.meaning, Meaning::Call(..) | Meaning::Form(_)) && facts.kind.typed().is_none();
+            let follows_result =
+                matches!(facts.meaning, Meaning::Call(..) | Meaning::Form(_)) && facts.kind.typed().is_none();
             let wanted = match kind {
                 Kind::Typed(ty) => ty,
                 _ if follows_result => own,

@@ -6,7 +6,9 @@ use super::check::Outcome;
 use super::{Access, Base, Checked, Kind, Level, Mode, does_not_fit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
-use crate::netlist::{AxisId, BlockId, BlockKind, Border, Coordinate, Member, Netlist, Outside, Scope, SignalId};
+use crate::netlist::{
+    AxisId, BlockId, BlockKind, Border, Coordinate, Member, Netlist, Outside, ParamTable, Scope, SignalId,
+};
 use crate::syntax::{Step, TermId, Word};
 use crate::value::{Constant, Scalar, Shape, Type, Value, fold_case};
 
@@ -21,6 +23,7 @@ pub struct Resolver<'r, 'a> {
 
 enum Place {
     Block(BlockId),
+    Table(Arc<ParamTable>),
     End(Base),
 }
 
@@ -39,6 +42,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
                     last = field;
                     self.field(block, field, steps[number + 1..].iter().any(|step| matches!(step, Step::Field(_))))?
                 }
+                (Step::Field(field), Place::Table(table)) => {
+                    last = field;
+                    Place::End(self.column(&table, field, Some(&field.key))?)
+                }
                 (Step::Field(field), Place::End(_)) => {
                     let message =
                         format!("`{}` is not a block, so it has no `{}`", self.written(last), self.written(field));
@@ -48,6 +55,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
         let base = match place {
             Place::Block(block) => self.only_output(block, last)?,
+            Place::Table(table) => self.column(&table, last, None)?,
             Place::End(base) => base,
         };
         let kind = self.kind(&base);
@@ -129,6 +137,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 Err(Some(self.error(name, Code::TypeMismatch, message)))
             }
             Member::Param(constant) => Ok(self.constant(constant.clone())),
+            Member::Table(table) => {
+                self.enter_param(Some(Shape::line(table.rows)));
+                Ok(Place::Table(Arc::clone(table)))
+            }
             &Member::Signal(signal) => Ok(Place::End(self.signal(signal))),
             &Member::Block(id) => {
                 let block = &self.netlist.blocks[id];
@@ -146,11 +158,41 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     fn constant(&mut self, constant: Constant) -> Place {
-        // A param is the same in every cell of the grids on the way to it.
+        self.enter_param(constant.shape());
+        Place::End(Base::Constant(constant))
+    }
+
+    /// A param is the same in every cell of the grids on the way to it.
+    fn enter_param(&mut self, shape: Option<Shape>) {
         self.levels.clear();
         self.borders.clear();
-        self.enter(constant.shape(), None, None);
-        Place::End(Base::Constant(constant))
+        self.enter(shape, None, None);
+    }
+
+    /// The column of that `key`, or the only one.
+    fn column(&mut self, table: &ParamTable, word: &Word, key: Option<&str>) -> Outcome<Base> {
+        let found =
+            table.columns.iter().find(|column| key.map_or(table.columns.len() == 1, |key| *column.name.key == *key));
+        let Some(column) = found else {
+            let (written, names) = (self.written(word), table.columns.iter().map(|column| &*column.name.text));
+            let error = match key {
+                Some(_) => self.error(word, Code::UnknownPin, format!("this table has no column `{written}`")),
+                None => {
+                    self.error(word, Code::AmbiguousOutput, format!("`{written}` is a table: name one of its columns"))
+                }
+            };
+            let listed = format!("its columns are: {}", names.clone().take(12).collect::<Vec<_>>().join(", "));
+            return Err(Some(error.help(listed).maybe_help(self.workspace.suggest(
+                written,
+                names,
+                table.columns.len(),
+            ))));
+        };
+        if key.is_some() {
+            self.spell(word, &column.name.text);
+        }
+        self.enter(column.shape, None, None);
+        Ok(Base::Constant(column.cells.clone()))
     }
 
     fn signal(&mut self, id: SignalId) -> Base {
@@ -172,6 +214,9 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let (written, outputs) = (self.written(name), &self.netlist.blocks[block].outputs);
         let error = match outputs[..] {
             [output] => return Ok(self.output(block, output)),
+            [state, ..] if matches!(self.netlist.blocks[block].kind, BlockKind::States(_)) => {
+                return Ok(self.output(block, state));
+            }
             [] => self.error(name, Code::AmbiguousOutput, format!("`{written}` has no outputs")),
             [first, ..] => self
                 .error(name, Code::AmbiguousOutput, format!("`{written}` has several outputs: {}", self.list(outputs)))
@@ -213,7 +258,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let (netlist, probing) = (self.netlist, self.checked.site.mode.looks_inside());
         let block = &netlist.blocks[id];
         let inside = if let BlockKind::Macro(scope) = block.kind { Some(&netlist.scopes[scope]) } else { None };
-        let named = |signal: &SignalId| netlist.signals[*signal].name.eq_ignore_ascii_case(&field.key);
+        let named = |signal: &SignalId| fold_case(&netlist.signals[*signal].name) == *field.key;
         let output = match inside {
             Some(inside) => inside.definition.outputs.get(&*field.key).map(|&place| block.outputs[place]),
             None => block.outputs.iter().copied().find(named),
@@ -278,7 +323,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
                     (scalar, span)
                 }
             };
-            let may_stray = (reads_neighbours && level.indices.is_empty()) || level.indices.iter().any(|&index| self.checked.facts[index].constant().is_none());
+            let may_stray = (reads_neighbours && level.indices.is_empty())
+                || level.indices.iter().any(|&index| self.checked.facts[index].constant().is_none());
             match scalar.fit(ty) {
                 Some(value) => level.outside = Outside::Value(value.bits()),
                 None if may_stray && matches!(self.checked.site.mode, Mode::Wiring | Mode::Rule) => {

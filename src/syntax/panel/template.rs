@@ -94,8 +94,9 @@ pub fn parse_template(text: &Text) -> Result<Vec<Piece>, Diagnostic> {
 }
 
 fn hole(inside: Text) -> Result<Piece, Diagnostic> {
-    // `:=` names an argument.
-    let Some(colon) = inside.value.rfind(':').filter(|&colon| !inside.value[colon..].starts_with(":=")) else {
+    // `:=` names an argument, and the colons of a CASE come before its end.
+    let is_format = |rest: &str| !rest.starts_with(":=") && !rest.to_ascii_uppercase().contains("END_CASE");
+    let Some(colon) = inside.value.rfind(':').filter(|&colon| is_format(&inside.value[colon..])) else {
         return Ok(Piece::Hole(inside, Format::default()));
     };
     match Format::parse(inside.value[colon + 1..].trim()) {

@@ -60,7 +60,8 @@ pub fn parse(text: &Text) -> Parsed<Box<[Term]>> {
     }
     let mut lexer = Lexer::new(&text.value);
     let (token, range) = lexer.next_token();
-    let mut parser = Parser { text, lexer, token, range, consumed: 0, terms: Vec::new(), depth: 0, cases: OnceCell::new() };
+    let mut parser =
+        Parser { text, lexer, token, range, consumed: 0, terms: Vec::new(), depth: 0, cases: OnceCell::new() };
     parser.expression()?;
     if parser.token != Token::End {
         return Err(parser.expected("an operator or the end of the expression"));

@@ -86,7 +86,9 @@ impl Parser<'_> {
             return self.nested(Self::expression);
         }
         if !may_be_star {
-            return Err(self.expected("an index").help("a row is g[r, *], a column g[*, c], and the whole grid just g"));
+            return Err(self
+                .expected("an index")
+                .help("a row is g[r, *], a column g[*, c], and the whole grid just g"));
         }
         self.advance();
         Ok(self.push(start, TermKind::Star))

@@ -35,6 +35,8 @@ pub struct Builder<'a> {
     depth: usize,
     /// The greatest depth reached in the innermost open collection.
     deepest: usize,
+    /// The latest key of each open map, folded.
+    keys: Vec<Option<Arc<str>>>,
 }
 
 struct Anchored {
@@ -55,7 +57,19 @@ pub struct Opened {
 impl<'a> Builder<'a> {
     pub fn new(source: &'a Arc<Source>, tokens: &'a [Token], found: &'a mut Diagnostics) -> Builder<'a> {
         let (anchors, recent) = (FxHashMap::default(), vec![None; RECENT]);
-        Builder { source, tokens, found, last: 0..0, anchors, recent, weight: 0, aliased: 0, depth: 0, deepest: 0 }
+        Builder {
+            source,
+            tokens,
+            found,
+            last: 0..0,
+            anchors,
+            recent,
+            weight: 0,
+            aliased: 0,
+            depth: 0,
+            deepest: 0,
+            keys: Vec::new(),
+        }
     }
 
     fn take(&mut self, kind: Kind) -> Option<Token> {
@@ -149,6 +163,7 @@ impl<'a> Builder<'a> {
 
     pub fn open_map(&mut self) -> Opened {
         let anchor = self.take_anchor_unless_a_keys();
+        self.keys.push(None);
         self.open(anchor)
     }
 
@@ -182,13 +197,19 @@ impl<'a> Builder<'a> {
     }
 
     pub fn key(&mut self, key: Yaml) -> Result<Name, Diagnostic> {
-        match key {
-            Yaml::Scalar(Text { value, span }) => Ok(Name { key: self.shared(&fold_case(&value)), text: value, span }),
-            other => Err(Diagnostic::new(Code::Yaml, "a key must be text").at(other.span())),
-        }
+        let Yaml::Scalar(Text { value, span }) = key else {
+            return Err(Diagnostic::new(Code::Yaml, "a key must be text").at(key.span()));
+        };
+        // The keys of a text map's `key` are characters, whose letter case counts.
+        let is_exact =
+            matches!(&self.keys[..], [.., Some(section), _, Some(key), _] if &**section == "params" && &**key == "key");
+        let key = if is_exact { Arc::clone(&value) } else { self.shared(&fold_case(&value)) };
+        self.keys.last_mut().into_iter().for_each(|latest| *latest = Some(Arc::clone(&key)));
+        Ok(Name { key, text: value, span })
     }
 
     pub fn close_map(&mut self, opened: Opened, written: Vec<(Name, Yaml)>) -> Yaml {
+        self.keys.pop();
         let is_merge = |key: &Name| key.span.text() == "<<";
         let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();
         seen.reserve(written.len());

@@ -65,8 +65,10 @@ impl Holder {
             Holder::Delay(delay) => &netlist.delays[delay],
         };
         match netlist.signals[delay.signal].owner {
-            Owner::Block(block) if !delay.hidden => netlist.block_path(block, None),
-            _ => format!("{} (held)", netlist.signal_path(delay.signal)),
+            _ if delay.hidden => format!("{} (held)", netlist.signal_path(delay.signal)),
+            // So a STATES block takes over the state of a DELAY that had its name.
+            Owner::Block(block) if netlist.blocks[block].outputs[0] == delay.signal => netlist.block_path(block, None),
+            _ => netlist.signal_path(delay.signal),
         }
     }
 }

@@ -77,6 +77,7 @@ fn block(live: &Live, id: BlockId, output: Option<Tap>) -> Description {
     let of_type = match netlist.blocks[id].kind {
         BlockKind::Macro(inside) => netlist.scopes[inside].definition.decl.about.as_deref(),
         BlockKind::Delay(_) => Some("Gives what it stored in an earlier scan."),
+        BlockKind::States(_) => Some("A state machine. It changes in the scan after a way's condition held."),
         BlockKind::Function(_) => None,
     };
     summary.extend(about(netlist.blocks[id].decl.about.as_deref().or(of_type)));
