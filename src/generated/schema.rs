@@ -19,7 +19,7 @@ type Object = Map<String, Value>;
 const DECODED: &[(&str, &[&str], &[&str])] = &[
     ("file", file::FILE_KEYS, &[]),
     ("macro", file::MACRO_KEYS, &[]),
-    ("param", file::PARAM_KEYS, &["value"]),
+    ("param", file::PARAM_KEYS, &[]),
     ("input", file::INPUT_KEYS, &["type"]),
     ("wire", file::WIRE_KEYS, &["from"]),
     ("output", file::OUTPUT_KEYS, &["from"]),
@@ -108,13 +108,18 @@ fn add_blocks(definitions: &mut Object) {
     let library = || bundled::library().unwrap().iter().flat_map(|unit| &unit.file.macros);
     let names = library()
         .map(|block| block.name.to_string())
-        .chain(["DELAY".into()])
+        .chain(["DELAY".into(), "STATES".into()])
         .chain(Function::all().map(|function| function.to_string()));
     definitions.insert("block_type".into(), json!({"type": "string", "examples": names.collect::<Vec<_>>()}));
     definitions.insert("type".into(), json!({"type": "string", "examples": Type::ELEMENTARY.map(Type::name)}));
     definitions.extend(library().map(|block| (block.name.to_string(), pins(block))));
-    definitions["block"]["additionalProperties"] = reference("setting");
-    definitions["block"]["allOf"] = library().map(|block| reference(&block.name.text)).collect();
+    definitions["param"]["anyOf"] = json!([{"required": ["value"]}, {"required": ["map", "key"]}]);
+    definitions["block"]["additionalProperties"] = reference("constant");
+    definitions["block"]["allOf"] = library().map(|block| &*block.name.text).chain(["STATES"]).map(reference).collect();
+    // A macro may have pins of these names too.
+    let states = json!({"type": ["object", "null"], "additionalProperties": reference("ways")});
+    definitions["block"]["properties"]["states"] = json!({"anyOf": [reference("constant"), states]});
+    definitions["block"]["properties"]["any"] = json!({"anyOf": [reference("constant"), reference("ways")]});
 }
 
 /// The words that the panel compiler lists when it meets the key `unknown`.

@@ -14,10 +14,24 @@ shapes:
   named_scalars: {type: &map [object, "null"], additionalProperties: {is: scalar}}
   named_settings: {type: *map, additionalProperties: {is: setting}}
   enums: {type: *map, additionalProperties: {type: array, items: {is: scalar}, minItems: 1}}
-  params: {type: *map, additionalProperties: {anyOf: [{is: setting}, {is: param}]}}
+  table: {type: array, items: {type: object, additionalProperties: {is: setting}}, minItems: 1}
+  constant: {anyOf: [{is: setting}, {is: table}]}
+  named_constants: {type: *map, additionalProperties: {is: constant}}
+  params: {type: *map, additionalProperties: {anyOf: [{is: constant}, {is: param}]}}
+  ways: {anyOf: [{is: named_settings}, {type: array, items: {is: named_settings}}]}
+  STATES:
+    if: {properties: {type: {const: STATES}}}
+    then:
+      description: A state machine. It changes in the scan after a way's condition held.
+      properties:
+        of: {description: The enum whose values are its states.}
+        INIT: {description: "The first state: a constant. By default it is the enum's first value."}
+        RUN: {description: "While this is FALSE, only the ways under `any` apply."}
+        states: {description: "Each state's ways out: `{target: condition}`, or a list of those in order of priority."}
+        any: {description: "Ways out of every state, which beat a state's own."}
   inputs: {type: *map, additionalProperties: {anyOf: [{is: type}, {is: input}]}}
-  outputs: {type: *map, additionalProperties: {anyOf: [{is: scalar}, {is: output}]}}
-  blocks: {type: *map, additionalProperties: {anyOf: [{is: scalar}, {is: wire}, {is: block}]}}
+  outputs: {type: *map, additionalProperties: {anyOf: [{is: setting}, {is: output}]}}
+  blocks: {type: *map, additionalProperties: {anyOf: [{is: setting}, {is: wire}, {is: block}]}}
   macros: {type: *map, additionalProperties: {is: macro}}
 
   tests: {type: *map, additionalProperties: {is: test}}
@@ -51,7 +65,7 @@ shapes:
 maps:
   macro: &macro
     about: &about [scalar, What it is for.]
-    params: [params, "Constants: a value, a constant expression, a list, a list of lists, or a type's name."]
+    params: [params, "Constants: a value, a constant expression, a list, a list of lists, a table, or a type's name."]
     inputs: [inputs, "Each is `name: TYPE`, or `name: {type, init, ...}`."]
     blocks: [blocks, "Each is `name: {type: BLOCK, PIN: expression}`, or a named wire, `name: expression`."]
     outputs: [outputs, "Each is `name: expression`, or `name: {from: expression, ...}`."]
@@ -62,7 +76,7 @@ maps:
     name: [scalar, The diagram's title. By default it is the file's name.]
     cycle: [duration, The scan period. By default it is 10ms.]
     use: [scalars, "Files, relative to this one, whose macros, enums and diagrams come into scope."]
-    enums: [enums, "Each is `Phase: [idle, running]`, a type whose values are written Phase#idle."]
+    enums: [enums, "Each is `Phase: [idle, running]`, a type whose values are written idle or Phase#idle."]
     macros: [macros, New block types.]
     panel: [panel, The operator's view.]
     tests: [tests, "Tests by name, for `scanloop test`."]
@@ -72,7 +86,10 @@ maps:
     after: [scalar, "`watch` runs scans until this holds."]
     waves: [scalars, The expressions in the waves at first.]
   param:
-    value: [setting, Its default value.]
+    value: [constant, Its default value.]
+    map: [scalars, "A grid drawn in characters, in place of `value`: a list of rows, or one text of lines."]
+    key: [named_scalars, The value of each character of the `map`. Letter case counts.]
+    range: [pair, "[low, high]. A value outside it is an error."]
     about: *about
   input:
     type: [type, Its type.]
@@ -87,7 +104,7 @@ maps:
     unit: &unit [scalar, The unit to show beside the value.]
     about: *about
   wire: &wire
-    from: [scalar, Its expression.]
+    from: [setting, "Its expression, or a list of them for a grid."]
     type: [type, Its type. By default it is that of the expression.]
     grid: *grid
     outside: *outside
@@ -97,16 +114,17 @@ maps:
     <<: *wire
     at: *at
   block:
-    type: [block_type, "A function, DELAY, a library block or a macro."]
+    type: [block_type, "A function, DELAY, STATES, a library block or a macro."]
     grid: *grid
     outside: *outside
     about: *about
     retain: *retain
-    EN: [scalar, "While this is FALSE, the outputs hold and nothing is stored."]
+    with: [scalars, "Pins and params that are wired to their own names: `with: [start]` is `start: start`."]
+    EN: [setting, "While this is FALSE, the outputs hold and nothing is stored."]
   test:
     about: *about
     block: [block_type, A macro to test by itself.]
-    params: [named_settings, Values for params.]
+    params: [named_constants, Values for params.]
     seed: [scalar, The value of SEED.]
     fails: [scalar, The label of an `always` that the test is meant to break.]
     steps: [steps, "What to set, run and expect, in order."]
