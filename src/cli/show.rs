@@ -29,6 +29,25 @@ Outputs
   OUT  What IN was SCANS scans ago.
 ";
 
+const STATES: &str = "\
+STATES
+
+A state machine. It changes in the scan after a way's condition held.
+
+Keys
+  of      The enum whose values are its states.
+  INIT    The first state: a constant. By default it is the enum's first value.
+  states  Each state's ways out: {target: condition}, or a list of those in order of priority.
+  any     Ways out of every state, which beat a state's own.
+  RUN     While it is FALSE, only `any` applies, and T stands still.
+
+Outputs
+  OUT      The state, which the block's name alone also gives.
+  T        The time in this state: 0s in its first scan.
+  ENTERED  TRUE in a state's first scan.
+  NEXT     The state of the next scan.
+";
+
 /// Describe a library block or a diagram: its pins and its source
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,6 +87,9 @@ fn built_in(name: &str) -> Result<String> {
     if name.eq_ignore_ascii_case("DELAY") {
         return Ok(DELAY.into());
     }
+    if name.eq_ignore_ascii_case("STATES") {
+        return Ok(STATES.into());
+    }
     if let Some(function) = Function::named(name) {
         let (pins, extensible) = function.pins();
         let pins = pins.join(", ") + if extensible { ", ..." } else { "" };
@@ -87,7 +109,9 @@ fn describe(netlist: &Netlist) -> String {
     let mut text = format!("{}\n", printable(netlist.name()));
     text.extend(declared.about.iter().map(|about| format!("\n{}", text::paragraph(about))));
     let params = declared.params.iter().map(|param| {
-        [param.name.to_string(), String::new(), default(&param.value), param.about.as_deref().unwrap_or("").into()]
+        let value = param.map.as_ref().map_or_else(|| default(&param.value), |map| format!("= a map of {}", map.shape));
+        let range = param.range.as_ref().map(|[low, high]| format!("{} to {}", low.text.value, high.text.value));
+        [param.name.to_string(), range.unwrap_or_default(), value, param.about.as_deref().unwrap_or("").into()]
     });
     let sections: [(&str, Vec<[String; 4]>); 3] = [
         ("Params", params.collect()),

@@ -83,8 +83,8 @@ fn messages_name_the_true_cause() {
         ("inputs: {n: INT}\noutputs: {x: 0 < n < 10}", "write 0 < n AND n < 10"),
         ("enums: {Step: [a]}\nblocks: {c: {type: CHANGED, IN: Step#a}}\noutputs: {x: c}", "`of: Step`"),
         ("inputs: {k: INT}\noutputs: {g: {grid: 4, type: BOOL, from: 'g[index + k]'}}", "reading every cell"),
-        ("params: {p: [{a: 1}]}\noutputs: {x: 1}", "this is a map"),
-        ("blocks: {s: {type: SEQUENCER, grid: 2, N: 2, TIMES: [row, 1]}}", "a list is the same for all cells"),
+        ("params: {p: [1, {a: 1}]}\noutputs: {x: 1}", "this is a map"),
+        ("inputs: {g: {type: INT, grid: 2, init: [row, 1]}}", "list is the same for all cells"),
         ("inputs: {n: INT}\noutputs: {x: (n // 2) + 1}", "`//` starts a comment"),
     ];
     for (yaml, cause) in cases {
