@@ -6,6 +6,7 @@
 mod build;
 mod chain;
 mod choice;
+mod drift;
 mod evaluate;
 mod gate;
 mod machine;
@@ -20,6 +21,7 @@ mod table;
 use rustc_hash::FxHashMap;
 
 pub use choice::{Arm, Choice};
+pub use drift::Drift;
 pub use evaluate::{Evaluator, State};
 pub use gate::Gate;
 pub use machine::{Machine, Way};
