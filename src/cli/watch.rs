@@ -70,8 +70,8 @@ pub fn load_test(args: &ScreenArgs, name: &str) -> Result<Setup> {
         };
         script.add(scan, event);
     }
-    let Replay { options, scans, failure, watched, .. } = replay;
+    let Replay { options, scans, failure, missed, watched, .. } = replay;
     let subject = Subject { name: diagram.diagram.clone(), document, options, table: None };
-    let test = Some(TestRun { scans, failure, missed: None });
+    let test = Some(TestRun { scans, failure, missed });
     Ok(Setup { subject, runtime, script, watched, warnings: Diagnostics::default(), test })
 }

@@ -10,6 +10,7 @@ mod control;
 mod default;
 mod look;
 mod operator;
+mod showing;
 mod style;
 #[cfg(test)]
 mod tests;

@@ -61,6 +61,8 @@ pub struct Bench {
     pub screen: Option<Box<dyn Screen>>,
     /// Each action with the scan in which it takes effect, if they are being kept.
     pub log: Option<Vec<(u64, Action)>>,
+    /// The expression that was not as expected, and its first such cell.
+    pub missed: Option<(String, usize)>,
 }
 
 impl Bench {
@@ -165,6 +167,7 @@ impl Bench {
     fn judge(&mut self, conditions: &[Condition], turn: u64, manner: impl Fn() -> String) -> Progress {
         for condition in conditions {
             if let Some(cell) = condition.first_miss(&self.runtime, turn) {
+                self.missed = Some((condition.expr.text.value.to_string(), cell));
                 return Err(Stop::Failed(condition.failure(&mut self.runtime, turn, cell, &manner())));
             }
         }

@@ -76,6 +76,8 @@ pub struct Replay {
     pub failure: Option<(u64, String)>,
     /// The failure in full, with its place and values.
     pub report: String,
+    /// The expression that was not as expected then, and its first such cell.
+    pub missed: Option<(String, usize)>,
     /// What its snapshot lists.
     pub watched: Vec<Arc<Expr>>,
 }
@@ -103,11 +105,12 @@ fn record(document: &Document, name: &str, settings: Settings, run: fn(&mut Tria
         Verdict::Failed(failure) => Some((failure.scan.unwrap_or(scans).min(scans), failure.message)),
         Verdict::Error(errors) => return Err(errors),
     };
+    let missed = trial.bench.missed.take();
     let (actions, watched) = (
         trial.bench.log.unwrap_or_default(),
         test.snapshot.iter().flat_map(|snapshot| snapshot.watched.clone()).collect(),
     );
-    Ok(Replay { options: subject::options(&test), seed: test.seed, actions, scans, failure, report, watched })
+    Ok(Replay { options: subject::options(&test), seed: test.seed, actions, scans, failure, report, missed, watched })
 }
 
 fn find(subject: &Subject, wanted: &str) -> Result<TestDecl> {

@@ -99,7 +99,7 @@ impl Subject {
         let open = settings.open_screen.filter(|_| test.uses_panel());
         let screen = open.map(|open| open(&self.document.project, &mut runtime)).transpose()?;
         let meter = goals.map(|goals| Meter::new(goals, &mut runtime));
-        let bench = Bench { runtime, snapshot, meter, screen, log: plan.search.is_some().then(Vec::new) };
+        let bench = Bench { runtime, snapshot, meter, screen, log: plan.search.is_some().then(Vec::new), missed: None };
         Ok(Trial { subject: self, test, settings, plan, vectors, bench, notes: Vec::new() })
     }
 }

@@ -46,7 +46,10 @@ impl Vectors {
             bench.run_up_to(before.saturating_add(row.scan))?;
             row.inputs.iter().for_each(|&(input, cell, value)| bench.apply(Action::Set { input, cell, value }));
             bench.run(1)?;
-            if misses(row, &bench.runtime, tolerance).next().is_some() {
+            let first_miss = misses(row, &bench.runtime, tolerance).next();
+            if let Some(miss) = first_miss {
+                let netlist = bench.runtime.netlist();
+                bench.missed = netlist.signal_at(miss.node).map(|output| (netlist.cell_path(output, miss.cell), 0));
                 let row = row.clone();
                 return Err(Stop::Failed(self.failure(&row, &bench.runtime, tolerance)));
             }

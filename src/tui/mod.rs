@@ -15,6 +15,7 @@ mod overlay;
 mod pane;
 mod panel;
 mod signals;
+mod sketch;
 mod terminal;
 mod theme;
 mod waves;

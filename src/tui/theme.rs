@@ -16,6 +16,7 @@ const TEAL: Color = Color::Indexed(31);
 const GREEN: Color = Color::Indexed(28);
 const ORANGE: Color = Color::Indexed(166);
 const VIOLET: Color = Color::Indexed(134);
+const GREY: Color = Color::Indexed(244);
 const RED: Color = Color::Indexed(196);
 
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +44,11 @@ impl Theme {
         Style::new().add_modifier(Modifier::DIM)
     }
 
+    /// The frames of cells, and wires on which nothing happens. Not every terminal dims lines.
+    pub fn outline(self) -> Style {
+        if self.colored { self.ink(GREY) } else { self.faint() }
+    }
+
     pub fn heading(self) -> Style {
         Style::new().add_modifier(Modifier::BOLD)
     }
@@ -55,6 +61,11 @@ impl Theme {
     /// A TRUE wire or value.
     pub fn on(self) -> Style {
         self.ink(GREEN)
+    }
+
+    /// What crosses a wire between cells, and makes something happen.
+    pub fn passing(self) -> Style {
+        self.ink(Color::Indexed(231)).bg(self.color(GREEN)).add_modifier(Modifier::BOLD)
     }
 
     /// Any value but a BOOL.

@@ -46,17 +46,15 @@ impl App {
     pub(super) fn show_last_move(&mut self) {
         if !self.debugger.timeline.is_past() {
             // A jump would drop the keys and clicks that wait their turn.
-            self.run_while(|app| app.debugger.timeline.events_at(app.debugger.scan() + 1).next().is_some());
+            self.run_while(|app| app.panes.panel.is_held_up(app.debugger.runtime()));
         }
         self.show_cells();
         match self.debugger.timeline.last_input() {
             _ if self.has_just_failed => {}
             Some(scan) => {
+                let way_back = if self.playing { ", and 4 returns to the game" } else { "" };
+                self.say(Tone::Plain, format!("the last move: . steps on, the comma steps back{way_back}"));
                 self.goto(scan);
-                self.message.get_or_insert_with(|| super::Message {
-                    text: format!("the last input came in scan {scan}: . steps on, and , back"),
-                    tone: Tone::Plain,
-                });
             }
             None => {
                 self.pause();

@@ -6,10 +6,10 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Widget, Wrap};
 
-use super::{App, Message, Run, Tone, view};
+use super::{App, Message, Panes, Run, Tone, view};
 use crate::debugger::Change;
 use crate::tui::action::PaneId;
-use crate::tui::layout::{Wishes, arrange};
+use crate::tui::layout::{Arrangement, Wishes, arrange};
 use crate::tui::pane::{Hint, Selection, hints};
 use crate::tui::theme::{self, Theme, put};
 
@@ -24,13 +24,7 @@ impl App {
         let (top, bottom) = (screen.rows().next()?, screen.rows().next_back().filter(|line| !line.is_empty())?);
         let body = Rect { y: screen.y + 1, height: screen.height.saturating_sub(2), ..screen };
         self.note_pending();
-        let alone = self.zoomed || self.is_with_player();
-        if !alone {
-            let panel = self.panes.panel.size(&view(&self.debugger, self.theme, true, self.run));
-            self.panel_size = (self.panel_size.0.max(panel.0), self.panel_size.1.max(panel.1));
-        }
-        let (waves, explaining) = (self.debugger.waves.len(), self.panes.why.as_ref().map(|pane| pane.first_rows));
-        let frames = arrange(body, &Wishes { focus: self.focus, alone, waves, explaining, panel: self.panel_size });
+        let frames = self.arrange(body);
         let is_bare = matches!(frames[..], [(PaneId::Panel, _)]) || body.height < 5;
         self.places = frames.into_iter().map(|(id, area)| (id, self.draw_pane(id, area, is_bare, buffer))).collect();
         self.draw_status(top, buffer);
@@ -49,6 +43,32 @@ impl App {
         None
     }
 
+    fn arrange(&mut self, body: Rect) -> Vec<(PaneId, Rect)> {
+        let (view, Panes { diagram, panel, why, .. }) =
+            (view(&self.debugger, self.theme, true, self.run), &mut self.panes);
+        let alone = self.zoomed || (self.playing && self.focus == PaneId::Panel);
+        if !alone {
+            let size = panel.size(&view);
+            self.panel_size = (self.panel_size.0.max(size.0), self.panel_size.1.max(size.1));
+        }
+        let grid = diagram.macro_grid(view.netlist()).filter(|_| !alone || self.focus == PaneId::Diagram);
+        let cells = grid.and_then(|grid| diagram.follow_board(&view, panel.sketch(&view, grid)));
+        let excerpts = grid.filter(|_| cells.is_some()).map(|grid| panel.excerpts(&view, grid)).unwrap_or_default();
+        let wishes = Wishes {
+            focus: self.focus,
+            alone,
+            waves: self.debugger.waves.len(),
+            keeps_waves: self.keeps_waves,
+            explaining: why.as_ref().map(|pane| pane.first_rows),
+            panel: self.panel_size,
+            cells,
+            boards: &excerpts.iter().map(|excerpt| excerpt.size).collect::<Vec<_>>(),
+        };
+        let Arrangement { frames, board } = arrange(body, &wishes);
+        self.excerpt = board.map(|board| excerpts[board]);
+        frames
+    }
+
     fn note_pending(&mut self) {
         let timeline = &self.debugger.timeline;
         let events =
@@ -64,13 +84,17 @@ impl App {
 
     /// Gives the area inside the frame.
     fn draw_pane(&mut self, id: PaneId, area: Rect, is_bare: bool, buffer: &mut Buffer) -> Rect {
-        let (pane, view) = self.pane(id);
         let inner = if is_bare { area } else { Block::bordered().inner(area) };
-        if !inner.is_empty() {
+        let excerpt = self.excerpt.filter(|_| id == PaneId::Panel);
+        if let Some(excerpt) = excerpt {
+            self.panes.panel.draw_excerpt(&view(&self.debugger, self.theme, false, self.run), excerpt, inner, buffer);
+        }
+        let (pane, view) = self.pane(id);
+        if !inner.is_empty() && excerpt.is_none() {
             pane.draw(&view, inner, buffer);
         }
         if !is_bare {
-            let (theme, title) = (view.theme, pane.title(&view));
+            let (theme, title) = (view.theme, if excerpt.is_some() { "Board".into() } else { pane.title(&view) });
             let title = format!(" {} ", theme::fit(&title, area.width.saturating_sub(4).into()));
             let (kind, edge, name) = match view.focused {
                 true => (BorderType::Thick, theme.accent(), theme.accent()),
@@ -89,6 +113,7 @@ impl App {
     fn draw_hints(&mut self, line: Rect, buffer: &mut Buffer) {
         let (on_panel, is_paused, theme) = (self.focus == PaneId::Panel, self.run == Run::Paused, self.theme);
         let (is_player, way_out) = (self.is_with_player(), if self.is_from_launcher { "back" } else { "quit" });
+        let way_back = hints(&[("4", "back to the game")][..usize::from(self.playing)]);
         let (pane, view) = self.pane(self.focus);
         let own = pane.hints(&view);
         let (first, rest) = own.split_at(own.len().min(1));
@@ -103,7 +128,10 @@ impl App {
             () if on_panel => ([&stepping[..], &hints(&[("tab", "diagram")]), &own].concat(), &last[..]),
             () => {
                 let more = hints(&[("tab", "pane"), ("b", "break"), ("z", "zoom")]);
-                ([&stepping[..], first, &hints(&[("f", "force"), ("w", "why")]), rest, &more].concat(), &last[..])
+                (
+                    [&stepping[..], &way_back, first, &hints(&[("f", "force"), ("w", "why")]), rest, &more].concat(),
+                    &last[..],
+                )
             }
         };
         let gap = if line.width > 100 { 3 } else { 2 };

@@ -93,7 +93,11 @@ impl App {
         }
         if is_press {
             self.searches_for_diagram &= target == PaneId::Signals;
-            (self.focus, self.grabbed) = (target, Some(target));
+            self.grabbed = Some(target);
+            // A board alone takes clicks, and leaves the keys to the cells beside it.
+            if target != PaneId::Panel || self.excerpt.is_none() {
+                self.focus = target;
+            }
         }
         if is_press && self.is_with_player() && !self.play_on() {
             return Vec::new();

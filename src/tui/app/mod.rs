@@ -21,7 +21,7 @@ use super::diagram::DiagramPane;
 use super::files::Files;
 use super::overlay::Overlay;
 use super::pane::{Pane, View};
-use super::panel::PanelPane;
+use super::panel::{Excerpt, PanelPane};
 use super::signals::SignalsPane;
 use super::theme::Theme;
 use super::waves::WavesPane;
@@ -62,6 +62,8 @@ pub struct App {
     /// Where the panes were last drawn, and the names on the status line that lead to the others.
     places: Vec<(PaneId, Rect)>,
     tabs: Vec<(PaneId, Rect)>,
+    /// The board that stood for the panel then, if one did.
+    excerpt: Option<Excerpt>,
     /// The most that the panel has asked for, so that the layout keeps still as its widgets come and go.
     panel_size: (u16, u16),
     /// A search began in the diagram, which gets the focus back.
@@ -150,6 +152,7 @@ impl App {
             theme,
             places: Vec::new(),
             tabs: Vec::new(),
+            excerpt: None,
             panel_size: (0, 0),
             searches_for_diagram: false,
             grabbed: None,

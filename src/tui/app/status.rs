@@ -47,8 +47,12 @@ impl App {
 
     /// Each with its key. A player is not troubled with them.
     fn hidden_panes(&self) -> Vec<(u8, PaneId)> {
-        let is_hidden = |&(_, pane): &(u8, PaneId)| self.places.iter().all(|&(shown, _)| shown != pane);
-        let all = [(1, PaneId::Diagram), (4, PaneId::Panel)].into_iter().filter(is_hidden);
+        let is_hidden = |&(_, pane): &(u8, PaneId)| match pane {
+            PaneId::Panel if self.excerpt.is_some() => true,
+            PaneId::Signals | PaneId::Waves if self.places.len() == 1 || self.panes.why.is_some() => false,
+            _ => self.places.iter().all(|&(shown, _)| shown != pane),
+        };
+        let all = (1..).zip([PaneId::Diagram, PaneId::Signals, PaneId::Waves, PaneId::Panel]).filter(is_hidden);
         all.filter(|_| !self.is_with_player()).collect()
     }
 

@@ -19,8 +19,9 @@ pub struct Cursors(FxHashMap<AxisId, usize>);
 #[derive(Clone, Copy)]
 pub struct Live<'a> {
     pub view: View<'a>,
-
     pub cursors: &'a Cursors,
+    /// FALSE in a drawing for a file, where nothing is selected.
+    pub has_cursor: bool,
 }
 
 #[derive(Clone, Copy)]

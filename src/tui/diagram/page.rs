@@ -144,7 +144,7 @@ impl Area {
 
     /// How far it is to another area, if that lies in the direction `(dx, dy)`. Going off to the
     /// side counts for more than going on.
-    fn distance(&self, other: &Area, (dx, dy): (i32, i32)) -> Option<i32> {
+    pub fn distance(&self, other: &Area, (dx, dy): (i32, i32)) -> Option<i32> {
         let gap = |a: &Range<i32>, b: &Range<i32>| (b.start - a.end + 1).max(a.start - b.end + 1).max(0);
         let (across, down) = (gap(&self.xs, &other.xs), gap(&self.ys, &other.ys));
         let (right, lower) = (other.xs.start - self.xs.start, other.ys.start - self.ys.start);

@@ -6,7 +6,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent,
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::cells::GridView;
+use super::cells::{Grid, GridView};
 use super::describe::{self, Description};
 use super::live::Live;
 use super::paint::{Canvas, Pen};
@@ -14,9 +14,10 @@ use super::place::{Bookmark, Place};
 use super::scope::ScopeView;
 
 use crate::debugger::Level;
-use crate::netlist::Netlist;
+use crate::netlist::{AxisId, BlockKind, Netlist};
 use crate::tui::action::Action;
 use crate::tui::pane::{self, Hint, Pane, Selection, View};
+use crate::tui::sketch::Sketch;
 use crate::tui::theme;
 
 pub struct DiagramPane {
@@ -43,6 +44,22 @@ impl DiagramPane {
         self.place.go_to(netlist, level);
     }
 
+    /// The grid whose cells are shown, if they are placed macros.
+    pub fn macro_grid(&self, netlist: &Netlist) -> Option<AxisId> {
+        let Grid::Block(block) = self.place.grid.as_ref()?.grid else { return None };
+        netlist.blocks[block].axis.filter(|_| matches!(netlist.blocks[block].kind, BlockKind::Macro(_)))
+    }
+
+    /// Lays the cells out as a board has them. If there is one, it gives the least columns and rows in which the pane
+    /// shows them all, for three forms from the best.
+    pub fn follow_board(&mut self, view: &View, sketch: Option<Sketch>) -> Option<[(u16, u16); 3]> {
+        let ((live, Shown::Grid(grid)), has_board) = (self.shown(view), sketch.is_some()) else { return None };
+        grid.set_sketch(sketch);
+        let fit = |size: i32| size.try_into().unwrap_or(u16::MAX / 2);
+        let room = |(width, height)| (fit(width + 1), fit(height + 1) + notes_under_cells(fit(height + 1)) - 1);
+        Some(grid.least_sizes(&live).filter(|_| has_board)?.map(room))
+    }
+
     /// Where the pane is, for [`DiagramPane::restore`] after a reload.
     pub fn bookmark(&self, netlist: &Netlist) -> Bookmark {
         self.place.bookmark(netlist)
@@ -58,7 +75,7 @@ impl DiagramPane {
             Some(grid) => Shown::Grid(grid),
             None => Shown::Scope(views.get_mut(scope).expect("the scope has been entered")),
         };
-        (Live { view: *view, cursors }, shown)
+        (Live { view: *view, cursors, has_cursor: true }, shown)
     }
 
     /// `may_hop` lets it go to the neighbouring cell, if the scope is inside one.
@@ -104,7 +121,7 @@ impl DiagramPane {
     fn click(&mut self, view: &View, x: i32, y: i32) {
         let netlist = view.netlist();
         let (mut is_again, cell) = match self.shown(view) {
-            (_, Shown::Grid(grid)) => match grid.hit(x, y) {
+            (live, Shown::Grid(grid)) => match grid.hit(&live, x, y) {
                 Some(place) => (true, Some((grid.axis, place))),
                 None => return,
             },
@@ -121,6 +138,7 @@ impl DiagramPane {
         }
         if is_again {
             self.place.open(netlist);
+            self.place.grid.iter_mut().for_each(|grid| grid.is_pinned = cell.is_some());
         }
     }
 }
@@ -139,6 +157,7 @@ impl Pane for DiagramPane {
 
     fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
         let notes = match area.height {
+            height if self.place.grid.is_some() => notes_under_cells(height),
             0..8 => 0,
             8..18 => 1,
             18..26 => 2,
@@ -146,6 +165,7 @@ impl Pane for DiagramPane {
         };
         let drawing = Rect { width: area.width.saturating_sub(1), height: area.height - notes, ..area };
         self.area = drawing;
+        self.place.follow(view);
         let (live, shown) = self.shown(view);
         let (share, description) = match shown {
             Shown::Grid(grid) => (grid.draw(&live, drawing, buffer), grid.describe(&live)),
@@ -177,6 +197,8 @@ impl Pane for DiagramPane {
                 Some(grid) => grid.next_field(),
                 None => self.place.next_use(),
             },
+            KeyCode::Char(bracket @ ('[' | ']')) => self.place.grid.as_mut()?.set_close_up(bracket == ']'),
+            KeyCode::Char('c') if self.place.grid.as_mut().is_some_and(GridView::unpin) => {}
             KeyCode::Char('c') if self.place.next_grid(view.netlist()) => {}
             KeyCode::Enter if !self.place.open(view.netlist()) => {
                 return Some(vec![Action::Message("There is nothing inside this to open.".into())]);
@@ -228,12 +250,25 @@ impl Pane for DiagramPane {
         }
         hints.extend((!place.breadcrumb(netlist).is_empty()).then_some(("esc", "out")));
         match (&place.grid, place.enclosing_grid(netlist)) {
-            (Some(_), _) => hints.extend([("arrows", "cell"), ("n", "next signal")]),
+            (Some(grid), _) => {
+                hints.extend(grid.is_pinned.then_some(("c", "follow changes")));
+                hints.extend([
+                    ("m", "last move"),
+                    ("arrows", "cell"),
+                    ("n", "next signal"),
+                    ("] [", "close up, whole"),
+                ]);
+            }
             (None, Some(_)) => hints.extend([("arrows", "next cell"), ("hjkl", "select"), ("n", "next use")]),
             (None, None) => hints.extend([("arrows", "select"), ("n", "next use")]),
         }
         pane::hints(&hints)
     }
+}
+
+/// Cells are short of rows sooner than blocks, which can scroll.
+fn notes_under_cells(height: u16) -> u16 {
+    u16::from(height >= 8) + u16::from(height >= 26)
 }
 
 /// `share` is the part of the drawing that shows, from 0 to 1.

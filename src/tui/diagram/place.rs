@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::cells::{Grid, GridView};
-use super::live::Cursors;
+use super::live::{Cursors, Live};
 use super::page::{Part, Spot};
 use super::scope::ScopeView;
 use super::sheet::{Feed, Kind};
 use crate::debugger::{Level, Opened};
 use crate::netlist::{AxisId, Block, BlockId, BlockKind, Member, Netlist, Owner, ScopeId, SignalId};
-use crate::tui::pane::Selection;
+use crate::tui::pane::{Selection, View};
 use crate::value::fold_case;
 
 pub struct Place {
@@ -66,6 +66,14 @@ impl Place {
             None => self.view().signal(self.view().selected()?)?,
         };
         Some(Selection { signal, cell: self.cursors.cell(netlist, netlist.signals[signal].node) })
+    }
+
+    /// Among cells, takes the cursor to where something happens.
+    pub fn follow(&mut self, view: &View) {
+        let Some(grid) = &mut self.grid else { return };
+        if let Some(place) = grid.follow(&Live { view: *view, cursors: &self.cursors, has_cursor: true }) {
+            self.cursors.set(grid.axis, place);
+        }
     }
 
     /// Opens the selected macro, grid or cell, or follows the selected label. Gives whether there was one.
@@ -143,6 +151,7 @@ impl Place {
         self.select_block(netlist, block);
         if netlist.blocks[block].axis.is_some() {
             self.show_cells(netlist, Grid::Block(block));
+            self.grid.iter_mut().for_each(|grid| grid.is_pinned = true);
         }
         true
     }

@@ -6,6 +6,7 @@ mod board;
 mod canvas;
 mod dots;
 mod draw;
+mod excerpt;
 mod font;
 mod headless;
 mod ink;
@@ -35,6 +36,7 @@ use crate::panel::{ACROSS, Area, DOWN, Effect, Event, Kind, Look, Operator, Pane
 use crate::runtime::{Reads, Runtime};
 use canvas::{Canvas, Hit};
 use draw::Painter;
+pub use excerpt::Excerpt;
 pub use headless::open_screen;
 pub use lines::wrap;
 use scene::Scene;

@@ -1,25 +1,38 @@
 //! An opened grid: its cells as blocks, with live wires to their neighbours.
 
+mod activity;
+mod cursor;
 mod fields;
+mod forms;
 mod links;
 mod paint;
+mod places;
 mod plan;
 mod wires;
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use super::brief;
 use super::describe::{self, Description};
 use super::live::Live;
 use super::paint::Canvas;
 use super::scope::bring;
 use crate::netlist::{AxisId, BlockId, Netlist, SignalId};
+use crate::tui::sketch::Sketch;
 use crate::value::Shape;
+use activity::Organs;
 use fields::Field;
+use forms::Forms;
 use links::Links;
+use places::Places;
 use plan::Plan;
+
+/// A longer label is cut.
+const MAX_LABEL: i32 = 9;
 
 #[derive(Clone, Copy)]
 pub enum Grid {
@@ -36,11 +49,24 @@ pub struct GridView {
     /// The field that is selected in the cell at hand.
     field: usize,
     links: Links,
-    /// `None` until it is first drawn.
+    organs: Organs,
+    /// How the panel's board shows this grid, with the places and the widest label that it has had.
+    sketch: Option<Sketch>,
+    places: Option<Rc<Places>>,
+    label_width: i32,
+    /// Both are `None` until they are needed.
+    forms: Option<Forms>,
     plan: Option<Plan>,
+    /// The pane that the plan is for.
+    pane: (i32, i32),
+    /// Cells show all their fields, even if the grid then has to scroll.
+    close_up: bool,
     corner: (i32, i32),
-    /// The cell at hand is yet to be brought into sight.
-    follows: bool,
+    scrolls_to_cursor: bool,
+    /// The user has chosen a cell, so the cursor does not follow what happens.
+    pub is_pinned: bool,
+    /// The last scan in which it did.
+    followed: Option<u64>,
 }
 
 impl Grid {
@@ -59,9 +85,54 @@ impl GridView {
             Grid::Block(block) => netlist.blocks[block].axis,
             Grid::Signal(signal) => netlist.signals[signal].axis,
         }?;
-        let (fields, links) = (fields::of(netlist, grid), Links::new(netlist, grid, axis));
-        let shape = netlist.spaces.shape(axis);
-        Some(GridView { grid, axis, shape, fields, field: 0, links, plan: None, corner: (0, 0), follows: true })
+        Some(GridView {
+            grid,
+            axis,
+            shape: netlist.spaces.shape(axis),
+            fields: fields::of(netlist, grid),
+            field: 0,
+            links: Links::new(netlist, grid, axis),
+            organs: Organs::new(netlist, grid, axis),
+            sketch: None,
+            places: None,
+            label_width: 0,
+            forms: None,
+            plan: None,
+            pane: (0, 0),
+            close_up: false,
+            corner: (0, 0),
+            scrolls_to_cursor: true,
+            is_pinned: false,
+            followed: None,
+        })
+    }
+
+    /// Call before each frame.
+    pub fn set_sketch(&mut self, sketch: Option<Sketch>) {
+        let places = sketch.as_ref().and_then(|sketch| Places::new(sketch.places.as_ref()?));
+        let labels = sketch.iter().flat_map(|sketch| &sketch.tokens).map(|token| brief::width(&token.label));
+        let label_width = labels.fold(self.label_width, i32::max).min(MAX_LABEL);
+        if (places.as_ref(), label_width, sketch.is_some())
+            != (self.places.as_deref(), self.label_width, self.sketch.is_some())
+        {
+            (self.places, self.label_width, self.forms, self.plan) = (places.map(Rc::new), label_width, None, None);
+        }
+        self.sketch = sketch;
+    }
+
+    pub fn set_close_up(&mut self, close_up: bool) {
+        (self.close_up, self.plan) = (close_up, None);
+    }
+
+    /// The least room for all the cells in each of three forms, from the best.
+    pub fn least_sizes(&mut self, live: &Live) -> Option<[(i32, i32); 3]> {
+        self.measure(live);
+        self.forms.as_ref()?.least_sizes()
+    }
+
+    /// The room that the cells take in a pane of that size.
+    pub fn size_in(&mut self, live: &Live, pane: (i32, i32)) -> (i32, i32) {
+        self.plan_for(live, pane).size()
     }
 
     pub fn signal(&self) -> Option<SignalId> {
@@ -72,47 +143,18 @@ impl GridView {
         self.field = (self.field + 1) % self.fields.len().max(1);
     }
 
-    /// The cell that lies in a direction from the one at hand, or at the edge that one itself.
-    pub fn step(&mut self, live: &Live, (dx, dy): (i32, i32)) -> usize {
-        let (from, stride) =
-            (live.cursors.get(self.axis), self.plan.as_ref().map_or(self.shape.cols as i32, |plan| plan.cols));
-        let leaves_row = self.shape.two_d && !(0..stride).contains(&(from as i32 % stride + dx));
-        self.follows = true;
-        let to = from.checked_add_signed((dy * stride + dx) as isize);
-        to.filter(|&to| to < self.shape.cells() && !leaves_row).unwrap_or(from)
-    }
-
-    /// The cell a pane's height away, or at an end of the grid.
-    pub fn leap(&mut self, live: &Live, forward: bool, to_end: bool) -> usize {
-        let (from, last) = (live.cursors.get(self.axis), self.shape.cells() - 1);
-        let page = self.plan.as_ref().map_or(1, |plan| (plan.pane.1 / plan.pitch().1).max(1) * plan.cols) as usize;
-        let by = if to_end { last } else { page };
-        self.follows = true;
-        if forward { last.min(from + by) } else { from.saturating_sub(by) }
-    }
-
     pub fn scroll(&mut self, (columns, rows): (i32, i32)) {
         self.corner = (self.corner.0 + columns, self.corner.1 + rows);
-    }
-
-    /// The cell at a point of the pane. It selects the field on that row.
-    pub fn hit(&mut self, x: i32, y: i32) -> Option<usize> {
-        let (plan, x, y) = (self.plan.as_ref()?, x + self.corner.0, y + self.corner.1);
-        let place = plan.place_at(x, y)?;
-        let row = y - plan.area(place).ys.start - 1;
-        if (0..plan.lines.min(self.fields.len() as i32)).contains(&row) {
-            self.field = row as usize;
-        }
-        Some(place)
     }
 
     /// Gives the part of the grid's height that shows, from 0 to 1.
     pub fn draw(&mut self, live: &Live, area: Rect, buffer: &mut Buffer) -> Range<f64> {
         let pane = (i32::from(area.width), i32::from(area.height));
-        let kept = self.plan.take().filter(|plan| plan.pane == pane);
-        self.follows |= kept.is_none();
+        let kept = self.plan.take().filter(|_| self.pane == pane);
+        self.scrolls_to_cursor |= kept.is_none();
         let plan = kept.unwrap_or_else(|| self.plan_for(live, pane));
-        if std::mem::take(&mut self.follows) {
+        self.pane = pane;
+        if std::mem::take(&mut self.scrolls_to_cursor) {
             // With its neighbours, if there is room for them.
             let (cell, (across, down)) = (plan.area(live.cursors.get(self.axis)), plan.pitch());
             let around = |start, length, cell: Range<i32>, pitch: i32| {
@@ -133,6 +175,14 @@ impl GridView {
     }
 
     fn plan_for(&mut self, live: &Live, pane: (i32, i32)) -> Plan {
+        self.measure(live);
+        self.forms.as_ref().expect("they have been measured").choose(live, &self.fields, pane, self.close_up)
+    }
+
+    fn measure(&mut self, live: &Live) {
+        if self.forms.is_some() {
+            return;
+        }
         let Shape { rows, cols, .. } = self.shape;
         let samples = [0, (rows / 2 * cols + cols / 2) as usize, self.shape.cells() - 1, live.cursors.get(self.axis)];
         let mut links = Vec::new();
@@ -144,7 +194,7 @@ impl GridView {
             self.fields.retain(|field| !field.is_input || links.iter().any(|(_, link)| link.pin == field.node));
             self.field = self.field.min(self.fields.len().saturating_sub(1));
         }
-        Plan::new(live, self, &links, pane)
+        self.forms = Some(Forms::new(live, self, &links));
     }
 
     pub fn describe(&mut self, live: &Live) -> Description {

@@ -1,115 +1,101 @@
 //! How large a grid's cells are drawn, and where each stands.
 
-use super::GridView;
-use super::fields::Field;
-use super::links::Link;
-use crate::netlist::{NodeId, NodeKind};
-use crate::tui::diagram::brief::{self, width};
-use crate::tui::diagram::live::Live;
+use std::rc::Rc;
+
+use super::places::{Places, Side, lattice_side};
+use crate::netlist::NodeId;
 use crate::tui::diagram::page::Area;
-use crate::value::{Shape, Type};
+use crate::value::Shape;
 
-/// The fields that a cell shows if the grid has to scroll anyway.
-const FEW_LINES: i32 = 4;
-const MAX_LANES: usize = 4;
-
+#[derive(Clone)]
 pub struct Plan {
-    /// The pane that it was made for.
-    pub pane: (i32, i32),
-    shape: Shape,
-    /// Cells side by side; a 1-D grid is folded.
+    pub shape: Shape,
+    pub places: Option<Rc<Places>>,
+    /// Cells side by side in a lattice; a 1-D grid is folded.
     pub cols: i32,
-    /// The rows inside a cell, one for each field that shows.
+    /// Without its frame, a cell is its label alone.
+    pub is_framed: bool,
+    /// Whether a cell's first row is a label: the board's, or else its first value.
+    pub is_labelled: bool,
+    /// The rows inside a cell for fields.
     pub lines: i32,
     pub cell_width: i32,
     /// Between two cells, across and down.
     pub gap: (i32, i32),
     /// Whether there is a gap round the edge too, for wires that wrap.
-    margin: bool,
-    /// The signals that cells read of each other, each with the line that its wires take.
+    pub has_margin: bool,
+    /// The signals that have a line of their own for their wires. The rest share the first.
     pub lanes: Vec<(NodeId, i32)>,
     /// The columns of a value on a wire.
     pub digits: i32,
+    /// Whether wires have room for their values even while nothing happens on them.
+    pub shows_values: bool,
 }
 
 impl Plan {
-    /// The roomiest way to show the whole grid in the pane, or if there is none, a good one to scroll.
-    /// `links` are some cells with a link that each has.
-    pub fn new(live: &Live, view: &GridView, links: &[(usize, Link)], pane: (i32, i32)) -> Plan {
-        let shape = view.shape;
-        let mut signals: Vec<NodeId> = links.iter().map(|(_, link)| link.signal).collect();
-        signals.sort_unstable();
-        signals.dedup();
-        signals.truncate(MAX_LANES);
-        let digits = signals.iter().map(|&signal| wire_digits(live, view, signal)).max().unwrap_or(0);
-        let wraps = |&(place, link): &(usize, Link)| {
-            let (a, b) = (shape.row_col(place), shape.row_col(link.from));
-            !shape.two_d || a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) > 1
-        };
-        let near: Vec<_> = links.iter().filter(|(place, link)| direction(shape, *place, link.from).is_some()).collect();
-        let margin = near.iter().copied().any(wraps);
-        let widths: Vec<i32> = view.fields.iter().map(|field| line_width(live, view, field)).collect();
-        let title = width(&shape.subscript(shape.cells() - 1));
-        let plan = |lines: i32, gap: (i32, i32)| {
-            let cell_width = 2 + widths.iter().copied().take(lines as usize).fold(title, i32::max);
-            let mut plan = Plan {
-                pane,
-                shape,
-                cols: shape.cols as i32,
-                lines,
-                cell_width,
-                gap,
-                margin,
-                lanes: Vec::new(),
-                digits,
-            };
-            if !shape.two_d {
-                plan.cols = ((pane.0 - 2 * plan.origin().0 + gap.0) / plan.pitch().0).clamp(1, plan.cols);
-            }
-            plan
-        };
-        let (roomy, tight) = if near.is_empty() { (1, 0) } else { (2 * digits + 3, 3) };
-        let down = i32::from(!near.is_empty() && shape.two_d);
-        let all = (widths.len() as i32).max(1);
-        let gaps = [(roomy, down), (tight, down), (roomy, 0), (tight, 0)];
-        let mut candidates = gaps.into_iter().flat_map(|gap| (1..=all).rev().map(move |lines| plan(lines, gap)));
-        let whole = candidates.find(|plan| plan.size().0 <= pane.0 && plan.size().1 <= pane.1);
-        let chosen = whole.unwrap_or_else(|| plan(all.min(FEW_LINES).min((pane.1 + 1) / 3 - 2 - down).max(1), gaps[0]));
-        Plan { lanes: lanes(live, &view.fields, signals, chosen.lines), ..chosen }
+    pub fn cell_height(&self) -> i32 {
+        self.first_line() + self.lines + i32::from(self.is_framed)
     }
 
-    /// Whether a level wire has room for a value each way.
-    pub fn has_room_for_values(&self) -> bool {
-        self.gap.0 >= 2 * self.digits + 3
+    /// The row of a cell on which its fields start.
+    pub fn first_line(&self) -> i32 {
+        i32::from(self.is_framed) + i32::from(self.is_labelled)
     }
 
     /// From one cell to the next, across and down.
     pub fn pitch(&self) -> (i32, i32) {
-        (self.cell_width + self.gap.0, self.lines + 2 + self.gap.1)
+        (self.cell_width + self.gap.0, self.cell_height() + self.gap.1)
     }
 
     pub fn size(&self) -> (i32, i32) {
         let ((across, down), (left, top)) = (self.pitch(), self.origin());
-        (self.cols * across - self.gap.0 + 2 * left, self.rows() * down - self.gap.1 + 2 * top)
+        let lattice = ((self.cols - 1) * across, self.rows() - 1);
+        let (x, row) = self.places.as_ref().map_or(lattice, |places| places.last_spot(across));
+        (x + self.cell_width + 2 * left, row * down + self.cell_height() + 2 * top)
+    }
+
+    pub fn fits(&self, pane: (i32, i32)) -> bool {
+        let (width, height) = self.size();
+        width <= pane.0 && height <= pane.1
+    }
+
+    /// Puts as many cells of a 1-D lattice in a row as that width has room for.
+    pub fn folded(mut self, width: i32) -> Plan {
+        if !self.shape.two_d {
+            self.cols = ((width - 2 * self.origin().0 + self.gap.0) / self.pitch().0).clamp(1, self.shape.cols as i32);
+        }
+        self
     }
 
     pub fn area(&self, place: usize) -> Area {
         let ((across, down), (left, top)) = (self.pitch(), self.origin());
-        let (x, y) = (left + place as i32 % self.cols * across, top + place as i32 / self.cols * down);
-        Area { xs: x..x + self.cell_width, ys: y..y + self.lines + 2 }
+        let lattice = (place as i32 % self.cols * across, place as i32 / self.cols);
+        let (x, row) = self.places.as_ref().map_or(lattice, |places| places.spot(place, across));
+        let (x, y) = (left + x, top + row * down);
+        Area { xs: x..x + self.cell_width, ys: y..y + self.cell_height() }
+    }
+
+    pub fn side(&self, place: usize, other: usize) -> Option<Side> {
+        match &self.places {
+            Some(places) => places.side(place, other),
+            None => lattice_side(self.shape, place, other),
+        }
     }
 
     pub fn place_at(&self, x: i32, y: i32) -> Option<usize> {
-        self.places_in(&Area { xs: x..x + 1, ys: y..y + 1 }).find(|&place| self.area(place).contains(x, y))
+        self.places_in(&Area { xs: x..x + 1, ys: y..y + 1 }).into_iter().find(|&place| self.area(place).contains(x, y))
     }
 
-    /// The cells that are in an area or border on it.
-    pub fn places_in(&self, Area { xs, ys }: &Area) -> impl Iterator<Item = usize> + use<> {
-        let ((across, down), stride, cells) = (self.pitch(), self.cols, self.shape.cells());
-        let cols = (xs.start / across - 1).max(0)..(xs.end / across + 2).min(stride);
+    /// The cells that are in an area or border on it, and perhaps more.
+    pub fn places_in(&self, Area { xs, ys }: &Area) -> Vec<usize> {
+        let ((across, down), cells) = (self.pitch(), self.shape.cells());
+        if self.places.is_some() {
+            return (0..cells).collect();
+        }
+        let cols = (xs.start / across - 1).max(0)..(xs.end / across + 2).min(self.cols);
         let rows = (ys.start / down - 1).max(0)..(ys.end / down + 2).min(self.rows());
-        rows.flat_map(move |row| cols.clone().map(move |col| (row * stride + col) as usize))
-            .filter(move |&place| place < cells)
+        let places = rows.flat_map(|row| cols.clone().map(move |col| (row * self.cols + col) as usize));
+        places.filter(|&place| place < cells).collect()
     }
 
     fn rows(&self) -> i32 {
@@ -117,63 +103,6 @@ impl Plan {
     }
 
     fn origin(&self) -> (i32, i32) {
-        if self.margin { (self.gap.0, self.gap.1) } else { (0, 0) }
+        if self.has_margin { self.gap } else { (0, 0) }
     }
-}
-
-/// The way from a cell to another that is next to it, perhaps round the edge of the grid.
-pub fn direction(shape: Shape, place: usize, other: usize) -> Option<(i32, i32)> {
-    let along = |from: usize, to: usize, length: u32| match to as i64 - from as i64 {
-        near @ -1..=1 => Some(near as i32),
-        far => (far.abs() == i64::from(length) - 1).then_some(-far.signum() as i32),
-    };
-    let (from, to) = (shape.row_col(place), shape.row_col(other));
-    along(from.1, to.1, shape.cols).zip(along(from.0, to.0, shape.rows))
-}
-
-/// A mark, the name, a space and the value.
-fn line_width(live: &Live, view: &GridView, field: &Field) -> i32 {
-    let values = (0..view.shape.cells().min(64)).map(|place| live.read_at(field.node, view.axis, place).value);
-    let digits = values.map(|value| match value.ty() {
-        Type::Bool => 1,
-        Type::Enum(_) | Type::Real | Type::Lreal | Type::Time => brief::slot(value),
-        _ => (brief::slot(value) - 1).max(width(&value.to_string()).min(10)),
-    });
-    2 + width(&field.name) + if field.is_grid { 4 } else { digits.max().unwrap_or(0) }
-}
-
-fn wire_digits(live: &Live, view: &GridView, signal: NodeId) -> i32 {
-    let netlist = live.netlist();
-    let Some(&axis) = netlist.axes(signal).iter().rfind(|&&axis| netlist.spaces.shape(axis) == view.shape) else {
-        return 2;
-    };
-    match live.read_at(signal, axis, 0) {
-        reading if reading.is_bool() => 0,
-        reading => (brief::slot(reading.value) - 1).min(4),
-    }
-}
-
-/// Each signal beside the field that it repeats, or else on a line that is free.
-fn lanes(live: &Live, fields: &[Field], signals: Vec<NodeId>, lines: i32) -> Vec<(NodeId, i32)> {
-    let netlist = live.netlist();
-    let repeated = |&node: &NodeId| match &netlist.nodes[node].kind {
-        &NodeKind::Wire(source, _) => Some(source),
-        &NodeKind::Delay(delay) => Some(netlist.delays[delay].input),
-        NodeKind::Read(read) => Some(read.source),
-        _ => None,
-    };
-    let field_of = |signal| {
-        std::iter::successors(Some(signal), repeated)
-            .take(16)
-            .find_map(|node| fields.iter().position(|field| field.node == node))
-    };
-    let mut wishes: Vec<_> =
-        signals.into_iter().map(|signal| (field_of(signal).map_or(i32::MAX, |line| line as i32), signal)).collect();
-    wishes.sort_unstable();
-    let mut lanes: Vec<(NodeId, i32)> = Vec::new();
-    for (wish, signal) in wishes {
-        let is_free = |line: &i32| *line < lines && lanes.iter().all(|lane| lane.1 != *line);
-        lanes.push((signal, std::iter::once(wish).chain(0..lines).find(is_free).unwrap_or(lines - 1)));
-    }
-    lanes
 }

@@ -1,11 +1,13 @@
-//! Paints the wires between cells. A wire shows what is not zero, and is heavy while it is heeded.
+//! Paints the wires between cells. A wire shows what is not zero, and is heavy while it makes its reader change.
 
 use std::collections::BTreeMap;
 
 use ratatui::style::{Modifier, Style};
 
 use super::links::Link;
+use super::places::Side;
 use super::plan::Plan;
+use crate::netlist::NodeId;
 use crate::tui::diagram::brief::{self, width};
 use crate::tui::diagram::live::{Live, Reading};
 use crate::tui::diagram::page::Area;
@@ -15,18 +17,25 @@ use crate::tui::diagram::paint::{Canvas, Pen, Weight};
 #[derive(Clone, Copy)]
 pub struct Flow {
     reading: Reading,
-    /// It is TRUE, or makes something in its reader TRUE.
-    pub heeded: bool,
-    /// Its reader tests it, and the test fails.
-    ignored: bool,
+    /// Its reader changes because of it, or it has just come to be heeded.
+    acts: bool,
+    /// It is TRUE, or makes a test of it TRUE.
+    heeded: bool,
     delayed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Course {
+    Level,
+    Upright,
+    /// Between staggered cells that have no frames.
+    Slanting(char),
 }
 
 #[derive(Default)]
 pub struct Wires {
-    /// By the point where each starts and whether it is upright: a flow to the left or up, and one
-    /// to the right or down.
-    straight: BTreeMap<(i32, i32, bool), [Option<Flow>; 2]>,
+    /// By the point where each starts: a flow to the left or up, and one to the right or down.
+    straight: BTreeMap<(i32, i32, Course), [Option<Flow>; 2]>,
     /// Where diagonal wires pass between four cells, and whether each diagonal has one.
     crossings: BTreeMap<(i32, i32), [bool; 2]>,
     /// The diagonal flows that are not zero, each with its arrow.
@@ -34,22 +43,36 @@ pub struct Wires {
 }
 
 impl Wires {
-    /// Adds a flow into a cell from its neighbour in the direction `(dx, dy)`.
-    pub fn add(&mut self, plan: &Plan, Area { xs, ys }: &Area, (dx, dy): (i32, i32), lane: usize, flow: Flow) {
+    /// Adds the flow of a signal into the first of two cells, from the second, which lies on that side.
+    pub fn add(&mut self, plan: &Plan, cells: [usize; 2], side: Side, signal: NodeId, flow: Flow) {
+        let [Area { xs, ys }, other] = cells.map(|place| plan.area(place));
+        let (dx, dy) = match side {
+            Side::Straight(dx, dy) => (dx, dy),
+            Side::Staggered(dy) => (0, dy),
+        };
         let gap_x = if dx > 0 { xs.end } else { xs.start - plan.gap.0 };
-        // With no row between them, an upright wire is known by the upper edge of the lower cell.
         let gap_y = if dy > 0 { ys.end } else { ys.start - plan.gap.1 };
-        let key = match (dx, dy) {
-            (_, 0) => (gap_x, ys.start + 1 + plan.lanes[lane].1, false),
-            (0, _) => (xs.start + column(plan, lane), gap_y, true),
-            _ if plan.gap.1 == 0 => return,
-            _ => {
+        let lane = plan.lanes.iter().position(|lane| lane.0 == signal);
+        let key = match side {
+            Side::Straight(_, 0) => {
+                let row = lane.map_or(i32::from(plan.is_framed), |lane| plan.first_line() + plan.lanes[lane].1);
+                (gap_x, ys.start + row, Course::Level)
+            }
+            Side::Straight(0, _) => (xs.start + column(plan, lane.unwrap_or(0)), gap_y, Course::Upright),
+            Side::Staggered(_) => {
+                let slant = if (other.xs.start - xs.start) * dy > 0 { '╲' } else { '╱' };
+                let course = if plan.is_framed { Course::Upright } else { Course::Slanting(slant) };
+                let x = xs.start + other.xs.end - i32::from(!plan.is_framed && slant == '╲');
+                (x / 2, gap_y, course)
+            }
+            Side::Straight(..) => {
                 let middle = gap_x + plan.gap.0 / 2;
                 self.crossings.entry((middle, gap_y)).or_default()[usize::from(dx == dy)] = true;
                 // The two that end on one side of the crossing stand one behind the other.
-                let x = middle - dx * (1 + i32::from(dy < 0));
+                let x = middle - dx * (1 + i32::from(dy < 0)) * i32::from(plan.is_framed);
                 let arrow = [['↘', '↙'], ['↗', '↖']][usize::from(dy > 0)][usize::from(dx > 0)];
-                return self.arrows.extend(flow.reading.value.is_true().then_some((x, gap_y, arrow, flow)));
+                let is_shown = flow.acts || (plan.is_framed && flow.reading.value.is_true());
+                return self.arrows.extend(is_shown.then_some((x, gap_y, arrow, flow)));
             }
         };
         // Where signals have to share a wire, it shows the one that has most to tell.
@@ -59,109 +82,92 @@ impl Wires {
 
     pub fn paint(self, canvas: &mut Canvas, live: &Live, plan: &Plan) {
         for ((x, y), [rising, falling]) in self.crossings {
-            canvas.glyph(
-                x,
-                y,
-                [' ', '╱', '╲', '╳'][usize::from(rising) + 2 * usize::from(falling)],
-                live.theme().faint(),
-            );
+            let glyph = [' ', '╱', '╲', '╳'][usize::from(rising) + 2 * usize::from(falling)];
+            canvas.glyph(x, y, glyph, live.theme().outline());
         }
         for (x, y, arrow, flow) in self.arrows {
             canvas.glyph(x, y, arrow, flow.arrow_style(live));
         }
-        for ((x, y, is_upright), flows) in self.straight {
-            let paint = if is_upright { upright } else { level };
-            paint(&mut canvas.at(x, y), live, plan, flows);
+        for ((x, y, course), flows) in self.straight {
+            let Some(pen) = flows.into_iter().flatten().max_by_key(Flow::interest).map(|flow| flow.pen(live)) else {
+                continue;
+            };
+            let (canvas, flows) = (&mut canvas.at(x, y), shown(flows, plan.shows_values));
+            match course {
+                Course::Level => level(canvas, live, plan, pen, flows),
+                Course::Upright => upright(canvas, live, plan, pen, flows),
+                Course::Slanting(slant) => canvas.glyph(0, 0, slant, pen.style),
+            }
         }
     }
 }
 
 /// Where a lane's upright wires run, from a cell's left edge. Lanes share one if there is no room.
 fn column(plan: &Plan, lane: usize) -> i32 {
-    if plan.gap.1 == 0 {
-        return plan.cell_width - 2 - plan.digits;
-    }
     let spacing = 2 * plan.digits + 2;
-    let count = ((plan.cell_width + 1) / spacing).clamp(1, plan.lanes.len() as i32);
+    let count = ((plan.cell_width + 1) / spacing).clamp(1, plan.lanes.len().max(1) as i32);
     let first = (plan.cell_width - (count - 1) * spacing) / 2;
-    first + spacing * (count - 1).min(lane as i32) + i32::from(count == 1 && plan.cell_width > 9)
+    first + spacing * (count - 1).min(lane as i32) + i32::from(count == 1 && plan.cell_width > 9 && !plan.is_labelled)
 }
 
-fn level(canvas: &mut Canvas, live: &Live, plan: &Plan, flows: [Option<Flow>; 2]) {
-    let (pen, length) = (wire_pen(live, flows), plan.gap.0);
+fn level(canvas: &mut Canvas, live: &Live, plan: &Plan, pen: Pen, [back, on]: [Option<Flow>; 2]) {
+    let length = plan.gap.0;
     canvas.level(0..length, 0, pen);
-    canvas.join(-1, 0, '│', pen.right_pin(pen));
-    canvas.join(length, 0, '│', pen.left_pin(pen));
-    let [back, on] = shown(flows, plan.has_room_for_values());
+    canvas.join(-1, 0, pen.right_pin(pen));
+    canvas.join(length, 0, pen.left_pin(pen));
+    let room = if back.is_some() && on.is_some() { (length - 2) / 2 } else { length - 1 };
     if let Some(flow) = back {
         canvas.glyph(0, 0, '◂', flow.arrow_style(live));
-        canvas.text(1, 0, &flow.text(plan.digits.min(length - 1)), flow.style(live));
+        canvas.text(1, 0, &flow.text(room), flow.style(live));
     }
     if let Some(flow) = on {
-        let text = flow.text(plan.digits.min(length - 1));
+        let text = flow.text(room);
         canvas.glyph(length - 1, 0, '▸', flow.arrow_style(live));
         canvas.text(length - 1 - width(&text), 0, &text, flow.style(live));
     }
 }
 
-fn upright(canvas: &mut Canvas, live: &Live, plan: &Plan, flows: [Option<Flow>; 2]) {
-    let (pen, has_gap) = (wire_pen(live, flows), plan.gap.1 > 0);
-    canvas.join(0, -1, '─', pen.bottom_pin());
-    canvas.join(0, plan.gap.1, '─', pen.top_pin());
-    if has_gap {
-        canvas.glyph(0, 0, pen.joint(true, true, false, false), pen.style);
-    }
-    let [up, down] = shown(flows, has_gap);
+fn upright(canvas: &mut Canvas, live: &Live, plan: &Plan, pen: Pen, [up, down]: [Option<Flow>; 2]) {
+    canvas.join(0, -1, pen.bottom_pin());
+    canvas.join(0, 1, pen.top_pin());
+    canvas.glyph(0, 0, pen.joint(true, true, false, false), pen.style);
+    let acts = |flow: Flow| if flow.acts { plan.digits.max(plan.pitch().0 / 2 - 1) } else { plan.digits };
     if let Some(flow) = up {
-        let (text, y) = (flow.text(plan.digits), plan.gap.1 - 1);
-        canvas.glyph(0, y, '▲', flow.arrow_style(live));
-        canvas.text(if has_gap { -width(&text) } else { 1 }, y, &text, flow.style(live));
+        let text = flow.text(acts(flow));
+        canvas.glyph(0, 0, '▲', flow.arrow_style(live));
+        canvas.text(-width(&text), 0, &text, flow.style(live));
     }
     if let Some(flow) = down {
-        canvas.glyph(0, 0, if up.is_some() && has_gap { '↕' } else { '▼' }, flow.arrow_style(live));
-        canvas.text(1, 0, &flow.text(plan.digits), flow.style(live));
+        canvas.glyph(0, 0, if up.is_some() { '↕' } else { '▼' }, flow.arrow_style(live));
+        canvas.text(1, 0, &flow.text(acts(flow)), flow.style(live));
     }
 }
 
-/// A flow that is heeded has the wire to itself. Without room, no other is shown.
+/// A flow that acts has the wire to itself. Without room, no other is shown.
 fn shown(flows: [Option<Flow>; 2], has_room: bool) -> [Option<Flow>; 2] {
-    let shows_all = has_room && !flows.iter().flatten().any(|flow| flow.heeded);
-    flows.map(|flow| flow.filter(|flow| flow.heeded || (shows_all && flow.reading.value.is_true())))
-}
-
-fn wire_pen(live: &Live, flows: [Option<Flow>; 2]) -> Pen {
-    let most = flows.into_iter().flatten().max_by_key(Flow::interest);
-    most.map_or(Pen::light(Style::new()), |flow| flow.pen(live))
+    let shows_all = has_room && !flows.iter().flatten().any(|flow| flow.acts);
+    flows.map(|flow| flow.filter(|flow| flow.acts || (shows_all && flow.reading.value.is_true())))
 }
 
 impl Flow {
-    pub fn of(live: &Live, link: &Link) -> Flow {
+    pub fn of(live: &Live, link: &Link, is_cause: bool) -> Flow {
         let reading = live.read(link.signal, link.cell);
-        let test = link.heeded.map(|(node, cell)| live.view.read(node, cell).is_true());
-        Flow {
-            reading,
-            heeded: test == Some(true) && reading.value.is_true(),
-            ignored: test == Some(false),
-            delayed: link.delayed,
-        }
+        let passes_test = link.heeded.is_some_and(|(node, cell)| live.view.read(node, cell).is_true());
+        let heeded = passes_test && reading.value.is_true();
+        Flow { reading, acts: is_cause || (heeded && reading.changed), heeded, delayed: link.delayed }
     }
 
-    fn interest(&self) -> (bool, bool, bool) {
-        (self.heeded, self.reading.value.is_true(), self.reading.changed)
+    fn interest(&self) -> [bool; 4] {
+        let is_news = self.reading.changed && self.reading.value.is_true();
+        [self.acts, is_news, self.heeded, self.reading.value.is_true()]
     }
 
-    fn text(self, digits: i32) -> String {
-        if self.reading.is_bool() { String::new() } else { brief::value(self.reading.value, digits) }
+    fn text(self, columns: i32) -> String {
+        if self.reading.is_bool() || columns < 1 { String::new() } else { brief::value(self.reading.value, columns) }
     }
 
     fn style(self, live: &Live) -> Style {
-        match self.reading {
-            _ if self.heeded => live.theme().on().add_modifier(Modifier::BOLD),
-            Reading { changed, forced: false, .. } if self.ignored || !changed => {
-                live.theme().number().add_modifier(Modifier::DIM)
-            }
-            reading => reading.style(live.theme()),
-        }
+        if self.acts { live.theme().passing() } else { self.reading.style(live.theme()) }
     }
 
     fn arrow_style(self, live: &Live) -> Style {
@@ -171,9 +177,10 @@ impl Flow {
     fn pen(self, live: &Live) -> Pen {
         let theme = live.theme();
         let (weight, style) = match self {
-            Flow { heeded: true, .. } => (Weight::Heavy, theme.on().add_modifier(Modifier::BOLD)),
-            Flow { delayed: true, .. } => (Weight::Light, theme.delayed().add_modifier(Modifier::DIM)),
-            _ => (Weight::Light, theme.faint()),
+            Flow { acts: true, .. } => (Weight::Heavy, theme.on().add_modifier(Modifier::BOLD)),
+            Flow { heeded: true, .. } => (Weight::Light, theme.on()),
+            Flow { delayed: true, .. } => (Weight::Light, theme.delayed()),
+            _ => (Weight::Light, theme.outline()),
         };
         Pen { weight, dashed: self.delayed, style }
     }

@@ -90,10 +90,10 @@ impl<'a> Canvas<'a> {
     }
 
     /// Turns a plain piece of an edge into a pin, and leaves any text there alone.
-    pub fn join(&mut self, x: i32, y: i32, edge: char, pin: char) {
+    pub fn join(&mut self, x: i32, y: i32, pin: char) {
         if self.visible().contains(x, y) {
             let place = self.on_screen(x, y);
-            if self.buffer[place].symbol().starts_with(edge) {
+            if self.buffer[place].symbol().starts_with(['│', '─', '╎', '╌']) {
                 self.buffer[place].set_char(pin);
             }
         }
