@@ -25,6 +25,30 @@ impl Runtime {
         netlist.order.extend((first..netlist.nodes.len()).map(|node| Step::Node(NodeId::new(node))));
         added
     }
+
+    /// [`Runtime::extend`] that may add delays too. They start empty, in the scan where it rests.
+    pub fn add_delays(&mut self, add: impl FnOnce(&mut Netlist)) {
+        self.replace_delays(self.netlist.delays.next_id(), add);
+    }
+
+    /// The same, in place of the delays from `first` on, which nothing may read any longer.
+    fn replace_delays(&mut self, first: DelayId, add: impl FnOnce(&mut Netlist)) {
+        let kept = (0..first.index()).map(|delay| self.engine.save(DelayId::new(delay))).collect();
+        for old in self.netlist.delays.iter().skip(first.index()) {
+            self.netlist.nodes[old.node].kind = NodeKind::Constant(0);
+        }
+        self.netlist.delays.truncate(first);
+        self.extend(add);
+        let delays = padded(&self.netlist, kept);
+        if self.drive.scan == 0 {
+            // As in a new runtime, the real engine waits for the first scan.
+            self.engine = engine::build(EngineKind::Reference, self.drive.context(&self.netlist), &[], delays);
+            self.stale = true;
+        } else {
+            self.rebuild(delays);
+        }
+        self.evaluate();
+    }
 }
 
 impl Latches {
@@ -63,7 +87,7 @@ impl Latches {
         if self.armed.is_empty() {
             return runtime.restore(checkpoint);
         }
-        let delays = with_empty_latches(&runtime.netlist, checkpoint.delays.clone());
+        let delays = padded(&runtime.netlist, checkpoint.delays.clone());
         runtime.restore(&Checkpoint { drive: checkpoint.drive.clone(), delays });
     }
 
@@ -75,41 +99,31 @@ impl Latches {
         if wanted == self.armed {
             return;
         }
-        let own = (0..self.first.index()).map(|delay| runtime.engine.save(DelayId::new(delay))).collect();
-        let mut inputs = Vec::new();
-        for old in runtime.netlist.delays.iter().skip(self.first.index()) {
-            runtime.netlist.nodes[old.node].kind = NodeKind::Constant(0);
-            inputs.push(old.input);
+        let old: Vec<NodeId> =
+            runtime.netlist.delays.iter().skip(self.first.index()).map(|delay| delay.input).collect();
+        runtime.observed.retain(|node| old.binary_search(node).is_err());
+        // The nodes come first, so that the engine is built with them observed.
+        let mut latches = Vec::new();
+        for (number, &condition) in wanted.iter().enumerate() {
+            let id = DelayId::new(self.first.index() + number);
+            latches.push(runtime.extend(|netlist| latch(netlist, id, self.conditions[condition])));
+            runtime.observe(latches[number].input);
         }
-        runtime.observed.retain(|node| inputs.binary_search(node).is_err());
-        runtime.netlist.delays.truncate(self.first);
-        for &condition in &wanted {
-            let input = runtime.extend(|netlist| add_latch(netlist, self.conditions[condition]));
-            runtime.observe(input);
-        }
+        runtime
+            .replace_delays(self.first, |netlist| latches.into_iter().for_each(|latch| _ = netlist.delays.push(latch)));
         self.armed = wanted;
-        let delays = with_empty_latches(&runtime.netlist, own);
-        if runtime.scan_number() == 0 {
-            // As in a new runtime, the real engine waits for the first scan.
-            runtime.engine = engine::build(EngineKind::Reference, runtime.drive.context(&runtime.netlist), &[], delays);
-            runtime.stale = true;
-        } else {
-            runtime.rebuild(delays);
-        }
-        runtime.evaluate();
     }
 }
 
-/// Gives the node that tells whether the condition has held, in this scan or before.
-fn add_latch(netlist: &mut Netlist, condition: NodeId) -> NodeId {
-    let node = netlist.add_along(NodeKind::Delay(netlist.delays.next_id()), Type::Bool, None);
+/// Its input tells whether the condition has held, in this scan or before.
+fn latch(netlist: &mut Netlist, id: DelayId, condition: NodeId) -> Delay {
+    let node = netlist.add_along(NodeKind::Delay(id), Type::Bool, None);
     let input = netlist.add_along(NodeKind::Binary(Op::Or, node, condition), Type::Bool, None);
-    let signal = SignalId::new(0);
-    netlist.delays.push(Delay { node, input, enable: None, init: None, scans: 1, retain: false, signal, hidden: true });
-    input
+    Delay { node, input, enable: None, init: None, scans: 1, retain: false, signal: SignalId::new(0), hidden: true }
 }
 
-fn with_empty_latches(netlist: &Netlist, mut delays: Vec<DelayState>) -> Vec<DelayState> {
+/// With an empty state for each delay that it lacks.
+fn padded(netlist: &Netlist, mut delays: Vec<DelayState>) -> Vec<DelayState> {
     delays.extend(netlist.delays.ids().skip(delays.len()).map(|latch| DelayState::empty(netlist, latch)));
     delays
 }

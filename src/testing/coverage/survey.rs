@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::goals::{ClauseId, Goals, Subject};
 use crate::diagnostic::Span;
 use crate::netlist::{Block, BlockKind, Netlist, NodeId, Owner, ScopeId, SignalDecl, Table};
+use crate::testing::explain::one_line;
 use crate::value::{Bits, Type};
 
 struct Surveyor<'a> {
@@ -23,6 +24,8 @@ pub fn survey(netlist: &Netlist) -> Goals {
     }
     surveyor.named_signals();
     surveyor.block_outputs();
+    surveyor.machines();
+    surveyor.arms();
     surveyor.goals
 }
 
@@ -60,12 +63,64 @@ impl Surveyor<'_> {
                     BlockKind::Function(_) | BlockKind::Delay(_) if &*output.name == "OUT" => {
                         self.values(block.scope, &name.span, &name.text, output.node)
                     }
+                    // Its states and ways say it all.
+                    BlockKind::States(_) if &*output.name != "ENO" => {}
                     _ if read.contains(&output.node) => {
                         self.values(block.scope, &name.span, &format!("{name}.{}", output.name), output.node)
                     }
                     _ => {}
                 }
             }
+        }
+    }
+
+    fn machines(&mut self) {
+        let netlist = self.netlist;
+        for machine in netlist.machines.iter() {
+            let block = &netlist.blocks[machine.block];
+            if !self.is_own(block.scope) {
+                continue;
+            }
+            let (name, within) = (&block.decl.name, self.enable_within(block));
+            for (state, place) in machine.places.iter().enumerate() {
+                let clause = self.goals.clause(netlist.signals[machine.state].node, state as Bits, within);
+                self.goals.add_event(
+                    place,
+                    state,
+                    format!("`{name}` was never {}", machine.states.values()[state]),
+                    clause,
+                );
+            }
+            for way in &machine.ways {
+                let clause = self.goals.clause(way.taken, 1, None);
+                self.goals.add_event(
+                    &way.span,
+                    0,
+                    format!("`{name}` never took the way {}", machine.way_name(way)),
+                    clause,
+                );
+            }
+        }
+    }
+
+    fn arms(&mut self) {
+        let mut chosen: Vec<Vec<Option<ClauseId>>> = Vec::new();
+        for choice in &self.netlist.choices {
+            let mut arms = Vec::new();
+            if self.is_own(choice.scope) {
+                let mut rest = choice.within.map_or(self.enables[choice.scope], |(outer, arm)| chosen[outer][arm]);
+                for arm in &choice.arms {
+                    let taken = arm.condition.map(|condition| self.goals.clause(condition, 1, rest)).or(rest);
+                    rest = arm.condition.map(|condition| self.goals.clause(condition, 0, rest));
+                    if let Some(taken) = taken {
+                        let missed =
+                            format!("the arm `{}` was never chosen", one_line(&arm.text.value[arm.range.clone()]));
+                        self.goals.add_event(&arm.span(), arm.range.start, missed, taken);
+                    }
+                    arms.push(taken);
+                }
+            }
+            chosen.push(arms);
         }
     }
 

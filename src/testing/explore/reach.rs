@@ -1,21 +1,26 @@
 //! What a search came by on its way: the items under `reach`, and the states of its machines.
 
 use super::Search;
-use crate::netlist::{Netlist, NodeId, NodeKind};
+use crate::netlist::{Machine, Netlist, NodeId, NodeKind};
 use crate::runtime::Runtime;
 use crate::testing::bench::{Progress, Stop};
-use crate::testing::coverage::goals::{binary, reduce};
+use crate::testing::coverage::goals::{binary, equals, reduce};
 use crate::testing::explain::one_line;
 use crate::testing::outcome::Failure;
-use crate::value::{Op, Reduction, Type};
+use crate::value::{Bits, Op, Reduction, Type};
 
 /// A single BOOL for each item, and then for each state. None holds in the scan where the runs
 /// start, which is the steps' own.
 pub fn conditions(search: &Search, runtime: &mut Runtime) -> Vec<NodeId> {
     let start = (runtime.scan_number() > 0).then(|| runtime.now());
     runtime.extend(|netlist| {
-        let conditions: Vec<NodeId> =
+        let mut conditions: Vec<NodeId> =
             search.reach.iter().map(|(_, probe)| reduce(netlist, Reduction::All, probe.node)).collect();
+        let states: Vec<_> = states(netlist).map(|(machine, state)| (machine.state, state as Bits)).collect();
+        for (signal, state) in states {
+            let is_there = equals(netlist, netlist.signals[signal].node, state);
+            conditions.push(reduce(netlist, Reduction::Any, is_there));
+        }
         let Some(start) = start else { return conditions };
         let [now, start] = [NodeKind::Now, NodeKind::Constant(start.cast_unsigned())]
             .map(|kind| netlist.add_along(kind, Type::Time, None));
@@ -34,6 +39,20 @@ pub fn judge(search: &Search, held: &[bool]) -> Progress {
     Err(Stop::Failed(Failure { scan: None, span: first.span.clone(), message, details }))
 }
 
-pub fn states_not_entered(_search: &Search, _netlist: &Netlist, _held: &[bool]) -> Vec<String> {
-    Vec::new()
+/// Each state of each machine outside the library.
+fn states(netlist: &Netlist) -> impl Iterator<Item = (&Machine, usize)> {
+    let is_own = |machine: &&Machine| !netlist.scopes[netlist.blocks[machine.block].scope].definition.in_library;
+    let machines = netlist.machines.iter().filter(is_own);
+    machines.flat_map(|machine| (0..machine.places.len()).map(move |state| (machine, state)))
+}
+
+/// A line for each machine that has any. Its cells count together.
+pub fn states_not_entered(search: &Search, netlist: &Netlist, held: &[bool]) -> Vec<String> {
+    let states = states(netlist).zip(&held[search.reach.len()..]);
+    let missed: Vec<_> = states.filter(|(_, held)| !**held).map(|(state, _)| state).collect();
+    let line = |states: &[(&Machine, usize)]| {
+        let names: Vec<&str> = states.iter().map(|&(machine, state)| &*machine.states.values()[state]).collect();
+        format!("never entered: {} = {}", netlist.block_path(states[0].0.block, None), names.join(", "))
+    };
+    missed.chunk_by(|a, b| a.0.block == b.0.block).map(line).collect()
 }

@@ -5,6 +5,7 @@ mod coverage;
 mod explore;
 mod panel;
 mod reach;
+mod sequences;
 mod snapshots;
 mod steps;
 mod tracing;
