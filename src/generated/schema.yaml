@@ -47,6 +47,7 @@ shapes:
   text: {anyOf: [{is: scalar}, {type: array, items: {anyOf: [{is: scalar}, {is: case}]}}]}
   color: {<<: *scalar, examples: [black, red, green, yellow, blue, magenta, cyan, white, gray, dark_gray, default]}
   frame: {<<: *scalar, examples: [plain, round, double, heavy, none]}
+  figure: {type: string, examples: [tile, disc, none]}
   align: {type: string, examples: [left, center, right]}
   styles: {anyOf: [{is: style}, {type: array, items: {is: style}}]}
   actions: {anyOf: [{is: action}, {type: array, items: {is: action}}]}
@@ -209,6 +210,7 @@ options:
   click: [actions, What a click or Enter on a cell does.]
   color: [color, The colour of the text.]
   columns: [scalar, How many entries go in a row.]
+  confirm: [text, A question that must be answered with y before the action is done.]
   cursor: [any_cursor, The board's keyboard cursor.]
   dense: [scalar, "While this holds, two cells are drawn to a character."]
   dim: [flag, Dim text.]
@@ -217,6 +219,7 @@ options:
   drop: [actions, What the end of a drag on a cell does.]
   empty: [text, What to show when there is no line.]
   every: [duration, The time between actions.]
+  face: [color, The colour of the shape.]
   file: [scalar, The file that `save` writes the list to.]
   fill: [text, Text that is repeated behind the contents.]
   first: [scalar, The number of the first entry.]
@@ -227,6 +230,7 @@ options:
   grid: [grid, "A number of cells, or [rows, cols], instead of `over`."]
   grow: [flag, Takes a share of the spare room.]
   height: [scalar, Its height in lines.]
+  help: [text, "What ? says first, such as the rules of a game."]
   init: [scalar, The first value.]
   italic: [flag, Italic text.]
   items: [items, "The widgets inside, or a menu's entries."]
@@ -246,13 +250,20 @@ options:
   queue: [queue, How far apart commands reach the diagram.]
   range: [pair, "[low, high]."]
   readonly: [flag, Stops the value being edited.]
+  resume: [scalar, "While this holds, `play` keeps a run that is left, and goes on with it next time."]
+  retain: [flag, Keeps the value between runs of `play`.]
   reverse: [flag, Swaps the two colours.]
   right: [scalar, Whether a wall stands to the right of the cell.]
   right_click: [actions, What the right button on a cell does.]
+  rim: [color, The colour of the edge of the shape.]
+  rulers: [flag, Numbers the rows and columns.]
   save: [scalar, The `file` of a list to write out.]
+  scale: [scalar, "Above 0, draws the text in large letters of this size."]
   set: [named_settings, Values for inputs and panel values.]
   setting: [scalar, The name of one of the `settings`.]
   settings: [named_scalars, "Text that the operator can edit, by name."]
+  shadow: [color, The colour of the lower edge of the shape.]
+  shape: [figure, "A solid shape, in place of the frame."]
   size: [scalars, "The size of a space, or [width, height] of a cell."]
   span: [duration, The time that the plot covers.]
   start: [scalar, The index where the cursor begins.]
@@ -271,6 +282,7 @@ options:
   vertical: [flag, Draws it upright.]
   visible: [scalar, Whether the cell is there.]
   wait: [scalar, Holds back the next command while it is TRUE.]
+  wall_color: [color, "Draws the walls solid, in this colour."]
   walls: [any_walls, Where walls stand between cells.]
   when: [scalar, It applies only while this holds.]
   while: [scalar, The timer runs only while this holds.]
