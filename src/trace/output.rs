@@ -1,6 +1,6 @@
 //! Files that are replaced whole or not at all. Links, pipes and devices are written through.
 
-use std::fs::{self, File, Metadata, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, IsTerminal, Seek, Stdout, Write};
 use std::path::{Path, PathBuf};
 
@@ -113,7 +113,7 @@ impl Sink {
             return Ok(Sink::Direct(file));
         }
         match draft_of(&target) {
-            Ok(draft) if may_copy && has_other_names(&existing) => Ok(Sink::Copy(draft.into_file(), file)),
+            Ok(draft) if may_copy && has_other_names(&file) => Ok(Sink::Copy(draft.into_file(), file)),
             Ok(draft) => {
                 draft.as_file().set_permissions(existing.permissions())?;
                 Ok(Sink::Rename(draft, target))
@@ -181,23 +181,12 @@ fn draft_of(target: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".scanloop-").suffix(".tmp").make_in(folder_of(target), create)
 }
 
-/// `None` where the system does not say.
-pub(super) fn is_one_file(a: &Metadata, b: &Metadata) -> Option<bool> {
-    Some(identity(a)?.0 == identity(b)?.0)
-}
-
-fn has_other_names(file: &Metadata) -> bool {
-    identity(file).is_some_and(|(_, names)| names > 1)
-}
-
-/// What tells a file from every other, and how many names it has.
 #[cfg(unix)]
-fn identity(file: &Metadata) -> Option<([u64; 2], u64)> {
-    use std::os::unix::fs::MetadataExt;
-    Some(([file.dev(), file.ino()], file.nlink()))
+fn has_other_names(file: &File) -> bool {
+    file.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1)
 }
 
-#[cfg(not(unix))]
-fn identity(_: &Metadata) -> Option<([u64; 2], u64)> {
-    None
+#[cfg(windows)]
+fn has_other_names(file: &File) -> bool {
+    winapi_util::file::information(file).is_ok_and(|file| file.number_of_links() > 1)
 }

@@ -6,7 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::trace::output::{folder_of, follow_links, is_one_file};
+use same_file::Handle;
+
+use crate::trace::output::{folder_of, follow_links};
 
 const POLL: Duration = Duration::from_millis(10);
 
@@ -25,12 +27,16 @@ impl Lock {
         let path = folder_of(&target).join(name.into_iter().collect::<OsString>());
         let deadline = Instant::now() + patience;
         loop {
-            let file = OpenOptions::new().append(true).create(true).open(&path)?;
+            // Windows will not lock a file that is open only for appending.
+            let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path)?;
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) if Instant::now() >= deadline => return Ok(None),
                 Err(TryLockError::WouldBlock) => std::thread::sleep(POLL),
                 // The last holder removed it between our opening and locking.
                 Ok(()) if !is_at(&file, &path)? => {}
+                Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::PermissionDenied => {
+                    return Err(error);
+                }
                 // On a file system without locks, a save still refuses to overwrite another's.
                 Ok(()) | Err(TryLockError::Error(_)) => return Ok(Some(Lock { path, _file: file })),
             }
@@ -39,8 +45,8 @@ impl Lock {
 }
 
 fn is_at(file: &File, path: &Path) -> io::Result<bool> {
-    let held = file.metadata()?;
-    Ok(fs::metadata(path).is_ok_and(|found| is_one_file(&held, &found).unwrap_or(true)))
+    let held = Handle::from_file(file.try_clone()?)?;
+    Ok(Handle::from_path(path).is_ok_and(|found| found == held))
 }
 
 impl Drop for Lock {
