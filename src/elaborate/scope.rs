@@ -11,7 +11,7 @@ use crate::netlist::{Signal, SignalDecl, SignalId, SpaceId};
 use crate::syntax::{Expr, Name, Setting};
 use crate::value::Type;
 
-const MAX_SIGNAL_BYTES: usize = 4 << 30;
+const MAX_SIGNAL_BYTES: u64 = 4 << 30;
 
 pub struct Elaborator<'a> {
     pub catalogue: &'a Catalogue,
@@ -23,7 +23,7 @@ pub struct Elaborator<'a> {
     pub initial: Vec<NodeId>,
     cycle: i64,
     built: Vec<bool>,
-    signal_bytes: usize,
+    signal_bytes: u64,
 }
 
 /// A scope, with what the blocks round it impose.
@@ -160,7 +160,8 @@ impl<'a> Elaborator<'a> {
 
     /// Counts `copies` of a node's values toward the limit on memory.
     pub fn count_bytes(&mut self, node: NodeId, copies: usize, span: &Span) {
-        let bytes = self.netlist.cells(node).saturating_mul(self.netlist.type_of(node).repr().bytes() * copies);
+        let cell_bytes = self.netlist.type_of(node).repr().bytes() as u64 * copies as u64;
+        let bytes = (self.netlist.cells(node) as u64).saturating_mul(cell_bytes);
         self.signal_bytes = self.signal_bytes.saturating_add(bytes);
         let outcome = within(self.signal_bytes, MAX_SIGNAL_BYTES, "4 GiB of signals, delays' histories included", span);
         self.workspace.settle(ScopeId::ROOT, outcome);

@@ -88,7 +88,7 @@ impl Constants<'_> {
     pub fn count(&mut self, expr: &Expr, what: &str) -> Option<usize> {
         let scalar = self.scalar(expr)?;
         match scalar.as_integer() {
-            Some(count @ 1..) => Some(count.min(1 << 40) as usize),
+            Some(count @ 1..) => Some(usize::try_from(count.min(1 << 40)).unwrap_or(usize::MAX)),
             _ => {
                 let message = format!("{what} is a whole number from 1, not {scalar}");
                 self.fail(Diagnostic::new(Code::BadSetting, message).at(&expr.text.span))

@@ -22,7 +22,8 @@ pub fn check(blocks: usize, span: &Span) -> Result<(), Diagnostic> {
 }
 
 pub fn check_memory(blocks: usize, span: &Span) -> Result<(), Diagnostic> {
-    afford(blocks * BYTES_PER_BLOCK, "expanding these macros").map_err(|error| suggest_a_grid(error.at(span)))
+    afford(blocks.saturating_mul(BYTES_PER_BLOCK), "expanding these macros")
+        .map_err(|error| suggest_a_grid(error.at(span)))
 }
 
 fn suggest_a_grid(error: Diagnostic) -> Diagnostic {

@@ -119,6 +119,6 @@ pub fn beyond(name: &str, span: &Span) -> Diagnostic {
     Diagnostic::new(Code::Limit, format!("this goes beyond the limit of {name}")).at(span)
 }
 
-pub fn within(amount: usize, limit: usize, name: &str, span: &Span) -> Result<(), Diagnostic> {
+pub fn within<N: Ord>(amount: N, limit: N, name: &str, span: &Span) -> Result<(), Diagnostic> {
     if amount <= limit { Ok(()) } else { Err(beyond(name, span)) }
 }
