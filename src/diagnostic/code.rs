@@ -103,4 +103,7 @@ codes! {
     WrongWire "E505" "A pin or variable of a POU is given a value of the wrong type.";
     OrderMatters "W501" "A POU's results can depend on whether it runs by position or in document order.";
     LeftOut "W502" "Part of a project is left out, or runs otherwise than on its PLC.";
+
+    // Export.
+    NotExported "W701" "An exported program cannot hold a duration or an initial value of its diagram.";
 }

@@ -46,6 +46,7 @@ pub fn probe(netlist: &mut Netlist, expr: &Expr, options: &ProbeOptions) -> Resu
             netlist.nodes.truncate(first);
             netlist.gates.retain(|&node, _| node < first);
             netlist.forms.retain(|&node, _| node < first);
+            netlist.named_constants.retain(|&node, _| node < first);
             workspace.settle(scope, affordable.map_err(|error| error.at(&expr.text.span)));
             Err(workspace.take(netlist))
         }

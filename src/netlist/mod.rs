@@ -18,6 +18,8 @@ mod path;
 mod space;
 mod table;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 pub use choice::{Arm, Choice};
@@ -57,6 +59,8 @@ pub struct Netlist {
     pub gates: FxHashMap<NodeId, Gate>,
     /// For the result of each `IN`, `CASE` and list, the nodes of its operands.
     pub forms: FxHashMap<NodeId, Vec<NodeId>>,
+    /// The constants that were written as a name, such as a param's or `CYCLE`, each with the scope it stands in.
+    pub named_constants: FxHashMap<NodeId, (ScopeId, Arc<str>)>,
 }
 
 /// A signal or expression to look at: one value, or one grid of them.

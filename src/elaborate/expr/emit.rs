@@ -8,7 +8,7 @@ use super::{Access, Base, Checked, Kind, Level, Meaning, Mode, Primitives, choic
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::{AxisId, Coordinate, Gate, Netlist, NodeId, NodeKind, Outside, Read};
-use crate::syntax::{TermId, TermKind};
+use crate::syntax::{Step, TermId, TermKind};
 use crate::value::{Column, Constant, Function, Op, Scalar, Shape, Type, Value};
 
 /// The expression as a `ty`. If it is a whole grid, its cells lie along `open`; with no such axis
@@ -152,7 +152,16 @@ impl Emitter<'_, '_> {
 
     fn constant(&mut self, term: TermId, constant: &Constant, ty: Type, axis: Option<AxisId>) -> Outcome<NodeId> {
         let checked = self.checked;
-        Ok(constant_node(self.netlist, self.workspace, constant, (ty, axis), |scalar| checked.fit(term, scalar, ty))?)
+        let node =
+            constant_node(self.netlist, self.workspace, constant, (ty, axis), |scalar| checked.fit(term, scalar, ty))?;
+        // An element or a column of a param is only a part of what has the name.
+        if let TermKind::Path(name, steps) = &checked.expr.terms[term].kind
+            && (steps.is_empty() || matches!((&steps[..], constant), ([Step::Index(_)], Constant::Grid(..))))
+            && !matches!(ty, Type::Enum(_))
+        {
+            self.netlist.named_constants.insert(node, (checked.site.scope, checked.expr.source(&name.range).into()));
+        }
+        Ok(node)
     }
 
     fn access(&mut self, term: TermId, access: &Access, ty: Type, open: Option<AxisId>) -> Outcome<NodeId> {
