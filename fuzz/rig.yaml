@@ -1,5 +1,10 @@
-enums: {E: [idle, busy]}
-params: {k: 3, p: [1, 2, 3], of: INT}
+enums: {E: [idle, busy], F: [off, idle]}
+params:
+  k: {value: 3, range: [1, 9]}
+  p: [1, 2, 3]
+  of: INT
+  q: [{x: [1, 2], y: 5ms}, {x: [3, 4], y: 1s}]
+  z: {map: ["a.A", "..a"], key: {a: 1, A: 2, ".": 0}}
 inputs:
   b: {type: BOOL, init: TRUE}
   c: {type: BOOL, pulse: true}
@@ -17,4 +22,6 @@ outputs:
 blocks:
   t: {type: TON, IN: b, PT: d}
   n: {type: DELAY, IN: n + i}
+  m: {type: STATES, of: E, any: {idle: c}, states: {idle: {busy: b}, busy: [{idle: m.T > d}]}}
+  h: {grid: [2, 3], from: SUM(AROUND(g))}
   a: {type: CTU, grid: 3, CU: c, EN: b}

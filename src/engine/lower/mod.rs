@@ -2,6 +2,7 @@
 
 mod chain;
 mod delay;
+mod lanes;
 mod read;
 mod view;
 
@@ -50,6 +51,7 @@ struct Lowering<'a> {
     now: Var,
     inputs: Table<InputId, Var>,
     delays: Table<DelayId, Option<Line>>,
+    lanes: lanes::Lanes,
 }
 
 pub fn lower(context: Context, observed: &[NodeId], mut graph: Graph) -> Lowered {
@@ -59,12 +61,15 @@ pub fn lower(context: Context, observed: &[NodeId], mut graph: Graph) -> Lowered
     let inputs = inputs.collect();
     let views = netlist.nodes.iter().map(|_| None).collect();
     let delays = netlist.delays.iter().map(|_| None).collect();
-    let mut lowering = Lowering { netlist, context, graph, views, now, inputs, delays };
+    let mut lowering = Lowering { netlist, context, graph, views, now, inputs, delays, lanes: Default::default() };
 
     let needed = needed(netlist, observed);
     for step in &netlist.order {
         match step {
-            &Step::Node(node) if needed[node] => lowering.views[node] = Some(lowering.node(node)),
+            &Step::Node(node) if needed[node] => {
+                lowering.views[node] = Some(lowering.node(node));
+                lowering.note_lanes(node);
+            }
             Step::Chain(chain) if needed[chain.nodes[0]] => lowering.chain(chain),
             _ => {}
         }
@@ -105,11 +110,13 @@ impl Lowering<'_> {
             }
             NodeKind::Read(ref read) => {
                 let indices: Vec<View> = read.indices.iter().map(|&index| self.view(index)).collect();
-                return self.read(read, self.view(read.source), &indices);
+                let lane = self.read_lane(read, &indices, 0);
+                return lane.unwrap_or_else(|| self.read(read, self.view(read.source), &indices));
             }
             NodeKind::Reduce(reduction, source) => {
                 let Some(&last) = netlist.axes(source).last() else { unreachable!("a reduction's source is a grid") };
-                return self.reduce(reduction, self.repr(source), self.view(source), last);
+                let unrolled = self.reduce_lanes(reduction, source, last);
+                return unrolled.unwrap_or_else(|| self.reduce(reduction, self.repr(source), self.view(source), last));
             }
             NodeKind::Delay(delay) => self.delay(delay),
         };

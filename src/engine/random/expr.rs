@@ -21,7 +21,7 @@ impl Maker {
             return self.leaf(ty, site, depth);
         }
         let depth = depth - 1;
-        match self.rng.u32(..14) {
+        match self.rng.u32(..16) {
             0 | 1 => {
                 let condition = self.expr(Type::Bool, site, depth);
                 format!("SEL({condition}, {}, {})", self.operand(ty, site, depth), self.expr(ty, site, depth))
@@ -31,6 +31,8 @@ impl Maker {
                 convert(self.expr(from, site, depth), from, ty)
             }
             3 => self.reduction(ty, site, depth).unwrap_or_else(|| self.leaf(ty, site, depth)),
+            14 => self.case(ty, site, depth),
+            15 if ty == Type::Bool => self.membership(site, depth),
             4 => self.unary(ty, site, depth),
             5 if is_bitwise(ty) => {
                 let (shift, value) = (pick(&mut self.rng, &["SHL", "SHR", "ROL", "ROR"]), self.expr(ty, site, depth));
@@ -54,7 +56,7 @@ impl Maker {
     }
 
     /// Unlike an [`expr`](Self::expr), this may be a constant.
-    fn operand(&mut self, ty: Type, site: Site, depth: u32) -> String {
+    pub(super) fn operand(&mut self, ty: Type, site: Site, depth: u32) -> String {
         if self.chance(3) { self.literal(ty) } else { self.expr(ty, site, depth) }
     }
 
@@ -101,22 +103,24 @@ impl Maker {
 
     fn reduction(&mut self, ty: Type, site: Site, depth: u32) -> Option<String> {
         let shape = self.any_shape();
-        if shape.cells() * site.cell.map_or(1, Shape::cells) > LARGEST_PRODUCT {
-            return None;
-        }
+        let is_affordable = shape.cells() * site.cell.map_or(1, Shape::cells) <= LARGEST_PRODUCT;
         let (function, of, gives) = match self.rng.u32(..4) {
             0 if ty.is_number() => ("SUM", ty, if ty.repr().bytes() < 4 { Type::Dint } else { ty }),
             1 if ty.is_number() => (pick(&mut self.rng, &["LEAST", "GREATEST"]), ty, ty),
             2 => (pick(&mut self.rng, &["ALL", "ANY"]), Type::Bool, Type::Bool),
             _ => (pick(&mut self.rng, &["COUNT", "COUNT", "FIRST"]), Type::Bool, Type::Dint),
         };
-        let cells = self.whole_grid(of, Site { whole: Some(shape), ..site }, depth)?;
+        let cells = match is_affordable && !self.chance(3) {
+            true => self.whole_grid(of, Site { whole: Some(shape), ..site }, depth)?,
+            false => self.part_of_grid(of, site, depth)?,
+        };
         Some(convert(format!("{function}({cells})"), gives, ty))
     }
 
     /// An expression that is sure to be a whole grid, if there is one of the site's shape.
     pub(super) fn whole_grid(&mut self, ty: Type, site: Site, depth: u32) -> Option<String> {
-        let grid = self.whole_signal(ty, site)?;
+        let list = site.whole.filter(|_| self.chance(5)).and_then(|shape| self.list(ty, site, shape));
+        let grid = list.or_else(|| self.whole_signal(ty, site))?;
         let other = self.expr(ty, site, depth);
         Some(if self.chance(4) { grid } else { self.combine(ty, grid, other) })
     }
@@ -130,7 +134,7 @@ impl Maker {
     }
 
     /// Prefers one of type `ty`.
-    fn signal_where(&mut self, ty: Type, fits: impl Fn(&Signal) -> bool) -> Option<Signal> {
+    pub(super) fn signal_where(&mut self, ty: Type, fits: impl Fn(&Signal) -> bool) -> Option<Signal> {
         let fitting: Vec<&Signal> = self.signals.iter().filter(|signal| fits(signal)).collect();
         let draws: Vec<&Signal> = (0..3).filter_map(|_| self.rng.choice(&fitting).copied()).collect();
         draws.iter().find(|signal| signal.ty == ty).or(draws.first()).map(|&signal| signal.clone())
@@ -173,7 +177,7 @@ impl Maker {
     }
 
     /// A run-time number near zero, so that as an index it is often on the grid.
-    fn small(&mut self, site: Site, depth: u32) -> String {
+    pub(super) fn small(&mut self, site: Site, depth: u32) -> String {
         format!("({} MOD {})", self.expr(Type::Dint, site, depth), pick(&mut self.rng, &[3, 7, 70]))
     }
 
@@ -202,7 +206,7 @@ fn is_bitwise(ty: Type) -> bool {
     ty != Type::Time && !ty.is_real()
 }
 
-fn convert(expr: String, from: Type, to: Type) -> String {
+pub fn convert(expr: String, from: Type, to: Type) -> String {
     match to {
         _ if from == to => expr,
         // Nearly every number is TRUE, which would leave little to test.

@@ -1,6 +1,7 @@
 //! Random diagrams for property tests. Each is valid YAML that passes `check`.
 
 mod expr;
+mod forms;
 
 use fastrand::Rng;
 
@@ -20,8 +21,11 @@ pub struct Recipe {
 
 impl Recipe {
     /// A row count of 0 stands for a 1-D grid.
-    pub const SMALL: Recipe =
-        Recipe { blocks: 12, shapes: &[(0, 1), (0, 3), (0, 5), (2, 2), (3, 4), (1, 4), (4, 1), (4, 3)], calm: false };
+    pub const SMALL: Recipe = Recipe {
+        blocks: 12,
+        shapes: &[(0, 1), (0, 3), (0, 4), (0, 5), (2, 2), (3, 4), (1, 4), (4, 1), (4, 3)],
+        calm: false,
+    };
 
     pub fn diagram(self, seed: u64) -> Diagram {
         let mut rng = Rng::with_seed(seed);
@@ -38,6 +42,7 @@ impl Recipe {
         top.extend((!macros.is_empty()).then(|| {
             ("macros".into(), Entry::Map(macros.into_iter().map(|(name, body)| (name, Entry::Map(body))).collect()))
         }));
+        top.push(("enums".into(), Entry::Map(vec![text("State", format!("[{}]", forms::STATES.join(", ")))])));
         Diagram(top)
     }
 }
@@ -66,6 +71,9 @@ fn write(entries: &Entries, indent: usize, shuffle: &mut Option<Rng>) -> String 
     let mut entries: Vec<_> = entries.iter().collect();
     shuffle.iter_mut().for_each(|rng| rng.shuffle(&mut entries));
     let line = |(key, entry): &(String, Entry)| match entry {
+        Entry::Text(text) if text.contains("CASE") && !text.starts_with('[') => {
+            format!("{:indent$}{key}: {text:?}\n", "")
+        }
         Entry::Text(text) => format!("{:indent$}{key}: {text}\n", ""),
         Entry::Map(inner) => format!("{:indent$}{key}:\n{}", "", write(inner, indent + 2, shuffle)),
     };
@@ -119,10 +127,16 @@ impl Maker {
 
         let mut loops = Vec::new();
         let mut entries: Vec<_> = (0..blocks).map(|number| self.block(number, &mut loops)).collect();
-        // What a delay stores may depend on anything, itself included.
+        // What a delay or a machine stores may depend on anything, itself included.
         for (number, signal) in loops {
             let site = Site { cell: signal.grid, whole: None };
-            entries[number].1.push(text("IN", self.expr(signal.ty, site, 3)));
+            if let Type::Enum(_) = signal.ty {
+                entries[number].1.extend(self.ways(site));
+                continue;
+            }
+            // A whole grid goes cell for cell.
+            let whole = signal.grid.filter(|_| self.chance(3));
+            entries[number].1.push(text("IN", self.expr(signal.ty, Site { whole, ..site }, 3)));
             entries[number].1.extend(self.chance(3).then(|| text("EN", self.expr(Type::Bool, site, 1))));
         }
         let outputs = (0..blocks.div_ceil(2)).map(|number| {
@@ -173,12 +187,12 @@ impl Maker {
         (signal.name, keys)
     }
 
-    /// Adds the delays among its blocks to `loops`, for their `IN` to be wired last.
+    /// Adds its delays and machines to `loops`, for their `IN` or their ways to be wired last.
     fn block(&mut self, number: usize, loops: &mut Vec<(usize, Signal)>) -> (String, Entries) {
         let name = format!("b{number}");
-        let (signal, keys) = match self.rng.u32(..12) {
-            0..4 => {
-                let (signal, keys) = self.delay(name);
+        let (signal, keys) = match self.rng.u32(..13) {
+            kind @ (0..4 | 12) => {
+                let (signal, keys) = if kind == 12 { self.machine(name) } else { self.delay(name) };
                 loops.push((number, signal.clone()));
                 (signal, keys)
             }
@@ -254,7 +268,7 @@ impl Maker {
         keys.push(text("type", format!("M{number}")));
         for input in pins.inputs {
             let whole = input.grid.and_then(|shape| self.whole_grid(input.ty, Site { whole: Some(shape), ..site }, 2));
-            let value = whole.unwrap_or_else(|| self.expr(input.ty, site, 2));
+            let value = self.neighbours_for(&input, site).or(whole).unwrap_or_else(|| self.expr(input.ty, site, 2));
             keys.extend((!self.chance(6)).then(|| text(&input.name, value)));
         }
         keys.extend(self.chance(3).then(|| text("EN", self.expr(Type::Bool, site, 1))));

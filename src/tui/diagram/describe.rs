@@ -44,8 +44,8 @@ pub fn spot(live: &Live, sheet: &Sheet, Spot { item: number, part }: Spot) -> De
         (_, &Kind::Block(id)) => {
             block(live, id, item.outputs.first().filter(|_| item.outputs.len() == 1).map(|out| out.tap))
         }
-        (_, Kind::Gate { function, written, drives }) => {
-            let name = format!("{function} in {}", local_name(live.netlist(), *drives));
+        (_, Kind::Gate { operator, written, drives }) => {
+            let name = format!("{operator} in {}", local_name(live.netlist(), *drives));
             Description {
                 summary: summary(live, &name, Some(item.outputs[0].tap)),
                 source: brief::line(written.text(), LONGEST),
@@ -135,5 +135,16 @@ fn pins(netlist: &Netlist, block: BlockId) -> String {
         Setting::List(..) => format!("{name}: […]"),
     });
     let enable = decl.enable.as_ref().map(|expr| format!("EN: {}", brief::line(&expr.text.value, LONGEST)));
-    pins.chain(enable).collect::<Vec<_>>().join(",  ")
+    let machine = if let BlockKind::States(machine) = netlist.blocks[block].kind {
+        Some(&netlist.machines[machine])
+    } else {
+        None
+    };
+    let ways = machine.into_iter().flat_map(|machine| {
+        machine.ways.iter().take(100).filter_map(|way| {
+            let condition = netlist.signals[way.condition].expr.as_ref()?;
+            Some(format!("{}: {}", machine.way_name(way), brief::line(&condition.text.value, LONGEST)))
+        })
+    });
+    pins.chain(ways).chain(enable).collect::<Vec<_>>().join(",  ")
 }

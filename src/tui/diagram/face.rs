@@ -4,7 +4,7 @@ use super::board::Board;
 use super::brief::{self, width};
 use super::layout::Outline;
 use super::live::Live;
-use super::sheet::{Feed, Inlet, Item, Kind, MAX_PINS, Sheet, Tap};
+use super::sheet::{Feed, Inlet, Item, Kind, MAX_PINS, Operator, Sheet, Tap};
 use crate::netlist::{BlockKind, Role};
 use crate::value::{Function, Op, Type};
 
@@ -13,6 +13,8 @@ const MAX_LABEL: i32 = 32;
 const TIGHT_LABEL: i32 = 22;
 const TIGHT_SLOT: i32 = 4;
 const MAX_PIN_NAME: i32 = 14;
+/// A way of a state machine is named after two states.
+const MAX_WAY_NAME: i32 = 27;
 
 pub struct Face {
     pub form: Form,
@@ -64,7 +66,10 @@ impl Face {
         let (netlist, item) = (live.netlist(), &sheet.items[number]);
         let name = brief::label(sheet.name(netlist, number), MAX_NAME);
         let (title, caption, function) = match item.kind {
-            Kind::Gate { function, .. } => (function.to_string(), String::new(), Some(function)),
+            Kind::Gate { operator: Operator::Function(function), .. } => {
+                (function.to_string(), String::new(), Some(function))
+            }
+            Kind::Gate { ref operator, .. } => (brief::line(&operator.to_string(), MAX_LABEL + 2), String::new(), None),
             Kind::Block(id) => {
                 let block = &netlist.blocks[id];
                 let function = if let BlockKind::Function(function) = block.kind { Some(function) } else { None };
@@ -115,7 +120,8 @@ impl Face {
         for terminal in self.inputs.iter_mut().chain(&mut self.outputs).filter(|terminal| terminal.can_round) {
             terminal.slot = terminal.slot.min(TIGHT_SLOT);
         }
-        if let (Kind::Gate { function: Function::Op(_), .. }, [_, second]) = (&item.kind, &item.inputs[..])
+        if let (Kind::Gate { operator: Operator::Function(Function::Op(_)), .. }, [_, second]) =
+            (&item.kind, &item.inputs[..])
             && second.feed == Feed::Literal
             && !second.negated
         {
@@ -200,7 +206,8 @@ fn input(live: &Live, sheet: &Sheet, inlet: &Inlet, named: bool) -> Terminal {
         Feed::Literal | Feed::Unwired => -1,
         _ => inlet.tap.map_or(0, |tap| slot(live, tap)),
     };
-    let name = if named { brief::line(&inlet.name, MAX_PIN_NAME) } else { String::new() };
+    let room = if inlet.name.contains('→') { MAX_WAY_NAME } else { MAX_PIN_NAME };
+    let name = if named { brief::line(&inlet.name, room) } else { String::new() };
     Terminal { name, label, slot, can_round: inlet.tap.is_some_and(|tap| can_round(live, tap)), negated: inlet.negated }
 }
 

@@ -12,6 +12,8 @@ use crate::value::{Bits, Shape, Type};
 
 /// The most nodes that are searched for one cell.
 const MAX_STEPS: usize = 2000;
+/// A grid within a cell is searched whole if it is no larger than this, as the cell's neighbours are.
+const MAX_SPREAD: usize = 8;
 /// The most cells whose links are remembered.
 const MAX_KEPT: usize = 4096;
 
@@ -49,6 +51,8 @@ struct Step {
     cell: usize,
     heeded: Option<(NodeId, usize)>,
     delayed: bool,
+    /// It is one of the cells of a small grid within the cell.
+    spread: bool,
 }
 
 impl Links {
@@ -101,14 +105,12 @@ impl Links {
 
     fn search(&mut self, live: &Live, place: usize) -> Vec<Link> {
         let netlist = live.netlist();
-        let start = |&node| Step {
-            pin: node,
-            node,
-            cell: live.cursors.cell_at(netlist, node, self.axis, place),
-            heeded: None,
-            delayed: false,
+        let start = |&node| {
+            let cell = live.cursors.cell_at(netlist, node, self.axis, place);
+            let step = Step { pin: node, node, cell, heeded: None, delayed: false, spread: false };
+            self.spread(netlist, step).unwrap_or_else(|| vec![step])
         };
-        let mut pending: Vec<Step> = self.pins.iter().rev().map(start).collect();
+        let mut pending: Vec<Step> = self.pins.iter().rev().flat_map(start).collect();
         let (mut seen, mut links) = (FxHashSet::default(), Vec::<Link>::new());
         while let Some(mut step) = pending.pop().filter(|_| seen.len() < MAX_STEPS) {
             let Step { node, cell, .. } = step;
@@ -121,6 +123,14 @@ impl Links {
             }
             let onward = |operand| Step { node: operand, cell: netlist.operand_cell(node, cell, operand), ..step };
             match &netlist.nodes[node].kind {
+                // A list's item, or a grid that every cell reads alike.
+                NodeKind::Read(read)
+                    if step.spread && !read.indices.iter().any(|&index| netlist.axes(index).contains(&self.axis)) =>
+                {
+                    if !netlist.axes(read.source).contains(&read.axis) {
+                        pending.push(onward(read.source));
+                    }
+                }
                 NodeKind::Read(read) => match self.follow(live, node, cell, read) {
                     Some((cell, from)) if from == place => pending.push(Step { node: read.source, cell, ..step }),
                     Some((cell, from)) => {
@@ -139,13 +149,26 @@ impl Links {
                 &NodeKind::Delay(delay) => {
                     pending.push(Step { delayed: true, heeded: None, ..onward(netlist.delays[delay].input) })
                 }
-                NodeKind::Reduce(..) => {}
+                &NodeKind::Reduce(_, source) => {
+                    let first = cell * (netlist.cells(source) / netlist.cells(node));
+                    pending
+                        .extend(self.spread(netlist, Step { node: source, cell: first, ..step }).unwrap_or_default());
+                }
                 _ => pending.extend(netlist.operands(node).map(onward)),
             }
         }
         links.sort_by_key(|link| (link.signal, link.from));
         links.dedup_by_key(|link| (link.signal, link.from));
         links
+    }
+
+    /// A step for each cell along a node's last axis, if that is a small grid within the cell.
+    fn spread(&self, netlist: &Netlist, step: Step) -> Option<Vec<Step>> {
+        let (&last, outer) = netlist.axes(step.node).split_last()?;
+        let len = netlist.spaces.shape(last).cells();
+        let first = step.cell - step.cell % len;
+        (len <= MAX_SPREAD && outer.contains(&self.axis))
+            .then(|| (first..first + len).map(|cell| Step { cell, spread: true, ..step }).collect())
     }
 
     /// The cell of its source that a read always takes, and that cell's place in a grid of this shape.

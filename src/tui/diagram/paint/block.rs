@@ -3,13 +3,13 @@
 use ratatui::style::{Modifier, Style};
 
 use super::{Canvas, Painter, Pen, Weight};
-use crate::netlist::BlockKind;
+use crate::netlist::{BlockKind, MachineId, NodeKind, Way};
 use crate::tui::diagram::brief::{self, width};
 use crate::tui::diagram::face::{Exit, Face, Form};
 use crate::tui::diagram::layout::Position;
 use crate::tui::diagram::live::Reading;
 use crate::tui::diagram::page::Area;
-use crate::tui::diagram::sheet::{Feed, Item, Kind};
+use crate::tui::diagram::sheet::{Feed, Item, Kind, Operator, Tap};
 use crate::value::Function;
 
 /// A block of a network, with its left edge at column 0 of the canvas.
@@ -80,15 +80,39 @@ impl Block<'_> {
         self.painter.traced.is_some() && self.item.outputs.iter().any(|outlet| outlet.signal == self.painter.traced)
     }
 
-    /// The input that a `SEL` or `MUX` lets through.
+    /// The arm of a `CASE` whose condition holds, or else its last. Each arm is a selection.
+    fn chosen_arm(&self) -> Option<usize> {
+        let (live, result) = (self.painter.live, self.item.outputs[0].tap);
+        let (mut node, last) = (result.node, self.item.inputs.len() - 1);
+        for pin in 1..last {
+            let NodeKind::Select { condition, if_false, .. } = live.netlist().nodes[node].kind else { return None };
+            if live.tap(Tap { node: condition, ..result })?.is_on() {
+                return Some(pin);
+            }
+            node = if_false;
+        }
+        live.tap(result).map(|_| last)
+    }
+
+    fn way_taken(&self, machine: MachineId) -> Option<usize> {
+        let live = self.painter.live;
+        let is_taken =
+            |way: &&Way| live.tap(Tap { node: way.taken, whole: false, delayed: false }).is_some_and(|it| it.is_on());
+        let way = live.netlist().machines[machine].ways.iter().find(is_taken)?;
+        self.item.inputs.iter().position(|inlet| inlet.signal == Some(way.condition))
+    }
+
+    /// The input that a `SEL`, `MUX` or `CASE` lets through, or the way that a machine takes.
     fn chosen_input(&self) -> Option<usize> {
         let function = match self.item.kind {
-            Kind::Gate { function, .. } => function,
+            Kind::Gate { operator: Operator::Function(function), .. } => function,
+            Kind::Gate { operator: Operator::Case, .. } => return self.chosen_arm(),
             Kind::Block(id) => match self.painter.live.netlist().blocks[id].kind {
                 BlockKind::Function(function) => function,
+                BlockKind::States(machine) => return self.way_taken(machine),
                 _ => return None,
             },
-            Kind::Name(_) => return None,
+            Kind::Gate { .. } | Kind::Name(_) => return None,
         };
         let inputs = &self.item.inputs;
         let value = |pin: usize| self.painter.live.tap(inputs[pin].tap?).map(|reading| reading.value);

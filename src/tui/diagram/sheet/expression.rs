@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Feed, Inlet, Item, Kind, MAX_PINS, Outlet, Tap, Written};
+use super::{Feed, Inlet, Item, Kind, MAX_PINS, Operator, Outlet, Tap, Written};
 use crate::netlist::{AxisId, BlockKind, Member, Netlist, NodeId, NodeKind, Owner, Scope, SignalId};
 use crate::syntax::{Expr, Step, TermId, TermKind};
 use crate::value::{Function, Op, Type, fold_case};
@@ -20,11 +20,11 @@ pub struct Drawer<'a> {
 }
 
 /// A term, and the node that was made of it.
-type Operand = (TermId, NodeId);
+pub type Operand = (TermId, NodeId);
 
 /// A gate whose inputs are being drawn.
 struct Open {
-    function: Function,
+    operator: Operator,
     /// The input that it will feed.
     result: Inlet,
     waiting: std::vec::IntoIter<(Cow<'static, str>, Operand)>,
@@ -74,23 +74,24 @@ impl Drawer<'_> {
         let (term, node) = (operand.0, self.as_written(operand.1));
         let written = Some(Written { expr: Arc::clone(expr), term });
         let mut inlet = Inlet { name, signal: None, negated, feed: Feed::Other, tap: Some(self.tap(node)), written };
-        let Some((function, operands)) = gate else {
+        let gate =
+            gate.map(|(function, operands)| (Operator::Function(function), self.merge(expr, function, operands)));
+        let Some((operator, mut pins)) = gate.or_else(|| self.form(expr, operand)) else {
             inlet.feed = self.feed(expr, term, node);
             inlet.tap = self.leaf_tap(inlet.feed, node);
             return Some(inlet);
         };
-        let mut pins = self.merge(expr, function, operands);
         let count = pins.len();
         pins.truncate(MAX_PINS);
-        open.push(Open { function, result: inlet, waiting: pins.into_iter(), inputs: Vec::new(), pins: count });
+        open.push(Open { operator, result: inlet, waiting: pins.into_iter(), inputs: Vec::new(), pins: count });
         None
     }
 
-    fn close(&mut self, Open { function, result, mut inputs, pins, .. }: Open, drives: SignalId) -> Inlet {
+    fn close(&mut self, Open { operator, result, mut inputs, pins, .. }: Open, drives: SignalId) -> Inlet {
         let (written, tap) = result.written.clone().zip(result.tap).expect("a gate is written and has a node");
         inputs.extend(Inlet::for_the_rest(pins));
         let outputs = vec![Outlet { signal: None, tap }];
-        self.items.push(Item { kind: Kind::Gate { function, written, drives }, statement: 0..0, inputs, outputs });
+        self.items.push(Item { kind: Kind::Gate { operator, written, drives }, statement: 0..0, inputs, outputs });
         Inlet { feed: Feed::Gate(self.items.len() - 1), ..result }
     }
 
@@ -130,7 +131,7 @@ impl Drawer<'_> {
     }
 
     /// Skips the conversions and copies that nobody wrote.
-    fn as_written(&self, mut node: NodeId) -> NodeId {
+    pub(super) fn as_written(&self, mut node: NodeId) -> NodeId {
         while let NodeKind::Unary(Op::Convert(_), inner) | NodeKind::Wire(inner, None) = self.netlist.nodes[node].kind
             && !self.netlist.gates.contains_key(&node)
         {
@@ -144,10 +145,16 @@ impl Drawer<'_> {
         match &expr.terms[term].kind {
             // `row`, `col` and `index` hide declared names.
             TermKind::Path(..) if matches!(self.netlist.nodes[node].kind, NodeKind::Position(_)) => Feed::Other,
+            TermKind::Path(name, _) if self.scope.member(&name.key).is_none() && self.is_enum_value(node) => {
+                Feed::Literal
+            }
             TermKind::Path(_, steps) if steps.iter().all(|step| matches!(step, Step::Field(_))) => {
                 self.named(expr, term).map_or(Feed::Other, Feed::Signal)
             }
             TermKind::Path(..) => self.named(expr, term).map_or(Feed::Other, Feed::Part),
+            TermKind::Call(name, grid) if matches!(&*name.key, "around" | "beside") => {
+                self.named(expr, grid[0]).map_or(Feed::Other, Feed::Part)
+            }
             &TermKind::Bit(whole, _) => self.named(expr, whole).map_or(Feed::Other, Feed::Part),
             TermKind::Operator(Function::Op(Op::Neg), inner)
                 if matches!(
@@ -161,6 +168,10 @@ impl Drawer<'_> {
             _ if is_literal(term) => Feed::Literal,
             _ => Feed::Other,
         }
+    }
+
+    fn is_enum_value(&self, node: NodeId) -> bool {
+        self.netlist.constant(node).is_some_and(|value| matches!(value.ty(), Type::Enum(_)))
     }
 
     /// The signal that a path leads to.
@@ -199,6 +210,12 @@ impl Drawer<'_> {
     fn is_delay(&self, signal: SignalId) -> bool {
         let Owner::Block(block) = self.netlist.signals[signal].owner else { return false };
         let block = &self.netlist.blocks[block];
-        matches!(block.kind, BlockKind::Delay(_)) && block.outputs.contains(&signal)
+        match block.kind {
+            BlockKind::Delay(_) => block.outputs.contains(&signal),
+            BlockKind::States(machine) => {
+                block.outputs.contains(&signal) && signal != self.netlist.machines[machine].next
+            }
+            _ => false,
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! What there is to draw of one scope: its blocks, operators and names, and what feeds each pin.
 
 mod expression;
+mod forms;
 mod statement;
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -42,13 +44,30 @@ pub struct Item {
 pub enum Kind {
     /// An operator or a call, somewhere in the expression that drives a signal.
     Gate {
-        function: Function,
+        operator: Operator,
         written: Written,
         drives: SignalId,
     },
     Block(BlockId),
     /// An input, a named wire or an output.
     Name(SignalId),
+}
+
+pub enum Operator {
+    Function(Function),
+    Case,
+    /// `IN` or a list, by its title.
+    Form(String),
+}
+
+impl fmt::Display for Operator {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Operator::Function(function) => function.fmt(f),
+            Operator::Case => f.pad("CASE"),
+            Operator::Form(title) => f.pad(title),
+        }
+    }
 }
 
 pub struct Inlet {

@@ -49,6 +49,14 @@ impl Drawer<'_> {
             |pin: &&SignalId| matches!(block.kind, BlockKind::Macro(_)) || netlist.signals[**pin].expr.is_some();
         let pins = block.inputs.iter().filter(is_shown).chain(block.enable.as_ref().map(|[en, _]| en));
         let mut inputs: Vec<Inlet> = pins.clone().take(MAX_PINS).map(|&pin| self.pin(pin)).collect();
+        if let BlockKind::States(machine) = block.kind {
+            let machine = &netlist.machines[machine];
+            for inlet in &mut inputs {
+                if let Some(way) = machine.ways.iter().find(|way| Some(way.condition) == inlet.signal) {
+                    inlet.name = machine.way_name(way).into();
+                }
+            }
+        }
         inputs.extend(Inlet::for_the_rest(pins.count()));
         if !matches!(block.kind, BlockKind::Function(_)) {
             inputs.extend(self.params(id).take(MAX_PINS));

@@ -1,5 +1,6 @@
 //! Drives the pane without a terminal.
 
+mod forms;
 mod handling;
 mod pictures;
 mod soundness;
