@@ -37,6 +37,8 @@ mod runtime;
 
 mod trace;
 
+mod serve;
+
 mod testing;
 
 mod debugger;
@@ -72,6 +74,7 @@ pub mod internals {
     pub use crate::panel::Panel;
     pub use crate::readers::import;
     pub use crate::runtime::Runtime;
+    pub use crate::serve::{Image, Map, WordOrder, answer_stream};
     pub use crate::syntax::file::parse as parse_file;
     pub use crate::syntax::{Yaml, read_yaml};
     pub use crate::testing::check as check_tests;

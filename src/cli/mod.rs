@@ -6,6 +6,7 @@ mod console;
 mod diagram;
 mod graph;
 mod import;
+mod link;
 mod list;
 mod man;
 mod pick;
@@ -13,6 +14,7 @@ mod play;
 mod run;
 mod schema;
 mod screen;
+mod serve;
 mod show;
 mod test;
 mod text;
@@ -59,6 +61,7 @@ commands! {
     Run run,
     Watch watch,
     Play play,
+    Serve serve,
     Test test,
     Import import,
     Graph graph,

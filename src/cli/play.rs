@@ -1,6 +1,7 @@
 //! `scanloop play`: a diagram's panel, running in real time, with a fresh seed and its retain file.
 
 use super::Status;
+use super::link::LinkArgs;
 use super::screen::{self, ScreenArgs};
 use crate::debugger::Setup;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -13,17 +14,24 @@ use crate::value::fold_case;
 pub struct Args {
     #[command(flatten)]
     screen: ScreenArgs,
+    #[command(flatten)]
+    link: LinkArgs,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
     args.screen.require_terminal("play")?;
-    screen::show(prepare(args.screen)?)
+    if args.link.record.is_some() {
+        // With a seed the run starts afresh, as a record must.
+        args.screen.diagram.seed.get_or_insert_with(fresh_seed);
+    }
+    let mut app = prepare(args.screen)?;
+    args.link.attach(&mut app)?;
+    screen::show(app)
 }
 
 pub fn prepare(mut args: ScreenArgs) -> Result<App> {
     let resumes = args.diagram.seed.is_none() && args.inputs.is_none();
-    // Short enough to type again.
-    args.diagram.seed.get_or_insert_with(|| fastrand::u32(..).into());
+    args.diagram.seed.get_or_insert_with(fresh_seed);
     let mut load = args.loader()?;
     let mut setup = load()?;
     let mut retain = match &args.retain {
@@ -40,6 +48,11 @@ pub fn prepare(mut args: ScreenArgs) -> Result<App> {
     let mut app = screen::prepare(setup, retain, load)?;
     app.play();
     Ok(app)
+}
+
+/// Short enough to type again.
+fn fresh_seed() -> u64 {
+    fastrand::u32(..).into()
 }
 
 /// What was asked for besides the diagram, however it was spelt. A run is gone on with only on the same terms.

@@ -1,6 +1,7 @@
 //! `scanloop watch`: the debugger, paused at the diagram's first screen or at a test's failure.
 
 use super::Status;
+use super::link::LinkArgs;
 use super::screen::{self, ScreenArgs};
 use crate::debugger::{Event, Log, Setup, Subject, TestRun};
 use crate::diagnostic::{Diagnostics, Result};
@@ -14,8 +15,10 @@ use crate::tui::App;
 pub struct Args {
     #[command(flatten)]
     screen: ScreenArgs,
+    #[command(flatten)]
+    link: LinkArgs,
     /// Run this test of the file, again at each save, and pause at its failure or its end
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["set", "block", "seed", "inputs", "retain"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["set", "block", "seed", "inputs", "retain", "modbus", "record"])]
     test: Option<String>,
     /// Pause when this BOOL becomes TRUE, or this other value changes (repeatable)
     #[arg(long = "break", value_name = "EXPR")]
@@ -34,6 +37,7 @@ pub fn run(args: Args) -> Result<Status> {
         }
         None => load(&args.screen)?,
     };
+    args.link.attach(&mut app)?;
     for text in &args.breakpoints {
         app.debugger.add_breakpoint(&Expr::parse(Text::standalone("--break", text))?)?;
     }

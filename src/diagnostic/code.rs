@@ -84,6 +84,10 @@ codes! {
     LateTable "W205" "A table's times start so late that they look like times of day, or Unix stamps.";
     WrongExtension "W206" "The name of an output file says another format than the one written.";
     HashRow "W207" "A row of a table is taken for a comment, though it looks like data.";
+    Listen "E220" "The Modbus server cannot listen at an address.";
+    OpenToNetwork "W220" "The Modbus server can be reached from other machines, and has no authentication.";
+    NotMapped "W221" "A signal is left out of the Modbus map, or is not where its `at` says.";
+    Backlog "W222" "`serve` has fallen over a second behind, and does not make up for it.";
 
     // Tests.
     BadTest "E301" "A test is not well formed.";

@@ -47,7 +47,10 @@ pub enum Ending {
 pub fn show(mut app: App, terminal: &mut Terminal) -> Result<Ending> {
     let shown = run(&mut app, terminal);
     let by_user = if app.requests.interrupt { Ending::Interrupt } else { Ending::Quit };
-    app.save(true).and(shown).map(|()| if app.requests.quit { by_user } else { Ending::Signal })
+    app.save(true)
+        .and(app.finish_record())
+        .and(shown)
+        .map(|()| if app.requests.quit { by_user } else { Ending::Signal })
 }
 
 fn run(app: &mut App, terminal: &mut Terminal) -> Result<()> {

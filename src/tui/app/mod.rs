@@ -4,6 +4,7 @@
 mod arrive;
 mod draw;
 mod input;
+mod link;
 mod reload;
 mod running;
 mod status;
@@ -71,6 +72,7 @@ pub struct App {
     /// The pane in which the mouse button went down.
     grabbed: Option<PaneId>,
     clock: running::Clock,
+    link: link::Link,
     pub requests: Requests,
 }
 
@@ -157,6 +159,7 @@ impl App {
             searches_for_diagram: false,
             grabbed: None,
             clock: running::Clock::new(Instant::now()),
+            link: link::Link::default(),
             requests: Requests::default(),
         })
     }

@@ -52,7 +52,7 @@ impl App {
             let title = "The file has errors, so the old diagram runs on";
             self.overlay = Some(Overlay::error(title, &errors.to_string(), self.theme));
         }
-        outcome.ok()
+        Some(outcome.ok()? + &self.relink())
     }
 
     fn replace_diagram(&mut self, restarts: bool) -> Result<String> {

@@ -140,7 +140,15 @@ impl App {
             self.update_all(actions);
         }
         self.has_just_failed = false;
-        match self.debugger.advance() {
+        let is_new = !self.debugger.timeline.is_past();
+        if is_new {
+            self.take_writes();
+        }
+        let stop = self.debugger.advance();
+        if is_new {
+            self.publish();
+        }
+        match stop {
             None => return true,
             Some(Stop::Breakpoint(_)) if matches!(self.run, Run::To(_)) => return true,
             Some(Stop::Breakpoint(text)) => self.say(Tone::Warning, text),

@@ -86,6 +86,7 @@ impl App {
             count(timeline.next_forces().len(), "forced", theme.forced(), 1),
             count(self.debugger.breakpoints(), "break", theme.accent(), 3),
             is_broken.then(|| ("always fails".into(), theme.error(), 2)),
+            self.link.modbus.as_ref().map(|modbus| (format!("port {}", modbus.address.port()), theme.accent(), 3)),
             self.is_outdated.then(|| ("file has errors".into(), theme.error(), 2)),
             timeline.history.trimmed.then(|| (format!("history from {oldest}"), theme.warning(), 2)),
         ];
