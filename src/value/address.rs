@@ -11,7 +11,7 @@ const MAPPED: u64 = 1024;
 /// Added to the place where an input is read, to give the one where it is written.
 const WRITE_OFFSET: u64 = 10_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Address {
     /// `I`, `Q` or `M`.
     pub area: char,
