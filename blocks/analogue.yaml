@@ -163,6 +163,7 @@ tests:
       - {run: 3s, expect: OUT = 10 AND NOT BUSY}
       - {set: {IN: -10}, run: 1s, expect: {OUT: 5}}
       - {set: {RESET: true}, run: 1, expect: OUT = -10}
+      - {set: {RESET: false, IN: 0, TIMEBASE: 0s}, run: 3, expect: OUT = -4}
   LAG has the exact step response:
     about: K (1 - exp(-t / T)).
     block: LAG

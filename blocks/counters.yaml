@@ -120,6 +120,7 @@ tests:
       - run: 1
       - set: {LD: false, CU: true}
       - hold: {expect: CV = 127 AND QU, for: 2}
+      - {set: {CD: true}, hold: {expect: CV = 126 AND NOT QU, for: 2}}
   CTUD cancels two edges, and R beats LD:
     block: CTUD_DINT
     steps:

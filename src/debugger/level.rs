@@ -47,10 +47,17 @@ impl Level {
             }
         }
         let is_grid = matches!(level.subject, Opened::Block(_) | Opened::Signal(_)) && level.axis(netlist).is_some();
-        if is_grid || level.inside(netlist).is_some() { Ok(level) } else { Err(nothing_inside(path).into()) }
+        let is_chart = matches!(level.subject, Opened::Block(block) | Opened::Cell(block)
+            if matches!(netlist.blocks[block].kind, BlockKind::States(_)));
+        if is_grid || is_chart || level.inside(netlist).is_some() {
+            Ok(level)
+        } else {
+            Err(nothing_inside(path).into())
+        }
     }
 
-    /// The largest grid of macros that the diagram's own files place outside any other grid.
+    /// The largest grid of macros that the diagram's own files place outside any other grid, or else
+    /// the chart of their largest state machine.
     pub fn main(netlist: &Netlist) -> Level {
         let grids = netlist.blocks.entries().filter_map(|(id, block)| {
             let (outside, BlockKind::Macro(inside)) = (&netlist.scopes[block.scope], block.kind) else { return None };
@@ -58,7 +65,16 @@ impl Level {
             let rank = (!netlist.scopes[inside].definition.in_library, netlist.spaces.shape(block.axis?).cells());
             is_own.then_some((rank, std::cmp::Reverse(id)))
         });
-        Level { subject: grids.max().map_or(Opened::Top, |(_, id)| Opened::Block(id.0)), cells: Vec::new() }
+        let chart = || {
+            let is_own = |block: BlockId| !netlist.scopes[netlist.blocks[block].scope].definition.in_library;
+            let own = netlist.machines.iter().rev().filter(|machine| is_own(machine.block));
+            let block = own.max_by_key(|machine| machine.ways.len())?.block;
+            Some(if netlist.blocks[block].axis.is_some() { Opened::Cell(block) } else { Opened::Block(block) })
+        };
+        Level {
+            subject: grids.max().map(|(_, id)| Opened::Block(id.0)).or_else(chart).unwrap_or_default(),
+            cells: Vec::new(),
+        }
     }
 
     /// The grid that it is, or is a cell of.
@@ -113,5 +129,5 @@ fn member(netlist: &Netlist, scope: &Scope, path: &Expr, name: &Word) -> Result<
 fn nothing_inside(path: &Expr) -> Diagnostic {
     Diagnostic::new(Code::WrongValue, format!("`{}` has nothing inside to open", path.text.value.trim()))
         .at(&path.text.span)
-        .help("name a grid, a macro, a cell such as `cell[0, 1]`, or `top`")
+        .help("name a grid, a macro, a STATES block, a cell such as `cell[0, 1]`, or `top`")
 }

@@ -21,6 +21,7 @@ mod stops;
 pub mod tests;
 mod timeline;
 mod verdict;
+mod ways;
 mod why;
 
 use std::collections::BTreeMap;
@@ -37,6 +38,7 @@ pub use past::Past;
 pub use stops::Stop;
 pub use timeline::Timeline;
 pub use verdict::TestRun;
+pub use ways::{last_way, quote_way, remember_ways};
 pub use why::{Inquiry, Kind, Reason, copied_from, operand_of};
 
 use crate::diagnostic::{Diagnostics, Result};

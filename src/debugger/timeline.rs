@@ -33,6 +33,7 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(mut runtime: Runtime, script: Log, budget: usize) -> Timeline {
+        super::remember_ways(&mut runtime);
         let netlist = runtime.netlist();
         let work = netlist.nodes.ids().map(|node| netlist.cells(node) as u64).fold(1, u64::saturating_add);
         let history = History::new(&runtime, budget, ((1 << 25) / work).clamp(512, 1 << 16));

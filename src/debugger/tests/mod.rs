@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+pub mod machines;
 mod restart;
 mod rewind;
 mod why;

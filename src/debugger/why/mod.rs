@@ -4,10 +4,12 @@
 mod arm;
 mod deciding;
 mod inquiry;
+mod machine;
 mod origin;
 mod reason;
 mod trail;
 
+pub use arm::one_line;
 use deciding::{MOST_LISTED, Place, deciding_signals};
 pub use deciding::{copied_from, operand_of};
 pub use inquiry::Inquiry;
@@ -103,7 +105,11 @@ impl Why {
                     delayed.push((reason, (delay, source.1)));
                 }
                 Kind::Delay(_) => self.add_initial(timeline, reason),
-                _ => self.add_children(timeline, reason, deciding_signals(&timeline.runtime, &timeline.past, source)),
+                _ => {
+                    let pins = machine::of_next(&timeline.runtime, source).map(|next| named(timeline, next.pins));
+                    let pins = pins.unwrap_or_else(|| deciding_signals(&timeline.runtime, &timeline.past, source));
+                    self.add_children(timeline, reason, pins);
+                }
             }
         }
         let (reasons, cells): (Vec<_>, Vec<_>) = delayed.into_iter().unzip();
@@ -119,6 +125,12 @@ impl Why {
         match origin {
             Origin::Stored(scan) => {
                 timeline.compare_at(scan);
+                if let Some(taken) = machine::of_store(&timeline.runtime, delay, source) {
+                    self.add_children(timeline, reason, taken.pins);
+                    self.reasons[reason].formula = taken.formula;
+                    self.reasons[reason].remark = format!("taken in scan {scan}");
+                    return;
+                }
                 let Delay { input, enable, .. } = timeline.netlist().delays[delay];
                 let pins = [Some(input), enable].into_iter().flatten();
                 let pins: Vec<Place> = pins.map(|pin| operand_of(timeline.netlist(), source, pin)).collect();

@@ -1,7 +1,7 @@
 //! One line of an explanation: a signal's value in a scan, and what kind of thing gave it.
 
-use super::arm;
 use super::deciding::{Place, operand_of};
+use super::{arm, machine};
 use crate::debugger::log::{Change, Event};
 use crate::debugger::timeline::Timeline;
 use crate::netlist::{BlockKind, DelayId, InputId, Netlist, NodeKind, Owner, Role, SignalId};
@@ -63,7 +63,10 @@ impl Reason {
                 netlist.signal_at(source.0).map(|signal| formula(runtime, signal, source)).unwrap_or_default()
             }
             Kind::Delay(delay) if netlist.delays[delay].hidden => "held while EN is FALSE".into(),
-            Kind::Delay(_) => "DELAY".into(),
+            Kind::Delay(delay) => match netlist.signals[netlist.delays[delay].signal].owner {
+                Owner::Block(block) => netlist.type_name(block),
+                Owner::Scope(_) => "DELAY".into(),
+            },
             Kind::Outside(_) => String::new(),
         };
         Reason {
@@ -143,6 +146,9 @@ fn label(netlist: &Netlist, (node, cell): Place) -> String {
 
 fn formula(runtime: &Runtime, signal: SignalId, place: Place) -> String {
     let netlist = runtime.netlist();
+    if let Some(next) = machine::of_next(runtime, place) {
+        return next.formula;
+    }
     let signal = &netlist.signals[signal];
     match (&signal.expr, signal.owner) {
         (Some(expr), _) => arm::quote(runtime, expr, place),

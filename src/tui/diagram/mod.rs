@@ -5,12 +5,13 @@
 //! 3. [`layout`] places and routes one network, and [`page`] stacks them.
 //! 4. [`paint`] draws what is in sight, with the values from [`live`]. Only this happens in every frame.
 //!
-//! [`scope`] scrolls and selects among those pages, [`cells`] shows an opened grid, and [`place`]
-//! moves between the two.
+//! [`scope`] scrolls and selects among those pages, [`cells`] shows an opened grid, [`chart`] an opened
+//! state machine, and [`place`] moves among them.
 
 mod board;
 mod brief;
 mod cells;
+mod chart;
 mod describe;
 mod face;
 mod layout;

@@ -7,6 +7,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::cells::{Grid, GridView};
+use super::chart::ChartView;
 use super::describe::{self, Description};
 use super::live::Live;
 use super::paint::{Canvas, Pen};
@@ -33,6 +34,7 @@ pub struct DiagramPane {
 enum Shown<'a> {
     Scope(&'a mut ScopeView),
     Grid(&'a mut GridView),
+    Chart(&'a mut ChartView),
 }
 
 impl DiagramPane {
@@ -70,10 +72,11 @@ impl DiagramPane {
     }
 
     fn shown<'a>(&'a mut self, view: &View<'a>) -> (Live<'a>, Shown<'a>) {
-        let Place { scope, grid, cursors, views } = &mut self.place;
-        let shown = match grid {
-            Some(grid) => Shown::Grid(grid),
-            None => Shown::Scope(views.get_mut(scope).expect("the scope has been entered")),
+        let Place { scope, grid, chart, cursors, views } = &mut self.place;
+        let shown = match (grid, chart) {
+            (Some(grid), _) => Shown::Grid(grid),
+            (_, Some(chart)) => Shown::Chart(chart),
+            _ => Shown::Scope(views.get_mut(scope).expect("the scope has been entered")),
         };
         (Live { view: *view, cursors, has_cursor: true }, shown)
     }
@@ -88,6 +91,7 @@ impl DiagramPane {
                 self.place.cursors.set(axis, place);
             }
             ((live, Shown::Scope(scope)), None) => scope.step(&live, direction),
+            ((live, Shown::Chart(chart)), None) => chart.step(&live, direction.1),
             ((live, _), Some(axis)) => {
                 let shape = netlist.spaces.shape(axis);
                 let (row, col) = shape.row_col(live.cursors.get(axis));
@@ -100,9 +104,13 @@ impl DiagramPane {
 
     fn leap(&mut self, view: &View, key: KeyCode) {
         let forward = matches!(key, KeyCode::PageDown | KeyCode::End);
+        let page = i32::from(self.area.height / 2).max(1);
         match (self.shown(view), matches!(key, KeyCode::Home | KeyCode::End)) {
             ((live, Shown::Scope(scope)), true) => scope.select_end(&live, forward),
             ((live, Shown::Scope(scope)), false) => scope.turn(&live, forward),
+            ((live, Shown::Chart(chart)), to_end) => {
+                chart.step(&live, if forward { 1 } else { -1 } * if to_end { i32::MAX } else { page })
+            }
             ((live, Shown::Grid(grid)), to_end) => {
                 let (axis, place) = (grid.axis, grid.leap(&live, forward, to_end));
                 self.place.cursors.set(axis, place);
@@ -114,6 +122,7 @@ impl DiagramPane {
         match self.shown(view) {
             (live, Shown::Scope(scope)) => scope.scroll(&live, by),
             (_, Shown::Grid(grid)) => grid.scroll(by),
+            (_, Shown::Chart(chart)) => chart.scroll(by.1),
         }
     }
 
@@ -125,6 +134,7 @@ impl DiagramPane {
                 Some(place) => (true, Some((grid.axis, place))),
                 None => return,
             },
+            (live, Shown::Chart(chart)) => return chart.click(&live, y),
             (live, Shown::Scope(scope)) => {
                 let Some((spot, place)) = scope.hit(&live, x, y) else { return };
                 let is_again = scope.selected() == Some(spot);
@@ -169,6 +179,7 @@ impl Pane for DiagramPane {
         let (live, shown) = self.shown(view);
         let (share, description) = match shown {
             Shown::Grid(grid) => (grid.draw(&live, drawing, buffer), grid.describe(&live)),
+            Shown::Chart(chart) => (chart.draw(&live, drawing, buffer), chart.describe(&live)),
             Shown::Scope(scope) => {
                 let share = scope.draw(&live, drawing, buffer);
                 (share, scope.selected().map(|spot| describe::spot(&live, &scope.sheet, spot)).unwrap_or_default())
@@ -193,6 +204,7 @@ impl Pane for DiagramPane {
             KeyCode::Up | KeyCode::Char('k') => self.step(view, (0, -1), may_hop),
             KeyCode::Down | KeyCode::Char('j') => self.step(view, (0, 1), may_hop),
             KeyCode::PageUp | KeyCode::PageDown | KeyCode::Home | KeyCode::End => self.leap(view, key.code),
+            KeyCode::Char('n') if self.place.chart.is_some() => {}
             KeyCode::Char('n') => match &mut self.place.grid {
                 Some(grid) => grid.next_field(),
                 None => self.place.next_use(),
@@ -243,6 +255,13 @@ impl Pane for DiagramPane {
 
     fn hints(&self, view: &View) -> Vec<Hint> {
         let (netlist, place) = (view.netlist(), &self.place);
+        if place.chart.is_some() {
+            let moves: &[_] = match place.enclosing_grid(netlist) {
+                Some(_) => &[("arrows", "next cell"), ("j k", "select")],
+                None => &[("↑ ↓", "select")],
+            };
+            return pane::hints(&[&[("esc", "out")], moves, &[("enter", "see its gates")]].concat());
+        }
         let mut hints = vec![("enter", "open")];
         // A diagram's cells may be far down, so the way there comes first.
         if place.grid.is_none() && !place.view().sheet.grids.is_empty() {

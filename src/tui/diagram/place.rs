@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cells::{Grid, GridView};
+use super::chart::ChartView;
 use super::live::{Cursors, Live};
 use super::page::{Part, Spot};
 use super::scope::ScopeView;
@@ -16,6 +17,8 @@ pub struct Place {
     pub scope: ScopeId,
     /// The grid of that scope whose cells are shown.
     pub grid: Option<GridView>,
+    /// Or the state machine of that scope whose chart is.
+    pub chart: Option<ChartView>,
     pub cursors: Cursors,
     /// The scopes that have been visited, as they were left.
     pub views: FxHashMap<ScopeId, ScopeView>,
@@ -28,12 +31,18 @@ pub struct Bookmark {
     /// Which item of the selected statement, from its last.
     item: usize,
     shows_cells: bool,
+    shows_chart: bool,
 }
 
 impl Place {
     pub fn new(netlist: &Netlist) -> Place {
-        let mut place =
-            Place { scope: ScopeId::ROOT, grid: None, cursors: Cursors::new(netlist), views: FxHashMap::default() };
+        let mut place = Place {
+            scope: ScopeId::ROOT,
+            grid: None,
+            chart: None,
+            cursors: Cursors::new(netlist),
+            views: FxHashMap::default(),
+        };
         place.enter(netlist, ScopeId::ROOT);
         place
     }
@@ -51,19 +60,21 @@ impl Place {
         };
         let mut steps: Vec<String> = self.open_blocks(netlist).map(step).collect();
         steps.reverse();
+        steps.extend(self.charted(netlist).map(step));
         steps.extend(self.grid.as_ref().map(|view| format!("{} ({})", view.grid.name(netlist), view.shape)));
         steps
     }
 
     /// The innermost grid that the scope is a cell of, or is inside a cell of.
     pub fn enclosing_grid(&self, netlist: &Netlist) -> Option<AxisId> {
-        self.open_blocks(netlist).find_map(|block| netlist.blocks[block].axis)
+        self.charted(netlist).into_iter().chain(self.open_blocks(netlist)).find_map(|block| netlist.blocks[block].axis)
     }
 
     pub fn selection(&self, netlist: &Netlist) -> Option<Selection> {
-        let signal = match &self.grid {
-            Some(view) => view.signal()?,
-            None => self.view().signal(self.view().selected()?)?,
+        let signal = match (&self.grid, &self.chart) {
+            (Some(view), _) => view.signal()?,
+            (_, Some(chart)) => chart.signal(netlist),
+            _ => self.view().signal(self.view().selected()?)?,
         };
         Some(Selection { signal, cell: self.cursors.cell(netlist, netlist.signals[signal].node) })
     }
@@ -78,12 +89,15 @@ impl Place {
 
     /// Opens the selected macro, grid or cell, or follows the selected label. Gives whether there was one.
     pub fn open(&mut self, netlist: &Netlist) -> bool {
-        let inside = |block: BlockId| {
-            if let BlockKind::Macro(inside) = netlist.blocks[block].kind { Some(inside) } else { None }
-        };
+        if self.chart.is_some() {
+            // To the gates of a way's condition, or to the block.
+            let selection = self.selection(netlist);
+            self.chart = None;
+            return selection.map(|selection| self.reveal(netlist, selection)).is_some();
+        }
         if let Some(view) = &self.grid {
             let Grid::Block(block) = view.grid else { return false };
-            return inside(block).map(|inside| self.enter(netlist, inside)).is_some();
+            return self.go_inside(netlist, block);
         }
         let Some(Spot { item, part }) = self.view().selected() else { return false };
         let item = &self.view().sheet.items[item];
@@ -96,13 +110,26 @@ impl Place {
             (_, &Kind::Block(block)) if netlist.blocks[block].axis.is_some() => {
                 self.show_cells(netlist, Grid::Block(block))
             }
-            (_, &Kind::Block(block)) => return inside(block).map(|inside| self.enter(netlist, inside)).is_some(),
+            (_, &Kind::Block(block)) => return self.go_inside(netlist, block),
             (_, &Kind::Name(name)) if netlist.signals[name].axis.is_some() => {
                 self.show_cells(netlist, Grid::Signal(name))
             }
             _ => return false,
         }
         true
+    }
+
+    fn go_inside(&mut self, netlist: &Netlist, block: BlockId) -> bool {
+        match netlist.blocks[block].kind {
+            BlockKind::Macro(inside) => self.enter(netlist, inside),
+            BlockKind::States(machine) => (self.grid, self.chart) = (None, Some(ChartView::new(machine))),
+            _ => return false,
+        }
+        true
+    }
+
+    fn charted(&self, netlist: &Netlist) -> Option<BlockId> {
+        self.chart.as_ref().map(|chart| netlist.machines[chart.machine].block)
     }
 
     pub fn go_to(&mut self, netlist: &Netlist, level: &Level) {
@@ -137,7 +164,7 @@ impl Place {
         let Some(&item) = grids.iter().skip_while(|&&item| Some(item) != shown).nth(1).or(grids.first()) else {
             return false;
         };
-        self.grid = None;
+        (self.grid, self.chart) = (None, None);
         self.select(Spot::body(item));
         self.open(netlist)
     }
@@ -147,7 +174,7 @@ impl Place {
         if self.grid.take().is_some() {
             return true;
         }
-        let Some(block) = netlist.scopes[self.scope].block else { return false };
+        let Some(block) = self.charted(netlist).or(netlist.scopes[self.scope].block) else { return false };
         self.select_block(netlist, block);
         if netlist.blocks[block].axis.is_some() {
             self.show_cells(netlist, Grid::Block(block));
@@ -174,6 +201,9 @@ impl Place {
         let space = netlist.nodes[signal.node].space;
         for &axis in netlist.spaces.axes(space) {
             self.cursors.set(axis, netlist.spaces.coordinate(space, cell, axis));
+        }
+        if self.chart.as_mut().is_some_and(|chart| chart.select_signal(netlist, id)) {
+            return;
         }
         match signal.owner {
             Owner::Block(block) => self.select_block(netlist, block),
@@ -202,11 +232,12 @@ impl Place {
         } else {
             path.push(step("", None));
         }
-        Bookmark { path, item, shows_cells: self.grid.is_some() }
+        Bookmark { path, item, shows_cells: self.grid.is_some(), shows_chart: self.chart.is_some() }
     }
 
     /// Goes as far along a bookmark's path as still exists.
-    pub fn restore(&mut self, netlist: &Netlist, Bookmark { path, item, shows_cells }: &Bookmark) {
+    pub fn restore(&mut self, netlist: &Netlist, Bookmark { path, item, shows_cells, shows_chart }: &Bookmark) {
+        self.chart = None;
         for (depth, (name, (row, col))) in path.iter().enumerate() {
             let Some(last) = self.item_named(netlist, name) else { return };
             let found = &self.view().sheet.items[last];
@@ -218,7 +249,10 @@ impl Place {
             }
             let (is_last, outer) = (depth + 1 == path.len(), self.scope);
             self.select(Spot::body(if is_last { last.saturating_sub(*item).max(first) } else { last }));
-            if axis.is_some() && (*shows_cells || !is_last) {
+            if axis.is_some() && (*shows_cells || *shows_chart || !is_last) {
+                self.open(netlist);
+            }
+            if is_last && *shows_chart {
                 self.open(netlist);
             }
             if is_last || !self.open(netlist) || self.scope == outer {
@@ -255,7 +289,7 @@ impl Place {
 
     fn enter(&mut self, netlist: &Netlist, scope: ScopeId) {
         self.views.entry(scope).or_insert_with(|| ScopeView::new(netlist, scope));
-        (self.scope, self.grid) = (scope, None);
+        (self.scope, self.grid, self.chart) = (scope, None, None);
     }
 
     fn show_cells(&mut self, netlist: &Netlist, grid: Grid) {
