@@ -43,6 +43,50 @@ fn every_way_out_restores_the_terminal() {
     }
 }
 
+/// Under a shell with job control, by way of a script that waits for the program, as `make` does.
+#[cfg(unix)]
+fn as_a_job(scratch: &Scratch, launch: &str) -> Pty {
+    scratch.write("run.sh", "echo $$ > pid; exec \"$1\" watch counter.yaml");
+    let shell = format!("{launch}; echo stopped; read line; fg");
+    Pty::start_with(scratch, "", |command| {
+        command.get_argv_mut().splice(..0, ["sh", "-mc", &shell].map(Into::into));
+    })
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stop_gives_the_terminal_to_the_shell_and_fg_takes_it_again() {
+    let scratch = counter();
+    let (direct, scripted) = ("sh run.sh \"$0\"", "sh -c 'sh run.sh \"$0\"; true' \"$0\"");
+    for (launch, by_key) in [(direct, true), (scripted, true), (direct, false)] {
+        let mut pty = as_a_job(&scratch, launch);
+        if by_key {
+            pty.keys("\x1a");
+        } else {
+            let kill = format!("kill -TSTP {}", scratch.read("pid"));
+            assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        }
+        let written = |pty: &Pty| String::from_utf8_lossy(&pty.written).into_owned();
+        pty.wait_until("the shell", |pty| written(pty).contains("stopped"));
+        assert!(written(&pty).rfind("\x1b[?1049l") > written(&pty).rfind("\x1b[?1049h"), "{launch}");
+        let so_far = pty.written.len();
+        pty.keys("\n").wait_until("a frame", |pty| String::from_utf8_lossy(&pty.written[so_far..]).contains("Counter"));
+        // A key that acts without Enter shows that the terminal is raw again.
+        assert!(pty.keys(".").wait_for("scan 1 ").screen().alternate_screen());
+        pty.quit();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn with_no_shell_to_go_back_to_ctrl_z_does_not_stop_it() {
+    let mut pty = Pty::start(&counter(), "watch counter.yaml");
+    pty.keys("\x1a").wait_until("a new screen", |pty| {
+        String::from_utf8_lossy(&pty.written).split("\x1b[?1049h").nth(2).is_some_and(|rest| rest.contains("Counter"))
+    });
+    pty.keys(".").wait_for("scan 1 ").quit();
+}
+
 #[test]
 fn flat_out_it_still_answers_keys() {
     let mut pty = Pty::start(&counter(), "watch motor-starter");
@@ -93,6 +137,28 @@ fn a_second_copy_says_that_it_saves_nothing() {
 fn a_test_opens_at_its_failure() {
     let mut pty = Pty::start(&counter(), "watch counter.yaml --test 'counts twice'");
     pty.wait_for("scan 5 ").wait_for("the test fails here").keys(":why total\r").wait_for("up = TRUE in scan 1").quit();
+}
+
+#[test]
+fn a_fault_is_mended_without_leaving_the_debugger() {
+    let scratch = counter();
+    let mut pty = Pty::start(&scratch, "watch counter.yaml --test twice --watch count.CV*7 --break total=9");
+    pty.wait_for("test fails").wait_for("count.CV*7").keys("w").wait_for("it goes back to up = TRUE in scan 1");
+    pty.wait_for("(total = 2) = FALSE");
+    scratch.write("counter.yaml", COUNTER.replace("total: count.CV", "total: 2 * count.CV"));
+    pty.wait_for("✓ the test passes").wait_for("count.CV*7");
+    assert_mentions(pty.text().lines().next().unwrap(), &["test passes", "1 break", "scan 5"]);
+    pty.quit();
+}
+
+#[test]
+fn a_restart_runs_the_same_inputs_on_the_new_logic_as_far_as_a_breakpoint() {
+    let scratch = counter();
+    let mut pty = Pty::start(&scratch, "watch counter.yaml --break total=20");
+    pty.keys(":set up = 1\r:goto 4\r:set up = 1\r:goto 8\r:set up = 1\r:goto 12\r").wait_for("scan 12 ");
+    scratch.write("counter.yaml", COUNTER.replace("total: count.CV", "total: 10 * count.CV"));
+    pty.wait_for("reloaded").keys(":restart\r").wait_for("scan 5 of 12").wait_for("break: total=20");
+    pty.keys("G").wait_for("scan 12 ").keys(":print total\r").wait_for("total = 30").quit();
 }
 
 #[test]

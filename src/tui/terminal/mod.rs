@@ -1,5 +1,7 @@
 //! The real terminal: taking it, giving it back on every way out, and waiting for what happens.
 
+mod job;
+
 use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::mem::ManuallyDrop;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -15,6 +17,7 @@ use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use job::Job;
 
 pub enum Happening {
     Input(Event),
@@ -26,6 +29,7 @@ pub struct Terminal {
     /// Dropping it would write to standard error, and panic, once the terminal has gone.
     screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     happenings: Receiver<Happening>,
+    job: Job,
 }
 
 /// Whether there is a terminal to draw on, and keys to read.
@@ -38,6 +42,9 @@ impl Terminal {
     pub fn open() -> Result<Terminal> {
         let (sender, happenings) = mpsc::channel();
         listen_for_signals(sender.clone()).map_err(failure)?;
+        // Any event leads to a frame, which is where the signal is dealt with.
+        let waker = sender.clone();
+        let job = Job::new(move || _ = waker.send(Happening::Input(Event::FocusGained))).map_err(failure)?;
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             give_back();
@@ -45,7 +52,7 @@ impl Terminal {
         }));
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
         let terminal =
-            Terminal { screen: ManuallyDrop::new(ratatui::Terminal::new(backend).map_err(failure)?), happenings };
+            Terminal { screen: ManuallyDrop::new(ratatui::Terminal::new(backend).map_err(failure)?), happenings, job };
         take().map_err(failure)?;
         std::thread::spawn(move || {
             // Without keys there would be no way out, so the program ends with this thread, however that ends.
@@ -56,6 +63,10 @@ impl Terminal {
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
+        if self.job.is_signalled() {
+            give_back();
+            self.stop_and_go_on()?;
+        }
         queue!(self.screen.backend_mut(), BeginSynchronizedUpdate).map_err(failure)?;
         self.screen.draw(draw).map_err(failure)?;
         execute!(self.screen.backend_mut(), EndSynchronizedUpdate).map_err(failure)
@@ -76,8 +87,13 @@ impl Terminal {
     /// Stops the program, as Ctrl-Z does in a shell, until it is told to go on.
     pub fn suspend(&mut self) -> Result<()> {
         give_back();
-        #[cfg(unix)]
-        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP).map_err(failure)?;
+        self.job.signal_group().map_err(failure)?;
+        self.stop_and_go_on()
+    }
+
+    /// The shell has the terminal meanwhile, so all is set up and drawn anew.
+    fn stop_and_go_on(&mut self) -> Result<()> {
+        self.job.obey().map_err(failure)?;
         take().map_err(failure)?;
         let area = self.screen.get_frame().area();
         self.screen.resize(area).map_err(failure)

@@ -1,0 +1,78 @@
+//! Job control: stopping for Ctrl-Z or a signal, and going on at `fg`.
+
+#[cfg(unix)]
+pub use unix::Job;
+
+#[cfg(unix)]
+mod unix {
+    use std::io;
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
+    use signal_hook::consts::{SIGCONT, SIGTSTP};
+
+    const SETTLED: usize = 0;
+    const TO_STOP: usize = 1;
+    const CONTINUED: usize = 2;
+
+    /// Knows which of the two signals came last.
+    pub struct Job(Arc<AtomicUsize>);
+
+    impl Job {
+        /// `wake` is called after each signal, on another thread.
+        pub fn new(wake: impl Fn() + Send + 'static) -> io::Result<Job> {
+            let state = Arc::default();
+            signal_hook::flag::register_usize(SIGTSTP, Arc::clone(&state), TO_STOP)?;
+            signal_hook::flag::register_usize(SIGCONT, Arc::clone(&state), CONTINUED)?;
+            let mut signals = signal_hook::iterator::Signals::new([SIGTSTP, SIGCONT])?;
+            std::thread::spawn(move || signals.forever().for_each(|_| wake()));
+            Ok(Job(state))
+        }
+
+        /// Whether a signal has come that [`Job::obey`] has not dealt with.
+        pub fn is_signalled(&self) -> bool {
+            self.0.load(Ordering::SeqCst) != SETTLED
+        }
+
+        /// Does what the terminal does for Ctrl-Z outside raw mode. The shell waits for `make` or a script that
+        /// started this program, so those must stop too.
+        pub fn signal_group(&self) -> io::Result<()> {
+            self.0.store(TO_STOP, Ordering::SeqCst);
+            Ok(kill_current_process_group(Signal::TSTP)?)
+        }
+
+        /// Stops until `fg`, unless that has come already.
+        pub fn obey(&self) -> io::Result<()> {
+            // The group that leads the session has no shell above it to say `fg`.
+            let has_shell = getsid(None)? != getpgrp();
+            if has_shell && self.0.load(Ordering::SeqCst) == TO_STOP {
+                signal_hook::low_level::emulate_default_handler(SIGTSTP)?;
+            }
+            self.0.store(SETTLED, Ordering::SeqCst);
+            Ok(())
+        }
+    }
+}
+
+#[cfg(not(unix))]
+pub struct Job;
+
+#[cfg(not(unix))]
+impl Job {
+    pub fn new(_wake: impl Fn()) -> std::io::Result<Job> {
+        Ok(Job)
+    }
+
+    pub fn is_signalled(&self) -> bool {
+        false
+    }
+
+    pub fn signal_group(&self) -> std::io::Result<()> {
+        Ok(())
+    }
+
+    pub fn obey(&self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
