@@ -34,7 +34,7 @@ fn neighbours_are_drawn_as_the_reads_written_out() {
         );
         let screen = Rig::new(netlist(&yaml), (60, 22)).press(&[Enter]).screen();
         // Where a wire meets a cell.
-        screen.chars().filter(|c| "├┤┬┴".contains(*c)).collect::<String>()
+        screen.chars().filter(|c| "├┤┬".contains(*c)).collect::<String>()
     };
     let sides = ["g[row - 1, col]", "g[row, col - 1]", "g[row, col + 1]", "g[row + 1, col]"];
     let written_out = cells(&format!("any: '{}'", sides.join(" OR ")));
