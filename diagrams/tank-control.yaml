@@ -42,28 +42,31 @@ macros:
 blocks:
   # Protection. These stop the pumps whatever the control wants.
   plausible: {from: level >= -2 AND level <= 102, about: "FALSE for a broken loop, and for a NaN."}
-  sensor: {type: ALARM, IN: NOT plausible, ACK: acknowledge}
+  has_target: {from: set_point = set_point, about: "FALSE for a NaN, as a broken link may send."}
+  sensor: {type: ALARM, IN: NOT (plausible AND has_target), ACK: acknowledge}
   high: {type: ALARM, IN: NOT below_float, ACK: acknowledge}
   low: {type: ALARM, IN: plausible AND level < 20, PT: T#10s, ACK: acknowledge}
   dry: {type: ALARM, IN: NOT suction_ok, PT: dry_time, ACK: acknowledge}
   primed: {type: TON, IN: suction_ok, PT: prime_time}
   dry_lock: {type: SR, S1: dry.ACTIVE, R: primed.Q}
-  permit: enable AND plausible AND below_float AND NOT dry_lock
+  permit: enable AND plausible AND has_target AND below_float AND NOT dry_lock
 
   # Level control. `flow` is in per cent of one pump, so two give 200.
-  measured: IF plausible THEN level ELSE set_point
+  target: {from: IF has_target THEN set_point ELSE 60, about: Keeps a NaN out of the PID's memory.}
+  measured: IF plausible THEN level ELSE target
   needs_water: {type: HYSTERESIS, IN: measured, ON: set_point - band, OFF: set_point + band}
   filling: needs_water AND permit
   flow:
     type: PID
     ACTUAL: measured
-    SET_POINT: set_point
+    SET_POINT: target
     KP: 10
     TN: 80
     Y_MIN: min_speed
     Y_MAX: IF both_fit THEN 200 ELSE 100
     MANUAL: NOT filling
     Y_MANUAL: min_speed
+  demand: {from: IF flow.Y = flow.Y THEN flow.Y ELSE min_speed, about: An infinite set point leaves a NaN in the PID.}
 
   # Staging. The gap between the thresholds, and the wait, keep the second pump from hunting.
   both_fit: NOT (pump_1.failed OR pump_2.failed)
@@ -82,7 +85,7 @@ outputs:
   run_1: pump_1.run
   run_2: pump_2.run
   speed:
-    from: IF run_1 AND run_2 THEN MAX(flow.Y / 2, min_speed) ELSIF run_1 OR run_2 THEN MIN(flow.Y, 100) ELSE 0
+    from: IF run_1 AND run_2 THEN MAX(demand / 2, min_speed) ELSIF run_1 OR run_2 THEN MIN(demand, 100) ELSE 0
     unit: "%"
     about: For both drives.
   lead: {from: IF pump_1.failed OR (turn_of_2 AND NOT pump_2.failed) THEN 2 ELSE 1, about: The pump that starts first.}
@@ -130,6 +133,11 @@ tests:
       - {set: {level: 50, running_1: true}, run: 1s, expect: run_1}
       - {set: {level: -25}, run: 1, expect: bad_sensor AND horn AND speed = 0}
       - hold: {expect: NOT low_level, for: 1m}
+  a set point that is no number stops the pumps:
+    steps:
+      - {set: {level: 50, running_1: true, running_2: true}, run: 1s, expect: run_1}
+      - {set: {set_point: NaN}, run: 1s, expect: bad_sensor AND horn AND speed = 0}
+      - {set: {set_point: 60}, run: 1m, expect: speed > min_speed}
   a pump is locked out until that is acknowledged:
     block: PUMP
     steps:
@@ -137,4 +145,4 @@ tests:
       - hold: {expect: NOT run, for: 1m}
       - {set: {acknowledge: true}, run: 1, expect: run}
   no signals defeat the protection:
-    explore: {runs: 30, scans: 2m, inputs: [level, enable, suction_ok, below_float, running_1, running_2, acknowledge], out_of_range: true}
+    explore: {runs: 30, scans: 2m, out_of_range: true}

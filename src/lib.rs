@@ -53,7 +53,7 @@ mod api;
 
 pub use api::{Diagram, Error, FromValue, Options, ToValue};
 #[doc(hidden)]
-pub use cli::run_command_line;
+pub use {cli::run_command_line, engine::Allocator};
 
 #[cfg(test)]
 mod generated;

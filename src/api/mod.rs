@@ -74,8 +74,9 @@ impl Diagram {
     /// Runs that many scans. One that breaks an `always` is the last, and gives an error; the diagram can still
     /// be read and run.
     pub fn run(&mut self, scans: u64) -> Result<(), Error> {
-        if !self.recorder.run(&mut self.runtime, scans) {
-            return Ok(());
+        let in_time = self.runtime.scans_in_time(scans);
+        if !self.recorder.run(&mut self.runtime, in_time) {
+            return if in_time == scans { Ok(()) } else { Err(Error::of(self.runtime.out_of_time())) };
         }
         let broken: Vec<String> = self.runtime.violations().iter().map(ToString::to_string).collect();
         Err(Error(broken.join("\n")))

@@ -9,7 +9,7 @@ use super::diagram::{DiagramArgs, Loaded};
 use crate::debugger::{Event, Log, Setup, Subject, summary};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::load::text::unreadable;
-use crate::trace::{InputTable, OutputColumns, RetainFile};
+use crate::trace::{InputTable, RetainFile, TableOptions, refuse_overwriting};
 use crate::tui::{self, App, Ending, Load, Terminal, Theme, Tone};
 
 #[derive(clap::Args, Clone, Default)]
@@ -19,6 +19,9 @@ pub struct ScreenArgs {
     /// Take input values by scan from this table; `-` is standard input
     #[arg(long, value_name = "FILE.csv")]
     pub inputs: Option<PathBuf>,
+    /// Pass over this column of the table (repeatable)
+    #[arg(long, value_name = "NAME", requires = "inputs")]
+    pub ignore_column: Vec<String>,
     /// Load retained values from this file, and keep it up to date [default for `play`: one in your data folder]
     #[arg(long, value_name = "FILE")]
     pub retain: Option<PathBuf>,
@@ -48,13 +51,16 @@ impl ScreenArgs {
 
     fn load(&self, piped: &[u8]) -> Result<Setup> {
         let Loaded { document, options, runtime, inputs, mut warnings } = self.diagram.load()?;
+        if let Some(retain) = &self.retain {
+            refuse_overwriting(retain, document.paths.iter().chain(&self.inputs))?;
+        }
         let mut script = Log::default();
         inputs.into_iter().for_each(|(input, cell, value)| script.add(1, Event::set(input, cell, value)));
         if let Some(path) = &self.inputs {
-            let (netlist, outputs) = (runtime.netlist(), OutputColumns::PassOver);
+            let (netlist, reading) = (runtime.netlist(), TableOptions::for_inputs(&self.ignore_column));
             let mut table = match self.reads_stdin() {
-                true => InputTable::from_reader("standard input", Cursor::new(piped.to_vec()), netlist, outputs)?,
-                false => InputTable::open(path, netlist, outputs)?,
+                true => InputTable::from_reader("standard input", Cursor::new(piped.to_vec()), netlist, reading)?,
+                false => InputTable::open(path, netlist, reading)?,
             };
             while let Some(row) = table.next_row()? {
                 row.inputs

@@ -8,7 +8,7 @@ use super::diagram::EngineArgs;
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, printable};
 use crate::testing::{Case, Coverage, Settings, Suite, Verdict, junit};
-use crate::trace::{same_file, write_file};
+use crate::trace::{refuse_overwriting, write_file};
 use crate::tui;
 
 /// Run the tests in diagram files
@@ -96,12 +96,8 @@ fn list(suite: &Suite) -> Result<Option<Status>> {
 
 /// `None` if there is no test.
 fn run_suite(suite: &Suite, args: &Args) -> Result<Option<Status>> {
-    for (report, option) in [(&args.junit, "--junit"), (&args.lcov, "--lcov")] {
-        if let Some(report) = report.as_ref().filter(|report| suite.paths().any(|path| same_file(path, report))) {
-            let message = format!("the report would replace the diagram `{}`", report.display());
-            let help = format!("`{option}` takes the name of the report");
-            return Err(Diagnostic::new(Code::Usage, message).help(help).into());
-        }
+    for report in args.junit.iter().chain(&args.lcov) {
+        refuse_overwriting(report, suite.paths())?;
     }
     let settings = Settings {
         accept: args.accept,

@@ -12,7 +12,7 @@ use std::fmt;
 
 pub use code::Code;
 pub use counted::counted;
-pub use memory::afford;
+pub use memory::{afford, may_fail};
 pub use printable::printable;
 pub use source::{Source, Span};
 pub use suggest::did_you_mean;

@@ -7,6 +7,7 @@
 //! 3. [`machine`] lays out memory and picks a [`kernel`] for each operation. It runs each pass a
 //!    tile at a time and skips idle tiles. With the `jit` feature it also makes machine code.
 
+mod allocator;
 mod graph;
 mod kernel;
 mod lower;
@@ -17,6 +18,7 @@ mod reference;
 mod schedule;
 mod state;
 
+pub use allocator::Allocator;
 pub use state::{DelayState, Forces, Inputs, Moment};
 
 use crate::netlist::{DelayId, InputId, Netlist, NodeId};

@@ -1,4 +1,4 @@
-//! Turns Ctrl-C into a request to stop after a whole scan.
+//! Turns Ctrl-C, a request to terminate or a lost terminal into a request to stop after a whole scan.
 
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
@@ -24,7 +24,7 @@ impl Interrupt {
     /// From now on a signal only raises the flag. Another, a moment later, ends the program at once.
     pub fn listen(&self) {
         let impatient = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
             // Should this fail, the signal keeps its usual effect.
             let _ = flag::register_conditional_shutdown(signal, INTERRUPTED_STATUS, Arc::clone(&impatient));
             let _ = flag::register(signal, Arc::clone(&self.0));
@@ -57,6 +57,23 @@ impl Interrupt {
         });
         Guarded { interrupt: self.clone(), blocks, block: Cursor::default() }
     }
+}
+
+/// SIGHUP, unless the program was told to outlive its terminal: a handler would undo `nohup`.
+#[cfg(unix)]
+fn hangup() -> Option<i32> {
+    use std::io::IsTerminal;
+    let signal = signal_hook::consts::SIGHUP;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    // Where the system does not say, `nohup` is known by its taking standard error off the terminal.
+    let is_heeded = ignored.map_or_else(|| io::stderr().is_terminal(), |mask| mask >> (signal - 1) & 1 == 0);
+    is_heeded.then_some(signal)
+}
+
+#[cfg(not(unix))]
+fn hangup() -> Option<i32> {
+    None
 }
 
 pub struct Guarded {

@@ -4,6 +4,7 @@
 //! can be read. Before scan 1 it shows what scan 1 would give with the initial inputs.
 
 mod checkpoint;
+mod clock;
 mod interrupt;
 mod latches;
 mod pace;
@@ -12,7 +13,7 @@ mod supposing;
 #[cfg(test)]
 mod tests;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 pub use checkpoint::Checkpoint;
@@ -35,6 +36,7 @@ pub struct Runtime {
     observed: Vec<NodeId>,
     drive: Drive,
     evaluator: RefCell<Evaluator>,
+    reads_now: OnceCell<bool>,
 }
 
 /// All that is not a delay: the clock, and what has been done to the diagram from outside.
@@ -54,10 +56,6 @@ pub struct Drive {
 }
 
 impl Drive {
-    fn now(&self, cycle: i64) -> i64 {
-        self.epoch.wrapping_add(cycle.wrapping_mul(self.scan.saturating_sub(1) as i64))
-    }
-
     fn context<'a>(&'a self, netlist: &'a Netlist) -> Context<'a> {
         Context { netlist, inputs: &self.inputs, forces: &self.forces, seed: self.seed, now: self.now(netlist.cycle) }
     }
@@ -78,7 +76,16 @@ impl Runtime {
         let delays = netlist.delays.ids().map(|delay| DelayState::empty(&netlist, delay)).collect();
         let engine = engine::build(EngineKind::Reference, drive.context(&netlist), &[], delays);
         let observed = netlist.broken.into_iter().collect();
-        Runtime { netlist, kind, engine, stale: true, observed, drive, evaluator: RefCell::default() }
+        Runtime {
+            netlist,
+            kind,
+            engine,
+            stale: true,
+            observed,
+            drive,
+            evaluator: RefCell::default(),
+            reads_now: OnceCell::new(),
+        }
     }
 
     pub fn netlist(&self) -> &Netlist {
@@ -103,6 +110,7 @@ impl Runtime {
     pub fn observe(&mut self, node: NodeId) {
         if let Err(place) = self.observed.binary_search(&node) {
             self.observed.insert(place, node);
+            self.reads_now.take();
             self.stale = true;
         }
     }
@@ -159,12 +167,17 @@ impl Runtime {
         let stops: Vec<NodeId> = self.netlist.broken.into_iter().chain(until).collect();
         let mut left = scans;
         while left > 0 {
-            let drive = &self.drive;
-            if self.stale || drive.scan == 0 || !drive.pending_inputs.is_empty() || drive.pending_forces.is_some() {
+            let (drive, in_time) = (&self.drive, self.scans_in_time(left));
+            if in_time == 0
+                || self.stale
+                || drive.scan == 0
+                || !drive.pending_inputs.is_empty()
+                || drive.pending_forces.is_some()
+            {
                 self.scan();
                 left -= 1;
             } else {
-                let done = self.engine.run(drive.context(&self.netlist), left, &stops);
+                let done = self.engine.run(drive.context(&self.netlist), in_time, &stops);
                 self.evaluator.get_mut().clear();
                 self.drive.scan += done;
                 left -= done;

@@ -83,7 +83,8 @@ impl Bench {
         progress
     }
 
-    fn run_unattended(&mut self, scans: u64) -> Progress {
+    fn run_unattended(&mut self, wanted: u64) -> Progress {
+        let scans = self.runtime.scans_in_time(wanted);
         let mut run = |runtime: &mut Runtime, scans| match &mut self.snapshot {
             None => runtime.run(scans, None),
             Some(snapshot) => snapshot.run(runtime, scans),
@@ -92,7 +93,11 @@ impl Bench {
             None => run(&mut self.runtime, scans),
             Some(meter) => meter.run(&mut self.runtime, scans, run),
         };
-        if broken { Err(Stop::Broken) } else { Ok(()) }
+        match broken {
+            true => Err(Stop::Broken),
+            false if scans < wanted => Err(Stop::Error(self.runtime.out_of_time().into())),
+            false => Ok(()),
+        }
     }
 
     /// Runs the scans before `scan`, so that the next action takes effect in it.

@@ -1,5 +1,7 @@
 //! A diagram under test, and the course of one test: steps, vectors, snapshot, search, verdict.
 
+use std::path::PathBuf;
+
 use super::bench::{Bench, Progress, Stop};
 use super::coverage::{Meter, survey};
 use super::folder::Folder;
@@ -77,6 +79,12 @@ impl Subject {
         &self.tests
     }
 
+    /// The files that its tests take their vectors from.
+    pub fn tables(&self) -> impl Iterator<Item = PathBuf> {
+        let tests = self.tests.iter().filter_map(|(name, body)| TestDecl::decode(name, body).ok());
+        tests.filter_map(|test| Some(self.folder.path(super::vectors::file_of(&test.vectors?)?)))
+    }
+
     /// A test's warnings, or its errors, found without running it.
     pub fn check(&self, test: &TestDecl) -> Result<Diagnostics> {
         let mut trial = self.prepare(test, Settings::default())?;
@@ -94,7 +102,7 @@ impl Subject {
         let mut plan = Plan::new(test, &mut runtime)?;
         plan.search.iter_mut().for_each(|search| search.overrule(settings.runs, settings.search_seed));
         let vectors =
-            test.vectors.as_ref().map(|table| Vectors::open(&self.folder, table, &mut runtime)).transpose()?;
+            test.vectors.as_ref().map(|table| Vectors::open(&self.folder, test, table, &mut runtime)).transpose()?;
         let snapshot = plan.snapshot.take().map(|probes| Recorder::new(&mut runtime, probes));
         let open = settings.open_screen.filter(|_| test.uses_panel());
         let screen = open.map(|open| open(&self.document.project, &mut runtime)).transpose()?;

@@ -48,10 +48,10 @@ impl Suite {
         Ok(Suite { files, filters: filters.iter().map(|filter| fold_case(filter)).collect(), orphans: found.orphans })
     }
 
-    /// The diagrams' own files, and those that they use.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let used = self.subjects().flat_map(|subject| &subject.document.paths).map(PathBuf::as_path);
-        self.files.iter().map(|(file, _)| Path::new(file)).chain(used)
+    /// The diagrams' own files, those that they use, and their tests' tables.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let read = self.subjects().flat_map(|subject| subject.document.paths.iter().cloned().chain(subject.tables()));
+        self.files.iter().map(|(file, _)| PathBuf::from(file)).chain(read)
     }
 
     fn jobs(&self) -> Vec<Job<'_>> {

@@ -6,11 +6,11 @@ use super::bench::{Action, Bench, Progress, Stop};
 use super::condition::{equation, matches};
 use super::folder::Folder;
 use super::outcome::Failure;
-use crate::diagnostic::{Diagnostics, Result, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, Span};
 use crate::load::text::unreadable;
 use crate::runtime::Runtime;
 use crate::syntax::Text;
-use crate::syntax::tests::bad_test;
+use crate::syntax::tests::{StepDecl, TestDecl, bad_test};
 use crate::trace::{Expected, InputTable, OutputColumns, Row};
 
 const MOST_MISSES: usize = 16;
@@ -18,31 +18,35 @@ const MOST_MISSES: usize = 16;
 pub struct Vectors {
     table: InputTable,
     name: String,
+    /// Where the test names it, as long as nothing is known to judge its scans.
+    unjudged: Option<Span>,
+    has_ended: bool,
 }
 
 impl Vectors {
-    pub fn open(folder: &Folder, written: &Text, runtime: &mut Runtime) -> Result<Vectors> {
-        let (name, reader): (String, Box<dyn Read + Send>) = if written.value.trim().contains('\n') {
-            (written.span.source.name.clone(), Box::new(Cursor::new(in_place(written))))
-        } else {
-            // A path typed on Windows must work in CI too.
-            let relative = &written.value.trim().replace('\\', "/");
+    pub fn open(folder: &Folder, test: &TestDecl, written: &Text, runtime: &mut Runtime) -> Result<Vectors> {
+        let (name, reader): (String, Box<dyn Read + Send>) = if let Some(relative) = &file_of(written) {
             let name = folder.path(relative).display().to_string();
             let reader = folder.open(relative).map_err(|error| unreadable(&name, &error).at(&written.span))?;
             (name, reader)
+        } else {
+            (written.span.source.name.clone(), Box::new(Cursor::new(in_place(written))))
         };
         let mut table = InputTable::from_reader(&name, reader, runtime.netlist(), OutputColumns::Expect)?;
         if table.next_scan()?.is_none() {
             return Err(bad_test(&written.span, "this table has no rows", "add a row for each scan to judge").into());
         }
         runtime.netlist().outputs().iter().for_each(|output| runtime.observe(output.node));
-        Ok(Vectors { table, name })
+        let is_judged =
+            !runtime.netlist().rules.is_empty() || test.snapshot.is_some() || test.steps.iter().any(StepDecl::judges);
+        Ok(Vectors { table, name, unjudged: (!is_judged).then(|| written.span.clone()), has_ended: false })
     }
 
     /// The table's scan 1 is the next scan of the bench.
     pub fn play(&mut self, bench: &mut Bench, tolerance: f64) -> Progress {
         let before = bench.runtime.scan_number();
         while let Some(row) = self.table.next_row()? {
+            self.unjudged.take_if(|_| !row.expected.is_empty());
             bench.run_up_to(before.saturating_add(row.scan))?;
             row.inputs.iter().for_each(|&(input, cell, value)| bench.apply(Action::Set { input, cell, value }));
             bench.run(1)?;
@@ -54,17 +58,27 @@ impl Vectors {
                 return Err(Stop::Failed(self.failure(&row, &bench.runtime, tolerance)));
             }
         }
+        self.has_ended = true;
         Ok(())
     }
 
     /// Reads every row, for its errors.
     pub fn check(&mut self) -> Result<()> {
-        while self.table.next_row()?.is_some() {}
+        while let Some(row) = self.table.next_row()? {
+            self.unjudged.take_if(|_| !row.expected.is_empty());
+        }
+        self.has_ended = true;
         Ok(())
     }
 
     pub fn warnings(&mut self) -> Diagnostics {
-        self.table.take_warnings()
+        let mut warnings = self.table.take_warnings();
+        if let Some(span) = self.unjudged.take_if(|_| self.has_ended) {
+            let warning =
+                Diagnostic::new(Code::NothingToJudge, "these vectors expect no value, so the test cannot fail");
+            warnings.push(warning.at(&span).help("fill in a column for an output, or add a `snapshot` or an `always`"));
+        }
+        warnings
     }
 
     fn failure(&self, row: &Row, runtime: &Runtime, tolerance: f64) -> Failure {
@@ -76,6 +90,12 @@ impl Vectors {
         let message = lines.next().unwrap_or_default();
         Failure { scan: Some(runtime.scan_number()), span, message, details: lines.collect() }
     }
+}
+
+/// The path of a table, unless it is written in the test.
+pub fn file_of(written: &Text) -> Option<String> {
+    // A path typed on Windows must work in CI too.
+    Some(written.value.trim().replace('\\', "/")).filter(|path| !path.contains('\n'))
 }
 
 fn misses<'a>(row: &'a Row, runtime: &'a Runtime, tolerance: f64) -> impl Iterator<Item = &'a Expected> {

@@ -17,9 +17,10 @@ pub fn json_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// One word of a VCD file, in which a space ends a name and `$` starts a keyword.
+/// One word of a VCD file, in which a space ends a name, `$` starts a keyword and `:` a range of bits.
 pub fn vcd_word(text: &str) -> String {
-    let word = text.replace(", ", ",").replace(|c: char| c.is_whitespace() || c.is_control() || c == '$', "_");
+    let word =
+        text.replace(", ", ",").replace(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '$' | ':'), "_");
     if word.is_empty() { "_".into() } else { word }
 }
 

@@ -12,7 +12,7 @@ pub use format::{Format, TraceWriter, draw_board, input_header, input_row, write
 pub use output::{OutputFile, cannot_write, write_file};
 pub use overwrite::{refuse_overwriting, same_file};
 pub use retain::{RetainFile, Retained, default_retain_path};
-pub use table::{Expected, InputTable, OutputColumns, Row, parse_bool};
+pub use table::{Expected, InputTable, OutputColumns, Row, TableOptions, parse_bool};
 
 #[cfg(test)]
 mod tests;

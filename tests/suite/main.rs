@@ -7,11 +7,13 @@ mod conformance;
 mod corner_cases;
 mod describing;
 #[cfg(unix)]
+mod endings;
 mod faults;
 mod formats;
 mod games;
 mod layers;
 mod limits;
+mod logs;
 mod manual;
 #[cfg(unix)]
 mod pictures;

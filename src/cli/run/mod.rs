@@ -17,7 +17,7 @@ use crate::netlist::{NodeId, Probe};
 use crate::runtime::{Interrupt, Runtime};
 use crate::syntax::{Expr, Text};
 use crate::testing::{self, Replay};
-use crate::trace::{Format, InputTable, OutputColumns, OutputFile, RetainFile, TraceWriter, refuse_overwriting};
+use crate::trace::{Format, InputTable, OutputFile, RetainFile, TableOptions, TraceWriter, refuse_overwriting};
 use crate::value::{Type, literal};
 use scanning::{End, Length, Printing, Scanner};
 
@@ -45,6 +45,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     #[arg(conflicts_with_all = ["scans", "duration", "until", "inputs", "retain", "set", "block", "seed"])]
     test: Option<String>,
+    /// Pass over this column of the table (repeatable)
+    #[arg(long, value_name = "NAME", requires = "inputs")]
+    ignore_column: Vec<String>,
     /// Print this signal or expression (repeatable) [default: the outputs]
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     watch: Vec<String>,
@@ -96,7 +99,8 @@ pub fn run(args: Args) -> Result<Status> {
     let until = args.until.as_deref().map(|text| condition(&mut runtime, text)).transpose()?;
     let mut retain = args.retain.as_deref().map(|path| restore(path, &mut runtime)).transpose()?;
     let interrupt = Interrupt::default();
-    let table = args.inputs.as_deref().map(|path| open_table(path, &runtime, &interrupt)).transpose()?;
+    let table =
+        args.inputs.as_deref().map(|path| open_table(path, &args.ignore_column, &runtime, &interrupt)).transpose()?;
     let output = OutputFile::create(&args.output)?;
 
     interrupt.listen();
@@ -216,15 +220,15 @@ pub fn restore(path: &Path, runtime: &mut Runtime) -> Result<RetainFile> {
     Ok(file)
 }
 
-fn open_table(path: &Path, runtime: &Runtime, interrupt: &Interrupt) -> Result<InputTable> {
-    let (netlist, outputs) = (runtime.netlist(), OutputColumns::PassOver);
+fn open_table(path: &Path, ignored: &[String], runtime: &Runtime, interrupt: &Interrupt) -> Result<InputTable> {
+    let (netlist, options) = (runtime.netlist(), TableOptions::for_inputs(ignored));
     if path == Path::new("-") {
-        InputTable::from_reader("standard input", interrupt.guard(std::io::stdin()), netlist, outputs)
+        InputTable::from_reader("standard input", interrupt.guard(std::io::stdin()), netlist, options)
     } else if !path.is_file()
         && let Ok(pipe) = std::fs::File::open(path)
     {
-        InputTable::from_reader(&path.display().to_string(), interrupt.guard(pipe), netlist, outputs)
+        InputTable::from_reader(&path.display().to_string(), interrupt.guard(pipe), netlist, options)
     } else {
-        InputTable::open(path, netlist, outputs)
+        InputTable::open(path, netlist, options)
     }
 }

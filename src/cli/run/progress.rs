@@ -5,8 +5,12 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::netlist::Netlist;
+
 /// A batch of scans should take about this long, so that Ctrl-C is answered at once.
 const BATCH_TIME: Duration = Duration::from_millis(20);
+/// Idle cells cost nothing, and may all wake in any scan. So a batch is never more cell operations than this.
+const MAX_BATCH_WORK: u64 = if cfg!(debug_assertions) { 1 << 24 } else { 1 << 29 };
 /// A run that is over by then shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(500);
 
@@ -17,14 +21,17 @@ pub struct Progress {
     started: Instant,
     batch_started: Instant,
     batch: u64,
+    max_batch: u64,
 }
 
 impl Progress {
     /// `screen_is_free` is false while the trace itself scrolls down the terminal.
-    pub fn new(total: Option<u64>, screen_is_free: bool) -> Progress {
+    pub fn new(netlist: &Netlist, total: Option<u64>, screen_is_free: bool) -> Progress {
         let now = Instant::now();
         let wants_bar = screen_is_free && io::stderr().is_terminal();
-        Progress { total, wants_bar, bar: None, started: now, batch_started: now, batch: 1 }
+        let work: u64 = netlist.nodes.ids().map(|node| netlist.cells(node) as u64).sum();
+        let max_batch = MAX_BATCH_WORK.div_ceil(work.max(1));
+        Progress { max_batch, total, wants_bar, bar: None, started: now, batch_started: now, batch: 1 }
     }
 
     /// How many scans the next batch should have.
@@ -36,7 +43,7 @@ impl Progress {
     pub fn reached(&mut self, scan: u64) -> bool {
         let now = Instant::now();
         let quick = now - self.batch_started < BATCH_TIME;
-        self.batch = if quick { self.batch.saturating_mul(2) } else { self.batch.div_ceil(2) };
+        self.batch = if quick { self.max_batch.min(self.batch * 2) } else { self.batch.div_ceil(2) };
         self.batch_started = now;
         let long = now - self.started >= QUIET_TIME;
         if long && self.wants_bar {
@@ -55,4 +62,19 @@ fn new_bar(total: Option<u64>, scan: u64) -> ProgressBar {
     let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear).with_position(scan);
     bar.reset_eta();
     bar
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::Document;
+
+    #[test]
+    fn idle_scans_never_earn_a_batch_that_busy_ones_could_not_end_soon() {
+        let yaml = "blocks: {g: {type: DELAY, grid: [1024, 1024], INIT: DINT#0, IN: 'g[index] + 1', EN: FALSE}}";
+        let (netlist, _) = Document::from_text("a.yaml", yaml).unwrap().netlist(&Default::default()).unwrap();
+        let mut progress = Progress::new(&netlist, None, false);
+        (0..100).for_each(|scan| _ = progress.reached(scan));
+        assert!(progress.batch() << 20 <= MAX_BATCH_WORK);
+    }
 }

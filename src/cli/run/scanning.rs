@@ -37,7 +37,8 @@ pub enum End {
 }
 
 enum Fault {
-    Table(Diagnostics),
+    /// In the table, or in the length of the run.
+    Input(Diagnostics),
     Output(io::Error),
 }
 
@@ -59,8 +60,9 @@ impl Scanner<'_> {
     pub fn run(mut self, mut writer: Writer) -> Result<End> {
         // Even for one scan: working out a reduction of a large grid on demand takes far longer.
         writer.observe(self.runtime);
+        let on_terminal = writer.get_ref().is_terminal();
         let outcome = match self.scan_all(&mut writer) {
-            Err(Fault::Table(_)) if self.interrupt.is_raised() => Ok(End::Interrupted),
+            Err(Fault::Input(_)) if self.interrupt.is_raised() => Ok(End::Interrupted),
             outcome => outcome,
         };
         let outcome = outcome.and_then(|end| self.complete(&mut writer).map(|()| end).map_err(Fault::Output));
@@ -69,9 +71,11 @@ impl Scanner<'_> {
         }
         match outcome {
             Ok(end) => writer.into_inner().commit().map(|()| end),
+            // The terminal has gone, perhaps before SIGHUP has told of it.
+            Err(Fault::Output(_)) if on_terminal => Ok(End::Interrupted),
             Err(Fault::Output(error)) => writer.into_inner().fail(&error).map(|()| End::ClosedPipe),
-            Err(Fault::Table(errors)) => {
-                // The scans before the bad row still go to a stream. The table's error is the one to tell.
+            Err(Fault::Input(errors)) => {
+                // The scans before the bad row still go to a stream. That error is the one to tell.
                 let _ = writer.flush();
                 Err(errors)
             }
@@ -83,10 +87,14 @@ impl Scanner<'_> {
             Length::Scans(scans) => Some(scans),
             Length::ToLastRow { .. } => None,
         };
-        let mut progress = Progress::new(total, self.printing == Printing::Last || !writer.get_ref().is_terminal());
+        let mut progress = Progress::new(
+            self.runtime.netlist(),
+            total,
+            self.printing == Printing::Last || !writer.get_ref().is_terminal(),
+        );
         loop {
             let batch_end = self.runtime.scan_number().saturating_add(progress.batch());
-            while self.runtime.scan_number() < batch_end {
+            while self.runtime.scan_number() < batch_end && !self.interrupt.is_raised() {
                 if let Some(end) = self.stretch(batch_end, writer)? {
                     return Ok(end);
                 }
@@ -109,7 +117,7 @@ impl Scanner<'_> {
         if self.printing != Printing::Last && self.table.as_ref().is_some_and(InputTable::may_wait) {
             writer.flush().map_err(Fault::Output)?;
         }
-        let next_row = self.table.as_mut().map_or(Ok(None), InputTable::next_scan).map_err(Fault::Table)?;
+        let next_row = self.table.as_mut().map_or(Ok(None), InputTable::next_scan).map_err(Fault::Input)?;
         let last = match (self.length, next_row) {
             (Length::Scans(scans), _) | (_, Some(scans)) => scans,
             (Length::ToLastRow { or_else }, None) if done == 0 => {
@@ -122,12 +130,15 @@ impl Scanner<'_> {
             action.apply(self.runtime);
         }
         let limit = self.script.last().map_or(limit, |&(scan, _)| limit.min(scan - 1));
+        if self.runtime.scans_in_time(1) == 0 {
+            return Err(Fault::Input(self.runtime.out_of_time().into()));
+        }
         let scans = match (&mut self.table, next_row) {
             (Some(table), Some(row)) if row == done + 1 => {
-                table.feed(self.runtime).map(|()| 1).map_err(Fault::Table)?
+                table.feed(self.runtime).map(|()| 1).map_err(Fault::Input)?
             }
             _ if self.printing != Printing::Last => 1,
-            _ => last.min(limit).min(next_row.map_or(u64::MAX, |row| row - 1)) - done,
+            _ => self.runtime.scans_in_time(last.min(limit).min(next_row.map_or(u64::MAX, |row| row - 1)) - done),
         };
         let stopped = self.runtime.run(scans, self.until);
         let written = match self.printing {

@@ -29,6 +29,14 @@ pub struct StepDecl {
     pub span: Span,
 }
 
+impl StepDecl {
+    /// Whether it can fail a test.
+    pub fn judges(&self) -> bool {
+        let waits = matches!(self.scans, Some(StepScans::Wait { .. } | StepScans::Hold { .. }));
+        waits || !self.expect.is_empty() || !self.shows.is_empty()
+    }
+}
+
 /// `path: value`.
 #[derive(Debug)]
 pub struct Assignment {

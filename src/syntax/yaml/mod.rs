@@ -7,6 +7,7 @@
 mod build;
 mod read;
 mod scan;
+mod surrogates;
 #[cfg(test)]
 mod tests;
 mod traps;

@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::surrogates::join_surrogates;
 use super::traps;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 use crate::syntax::MAX_NESTING;
@@ -138,7 +139,7 @@ impl Scanner<'_> {
         match self.byte(at) {
             _ if self.is_document_marker(at) => return self.document_marker(),
             b'%' if column == 0 && self.tokens.is_empty() => self.erase(self.line_end(at)),
-            b'!' if let Some(length) = traps::standard_tag(&self.text[at..]) => self.erase(at + length),
+            b'!' if let Some(length) = traps::standard_tag(&self.text[at..]) => self.tag(at + length),
             b'-' if stands_alone => {
                 self.push(Kind::Dash, at..at);
                 self.open_block(column);
@@ -188,6 +189,21 @@ impl Scanner<'_> {
         self.at = end;
     }
 
+    /// A tag says nothing here. Before a key it becomes an anchor that nothing uses, which keeps the key's indent.
+    fn tag(&mut self, end: usize) {
+        let (start, next) = (self.at, self.find(end, |byte| byte != b' '));
+        if self.text[start..end] == *b"!!merge" && matches!(self.text.get(next..next + 4), Some(b"'<<'" | b"\"<<\"")) {
+            (self.text[next], self.text[next + 3]) = (b' ', b' ');
+        }
+        let line_has_anchor = self.tokens.last().is_some_and(|token| token.kind == Kind::Anchor);
+        if self.flow > 0 || line_has_anchor || matches!(self.byte(next), b'&' | b'\n' | b'#') {
+            return self.erase(end);
+        }
+        self.key.get_or_insert(start - self.line);
+        self.text[start..end].fill(b'_');
+        (self.text[start], self.at) = (b'&', end);
+    }
+
     /// Markers before and after the document mean nothing; one between two is an error.
     fn document_marker(&mut self) -> Result<(), Diagnostic> {
         let marker = self.at;
@@ -209,7 +225,11 @@ impl Scanner<'_> {
                 _ => end += 1,
             }
         }
-        self.push(Kind::Scalar, self.at..(end + 1).min(self.text.len()));
+        let range = self.at..(end + 1).min(self.text.len());
+        self.push(Kind::Scalar, range.clone());
+        if quote == b'"' {
+            join_surrogates(&mut self.text[range]);
+        }
     }
 
     /// Its token is the text below the `|` or `>`, or that sign if there is none.

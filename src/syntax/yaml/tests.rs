@@ -168,3 +168,15 @@ fn malformed_yaml_gets_a_place_and_advice() {
     ];
     insta::assert_snapshot!(texts.map(|text| read(text).1.to_string()).join("\n"));
 }
+
+#[test]
+fn a_surrogate_pair_is_one_character() {
+    let text = r#"{"a\ud83d\udca7": "\\ud83d \uD83D\uDCA7\u00e9\ud83d\udca7", "b": '\ud83d\udca7'}"#;
+    assert_eq!(values(text), r#"{"a\ud83d\udca7"=\ud83d 💧é💧|"b"=\ud83d\udca7}"#);
+    assert!(read(r#"a: "\ud83d alone""#).1.has_errors());
+}
+
+#[test]
+fn a_tag_before_a_key_keeps_its_indent() {
+    assert_eq!(values("!!str a: !!int 1\nb:\n- !!str c: 2\n  d: !!map\n    e: 3"), "{a=1|b=[{c=2|d={e=3}}]}");
+}

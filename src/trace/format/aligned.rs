@@ -45,8 +45,9 @@ impl Aligned {
     }
 
     fn line(&self, scan: u64, sample: &[Bits]) -> Line {
-        let time = self.cycle.wrapping_mul(scan.saturating_sub(1).cast_signed());
-        let mut line = Line { columns: vec![scan.to_string(), literal::format_time(time)], boards: String::new() };
+        let time =
+            self.cycle.checked_mul(scan.saturating_sub(1).cast_signed()).map_or(">292y".into(), literal::format_time);
+        let mut line = Line { columns: vec![scan.to_string(), time], boards: String::new() };
         for (probe, cells) in by_probe(&self.probes, sample) {
             let values = cells.iter().map(|&bits| Value::new(probe.ty, bits));
             match probe.shape {

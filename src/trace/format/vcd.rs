@@ -75,7 +75,10 @@ fn push_declaration(text: &mut Vec<u8>, variable: usize, ty: Type, label: &str) 
     };
     text.extend(format!("$var {kind} {width} ").bytes());
     push_code(text, variable);
-    text.extend(format!(" {} $end\n", vcd_word(label)).bytes());
+    let name = vcd_word(label);
+    // GTKWave takes a last `[1]` for a range of bits, unless a range follows. For one bit that is right.
+    let range = if name.ends_with(']') && ty != Type::Bool { format!(" [{}:0]", width - 1) } else { String::new() };
+    text.extend(format!(" {name}{range} $end\n").bytes());
 }
 
 fn push_change(text: &mut Vec<u8>, variable: usize, value: Value) {

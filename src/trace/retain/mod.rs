@@ -55,7 +55,7 @@ pub struct Retained {
 impl Retained {
     pub fn of(runtime: &Runtime) -> Retained {
         let cycle = if runtime.scan_number() > 0 { runtime.netlist().cycle } else { 0 };
-        Retained { states: states(runtime), now: runtime.now().wrapping_add(cycle) }
+        Retained { states: states(runtime), now: runtime.now().saturating_add(cycle) }
     }
 }
 

@@ -2,35 +2,31 @@
 
 use std::ops::Range;
 
-/// What a spreadsheet writes for a formula that failed. These start with `#`, and are no comments.
-const SPREADSHEET_ERRORS: [&str; 12] = [
-    "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!", "#NV", "#WERT!", "#ZAHL!",
-];
-
 /// Bytes of a line, without the quotes and spaces round them.
 pub type Cell = Range<usize>;
 
 /// Where a quote opens that the line does not close.
 pub struct OpenQuote(pub usize);
 
-pub fn is_comment(line: &str) -> bool {
-    let text = line.trim_start().trim_start_matches('"');
-    let is_error = |error: &&str| {
-        text.strip_prefix(error).is_some_and(|rest| rest.is_empty() || rest.starts_with([',', ';', '\t', '"']))
-    };
-    text.starts_with('#') && !SPREADSHEET_ERRORS.iter().any(is_error)
-}
-
 /// Fills `cells`, leaving out empty ones at the end and a `# comment`. No delimiter within square
-/// brackets counts, so that `layout[0, 1]` needs no quotes.
-pub fn split(line: &str, delimiter: u8, cells: &mut Vec<Cell>) -> Result<(), OpenQuote> {
+/// brackets counts, so that `layout[0, 1]` needs no quotes. In a cell that `is_text`, brackets, `#` and a
+/// quote after its start mean nothing.
+pub fn split(
+    line: &str,
+    delimiter: u8,
+    is_text: impl Fn(usize) -> bool,
+    cells: &mut Vec<Cell>,
+) -> Result<(), OpenQuote> {
     cells.clear();
     let bytes = line.as_bytes();
     let (mut start, mut quote, mut bracket, mut end) = (0, None, false, bytes.len());
     for (at, &byte) in bytes.iter().enumerate() {
         match byte {
-            b'"' => quote = quote.xor(Some(at)),
+            b'"' if !is_text(cells.len()) || bytes[start..].trim_ascii_start().starts_with(b"\"") => {
+                quote = quote.xor(Some(at))
+            }
             _ if quote.is_some() => {}
+            b'[' | b']' | b'#' if is_text(cells.len()) => {}
             b'[' | b']' => bracket = byte == b'[',
             b'#' if starts_comment(bytes, at, delimiter) => {
                 end = at;
@@ -76,7 +72,7 @@ mod tests {
 
     fn texts(line: &str, delimiter: u8) -> Vec<&str> {
         let mut cells = Vec::new();
-        assert!(split(line, delimiter, &mut cells).is_ok());
+        assert!(split(line, delimiter, |_| false, &mut cells).is_ok());
         cells.into_iter().map(|cell| &line[cell]).collect()
     }
 
@@ -84,12 +80,11 @@ mod tests {
     fn quotes_and_spaces_are_taken_off() {
         assert_eq!(texts(" 1 , \"2,5\" ,,'7,=\"08\",\u{a0}x, ,", b','), ["1", "2,5", "", "7", "08", "x"]);
         assert_eq!(texts("a\t\t b[0, 1]", b'\t'), ["a", "", "b[0, 1]"]);
-        assert!(matches!(split("1,\"2", b',', &mut Vec::new()), Err(OpenQuote(2))));
+        assert!(matches!(split("1,\"2", b',', |_| false, &mut Vec::new()), Err(OpenQuote(2))));
     }
 
     #[test]
     fn a_hash_is_a_comment_only_where_it_cannot_be_a_value() {
         assert_eq!(texts("16#FF,T#5s,#N/A # it's \"late", b','), ["16#FF", "T#5s", "#N/A"]);
-        assert_eq!(["# a", " #a", "\"# a, b\",,", "#N/A,1", "1,#"].map(is_comment), [true, true, true, false, false]);
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
 use crate::load::text::{TextReader, unreadable};
 
-const MAX_LINE_BYTES: usize = 256 << 20;
+pub const MAX_LINE_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Default)]
 pub struct Line {

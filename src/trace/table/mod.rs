@@ -1,15 +1,23 @@
 //! Input tables, read as a stream.
 //!
-//! Bytes become `lines`, and lines `cells`. The `header` gives the delimiter and the `columns`; below
-//! it are `rows`, each cell a `value`. This file gathers the rows of each scan.
+//! Bytes become `lines`. The `header` gives the delimiter and the `columns`. Below it are `records` of
+//! `cells`, which become `rows`: each cell a `value`, and each row, by the `clock`, a scan in a
+//! `sequence`. This file gathers the rows of each scan.
 
 mod cells;
+mod clock;
 mod columns;
 mod decimal;
+mod hash_row;
 mod header;
+mod layout;
 mod lines;
 mod number;
+mod records;
 mod rows;
+mod sequence;
+mod stamp;
+mod units;
 mod value;
 
 use std::fs::File;
@@ -20,7 +28,7 @@ use rustc_hash::FxHashMap;
 
 pub use value::parse_bool;
 
-use crate::diagnostic::{Code, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, counted};
 use crate::load::text::unreadable;
 use crate::netlist::{InputId, Netlist, NodeId};
 use crate::runtime::Runtime;
@@ -38,6 +46,26 @@ pub enum OutputColumns {
     PassOver,
     /// Read them into [`Row::expected`].
     Expect,
+}
+
+#[derive(Clone)]
+pub struct TableOptions {
+    pub outputs: OutputColumns,
+    /// The names of columns to pass over, whatever they hold.
+    pub ignored: Vec<String>,
+}
+
+impl TableOptions {
+    /// As `--inputs` reads a table.
+    pub fn for_inputs(ignored: &[String]) -> TableOptions {
+        TableOptions { outputs: OutputColumns::PassOver, ignored: ignored.to_vec() }
+    }
+}
+
+impl From<OutputColumns> for TableOptions {
+    fn from(outputs: OutputColumns) -> TableOptions {
+        TableOptions { outputs, ignored: Vec::new() }
+    }
 }
 
 /// What a table says of one scan. Empty cells are left out.
@@ -67,17 +95,17 @@ pub struct InputTable {
     /// The row after it, if `has_next`.
     next: Row,
     has_next: bool,
-    /// It has no column that says when, so each row is a scan.
-    counted: bool,
+    /// The first row that overrode another of its scan, and how many have.
+    folded: Option<(Diagnostic, usize)>,
     is_file: bool,
 }
 
 impl InputTable {
-    pub fn open(path: &Path, netlist: &Netlist, outputs: OutputColumns) -> Result<InputTable> {
-        let name = path.display().to_string();
+    pub fn open(path: &Path, netlist: &Netlist, options: impl Into<TableOptions>) -> Result<InputTable> {
+        let (name, options) = (path.display().to_string(), options.into());
         let open = || -> Result<InputTable> {
             let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-            InputTable::from_reader(&name, file, netlist, outputs)
+            InputTable::from_reader(&name, file, netlist, options.clone())
         };
         let size = path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
         if size.is_some_and(|size| size <= CHECKED_FIRST_BYTES) && !path.starts_with("/dev") {
@@ -92,16 +120,22 @@ impl InputTable {
         name: &str,
         reader: impl Read + Send + 'static,
         netlist: &Netlist,
-        outputs: OutputColumns,
+        options: impl Into<TableOptions>,
     ) -> Result<InputTable> {
-        let reader = RowReader::new(Lines::new(name, Box::new(reader)), netlist, outputs)?;
-        let counted = !reader.has_column(Role::Scan) && !reader.has_column(Role::Time);
-        Ok(InputTable { reader, row: Row::default(), next: Row::default(), has_next: false, counted, is_file: false })
+        let reader = RowReader::new(Lines::new(name, Box::new(reader)), netlist, &options.into())?;
+        Ok(InputTable {
+            reader,
+            row: Row::default(),
+            next: Row::default(),
+            has_next: false,
+            folded: None,
+            is_file: false,
+        })
     }
 
     /// As the header has it.
     pub fn column_name(&self, column: usize) -> &str {
-        &self.reader.columns[column].name
+        units::split(&self.reader.records.columns[column].name).0
     }
 
     /// The scan of the row that [`InputTable::next_row`] would give.
@@ -115,7 +149,7 @@ impl InputTable {
         let Some(scan) = self.next_scan()? else { return Ok(None) };
         std::mem::swap(&mut self.row, &mut self.next);
         self.has_next = false;
-        while !self.counted && self.next_scan()? == Some(scan) {
+        while sequence::timing_column(&self.reader.records).is_some() && self.next_scan()? == Some(scan) {
             self.merge()?;
         }
         Ok(Some(&self.row))
@@ -134,12 +168,16 @@ impl InputTable {
 
     /// Whether reading on may have to wait for another program to write.
     pub fn may_wait(&self) -> bool {
-        !self.is_file && self.reader.lines.is_drained()
+        !self.is_file && self.reader.records.lines.is_drained()
     }
 
     /// Those of the rows read so far.
     pub fn take_warnings(&mut self) -> Diagnostics {
-        std::mem::take(&mut self.reader.warnings)
+        let mut warnings = std::mem::take(&mut self.reader.records.warnings);
+        if let Some((first, count)) = self.folded.take() {
+            warnings.push(first.note(format!("that happens to {} of this table", counted(count, "row"))));
+        }
+        warnings
     }
 
     /// Adds the next line to the row. A log may have several times within one scan, and the latest
@@ -150,19 +188,29 @@ impl InputTable {
         let outputs = overlay(&mut self.row.expected, &self.next.expected, |Expected { node, cell, value, .. }| {
             (Role::Output(node, cell), value)
         });
-        self.row.line = self.next.line;
+        let earlier = std::mem::replace(&mut self.row.line, self.next.line);
         self.has_next = false;
-        match inputs.or(outputs) {
-            Some(role) if self.reader.has_column(Role::Scan) => Err(self.conflict(role)),
-            _ => Ok(()),
+        let Some(role) = outputs.or(inputs) else { return Ok(()) };
+        if let Some((_, count)) = &mut self.folded {
+            *count += 1;
+            return Ok(());
         }
-    }
-
-    fn conflict(&self, role: Role) -> Diagnostics {
-        let place = self.reader.columns.iter().position(|column| column.role == role).unwrap_or(0);
+        let records = &self.reader.records;
+        let place = records.place_of(role).unwrap_or(0);
         let (scan, name) = (self.row.scan, self.column_name(place));
-        let message = format!("scan {scan} is repeated, with another value for `{name}`");
-        self.reader.error(Code::TableRow, place, message).into()
+        if records.place_of(Role::Scan).is_some() {
+            let message = format!("scan {scan} is repeated, with another value for `{name}`");
+            return Err(records.error(Code::TableRow, place, message).into());
+        }
+        let fate = if outputs.is_some() { "is never judged" } else { "never takes effect" };
+        let message = format!("this row falls in scan {scan}, as line {earlier} does, whose `{name}` {fate}");
+        let is_bare = |time: usize| records.columns[time].unit.is_none() && rows::is_numeric(records.text(time));
+        let help = match records.place_of(Role::Time).is_some_and(is_bare) {
+            true => "a bare time is milliseconds; for seconds, name the column `time (s)`",
+            false => "the latest row of a scan counts; a shorter `cycle` gives each its own",
+        };
+        self.folded = Some((records.error(Code::FoldedRows, place, message).help(help), 1));
+        Ok(())
     }
 }
 

@@ -1,12 +1,14 @@
-//! Reads the lines below the header, one at a time, into typed rows.
+//! Reads the records below the header, one at a time, into typed rows.
 
-use super::cells::{self, Cell, OpenQuote};
+use super::clock::{Clock, Reading};
 use super::columns::{Column, Names, Role, brief};
 use super::decimal::{self, DecimalMarks, Doubt};
 use super::header::Header;
-use super::lines::{Line, Lines};
+use super::lines::Lines;
 use super::number::Mark;
-use super::{Expected, OutputColumns, Row, value};
+use super::records::Records;
+use super::sequence::Sequence;
+use super::{Expected, Row, TableOptions, layout, stamp, value};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::netlist::Netlist;
 use crate::value::{Type, Value};
@@ -15,216 +17,164 @@ use crate::value::{Type, Value};
 const LOOK_AHEAD: usize = 1_000;
 
 pub struct RowReader {
-    pub lines: Lines,
-    pub columns: Vec<Column>,
-    pub warnings: Diagnostics,
-    delimiter: u8,
+    pub records: Records,
     marks: DecimalMarks,
-    /// The table has one column and no delimiter, so a comma is part of a number.
-    undivided: bool,
-    cycle: u64,
-    line: Line,
-    cells: Vec<Cell>,
-    /// The scan, time and line of the row before.
-    previous: (u64, i64, usize),
-    /// The first empty row below a row of values.
-    empty_row: Option<Line>,
-    warned: bool,
+    clock: Clock,
+    sequence: Sequence,
+    has_started: bool,
 }
 
 impl RowReader {
-    pub fn new(mut lines: Lines, netlist: &Netlist, outputs: OutputColumns) -> Result<RowReader> {
-        let names = Names::new(netlist);
+    pub fn new(mut lines: Lines, netlist: &Netlist, options: &TableOptions) -> Result<RowReader> {
+        let names = Names::new(netlist, options);
         let header = Header::find(&mut lines, &names)?;
-        Ok(RowReader {
-            columns: names.columns(&header, &lines, outputs)?,
-            lines,
-            warnings: Diagnostics::default(),
-            delimiter: header.delimiter,
-            marks: DecimalMarks::new(header.delimiter),
-            undivided: !header.line.text.as_bytes().contains(&header.delimiter),
-            cycle: netlist.cycle.unsigned_abs(),
-            line: header.line,
-            cells: Vec::new(),
-            previous: (0, 0, 0),
-            empty_row: None,
-            warned: false,
-        })
-    }
-
-    pub fn has_column(&self, role: Role) -> bool {
-        self.columns.iter().any(|column| column.role == role)
+        let (columns, marks) = (names.columns(&header, &lines)?, DecimalMarks::new(header.delimiter));
+        let (records, sequence) = (Records::new(lines, header, columns), Sequence::new(netlist.cycle));
+        Ok(RowReader { records, marks, clock: Clock::default(), sequence, has_started: false })
     }
 
     /// Fills `row` from the next line that holds anything. Gives `false` at the end.
     pub fn read(&mut self, row: &mut Row) -> Result<bool> {
-        if !self.next_line()? {
+        let is_first = !std::mem::replace(&mut self.has_started, true);
+        if !self.records.advance()? || (is_first && !self.start()?) {
             return Ok(false);
         }
-        row.line = self.line.number;
+        row.line = self.records.line.number;
         row.inputs.clear();
         row.expected.clear();
-        let (mut scan, mut time) = (None, None);
-        for place in 0..self.cells.len() {
-            if self.cells[place].is_empty() {
+        let (mut scan, mut time_at) = (None, None);
+        for place in 0..self.records.cells.len() {
+            if self.records.cells[place].is_empty() {
                 continue;
             }
-            match self.columns.get(place).map_or(Role::Unnamed, |column| column.role) {
+            match self.records.columns.get(place).map_or(Role::Unnamed, |column| column.role) {
                 Role::Scan => scan = Some((self.value(place)?.bits(), place)),
-                Role::Time => time = Some((self.value(place)?.bits().cast_signed(), place)),
+                Role::Time => time_at = Some(place),
                 Role::Input(input, cell) => row.inputs.push((input, cell, self.value(place)?)),
                 Role::Output(node, cell) => {
                     row.expected.push(Expected { column: place, node, cell, value: self.value(place)? });
                 }
-                Role::PassedOver => {}
-                Role::Unnamed => return Err(self.stray(place)),
+                Role::Index if self.sequence.takes_index(&self.records, place) => {}
+                Role::Date | Role::PassedOver | Role::Ignored => {}
+                Role::Unnamed if self.records.text(place).starts_with("# ") => {}
+                Role::Unnamed | Role::Index => return Err(self.stray(place)),
             }
         }
-        row.scan = self.scan_of(scan, time)?;
-        self.previous = (row.scan, time.map_or(self.previous.1, |(time, _)| time), row.line);
+        let time = time_at.map(|place| self.time(place, scan.map(|(scan, _)| scan), is_first)).transpose()?;
+        row.scan = self.sequence.scan_of(&mut self.records, scan, time.zip(time_at))?;
         Ok(true)
     }
 
-    /// An error at a cell of the line that was read last.
-    pub fn error(&self, code: Code, place: usize, message: String) -> Diagnostic {
-        let end = self.line.text.len();
-        Diagnostic::new(code, message)
-            .at(&self.lines.span(&self.line, self.cells.get(place).cloned().unwrap_or(end..end)))
-    }
-
-    fn next_line(&mut self) -> Result<bool> {
-        while self.lines.advance(&mut self.line)? {
-            if cells::is_comment(&self.line.text) {
-                continue;
-            }
-            if self.undivided {
-                self.line.text.truncate(self.line.text.trim_end_matches([',', ';', ' ']).len());
-            }
-            if let Err(OpenQuote(at)) = cells::split(&self.line.text, self.row_delimiter(), &mut self.cells) {
-                let error = Diagnostic::new(Code::TableRow, "this quote is not closed on its line");
-                return Err(error.at(&self.lines.span(&self.line, at..at + 1)).into());
-            }
-            if !self.cells.is_empty() {
-                return Ok(true);
-            }
-            if self.empty_row.is_none() && self.previous.0 > 0 {
-                self.empty_row = Some(self.line.clone());
-            }
+    /// Moves on to the first row of values, if there is one.
+    fn start(&mut self) -> Result<bool> {
+        if layout::take_units(&mut self.records) && !self.records.advance()? {
+            return Ok(false);
         }
-        Ok(false)
+        layout::settle_first_column(&mut self.records);
+        self.records.empty_row = None;
+        Ok(true)
     }
 
-    fn row_delimiter(&self) -> u8 {
-        if self.undivided { b'\t' } else { self.delimiter }
+    fn time(&mut self, place: usize, scan: Option<u64>, is_first: bool) -> Result<i64> {
+        let reading = self.reading(place)?;
+        if let Some(warning) = Clock::doubt(reading).filter(|_| is_first && scan.is_none()) {
+            self.records.warnings.push(self.records.locate(warning, place));
+        }
+        let start = scan.map_or(0, |scan| self.sequence.time_of(scan));
+        Ok(self.clock.elapsed(reading, start).map_err(|error| self.records.locate(error, place))?)
+    }
+
+    fn reading(&mut self, place: usize) -> Result<Reading> {
+        let (records, text) = (&self.records, self.records.text(place));
+        if let Some(date) = records.place_of(Role::Date) {
+            let whole = format!("{} {text}", records.text(date));
+            let error = || records.error(Code::TableValue, date, format!("`{}` is not a date and time", brief(&whole)));
+            return Ok(Reading::Dated(
+                stamp::parse(&whole).ok_or_else(|| error().help("write 2026-03-01 and 08:00:00"))?,
+            ));
+        }
+        let (has_colon, is_number) = (text.contains(':'), is_numeric(text));
+        if text.matches(['-', '/', '.', ' ']).count() >= 2
+            && let Some(stamp) = stamp::parse(text)
+        {
+            return Ok(Reading::Dated(stamp));
+        }
+        if has_colon && let Some(time) = stamp::twelve_hour_time(text) {
+            return Ok(Reading::TimeOfDay(time));
+        }
+        let time = i128::from(self.value(place)?.bits().cast_signed());
+        let column = &self.records.columns[place];
+        Ok(match (has_colon, is_number) {
+            (true, _) if column.is_stamp() => Reading::TimeOfDay(time),
+            (true, _) => Reading::Hours(time),
+            (_, true) if column.unit.is_none() => Reading::Bare(time),
+            _ => Reading::Duration(time),
+        })
     }
 
     fn value(&mut self, place: usize) -> Result<Value> {
-        let (cell, ty) = (self.cells[place].clone(), self.columns[place].ty);
-        if let Some(value) = value::parse_simple(&self.line.text[cell.clone()], ty) {
+        let Column { ty, ref unit, .. } = self.records.columns[place];
+        let is_scaled = ty == Type::Time && unit.is_some() && is_numeric(self.records.text(place));
+        if !is_scaled && let Some(value) = value::parse_simple(self.records.text(place), ty) {
             return Ok(value);
         }
         let mark = self.decimal_mark(place)?;
-        let text = &self.line.text[cell];
-        value::parse(text, ty, mark).map_err(|help| {
-            let (text, Column { name, role, .. }) = (brief(text), &self.columns[place]);
-            let error = |message| self.error(Code::TableValue, place, message);
-            match role {
-                Role::Scan => error(format!("`{text}` is not the number of a scan")).help("scans count from 1").into(),
-                _ => error(format!("`{text}` does not fit `{name}`, whose type is {ty}")).help(help).into(),
-            }
+        let (text, Column { name, role, unit, .. }) = (self.records.text(place), &self.records.columns[place]);
+        let parsed = match unit {
+            Some(unit) if is_scaled => value::time_in(text, unit, mark),
+            _ => value::parse(text, ty, mark),
+        };
+        parsed.map_err(|help| {
+            let error = |message: String| self.records.error(Code::TableValue, place, message);
+            let misfit = || error(format!("`{}` does not fit `{name}`, whose type is {ty}", brief(text)));
+            Diagnostics::from(match role {
+                Role::Scan => {
+                    error(format!("`{}` is not the number of a scan", brief(text))).help("scans count from 1")
+                }
+                Role::Time => misfit().help(help).note("a date is written 2026-03-01 08:00:00, and a unit `time (ns)`"),
+                _ => misfit().help(help),
+            })
         })
     }
 
     fn decimal_mark(&mut self, place: usize) -> Result<Mark> {
-        let (cell, ty) = (self.cells[place].clone(), self.columns[place].ty);
-        let text = &self.line.text[cell.clone()];
+        let (text, ty) = (self.records.text(place), self.records.columns[place].ty);
         if !is_numeric(text) {
             return Ok(Mark::Point);
         }
         let whole = !ty.is_real() && ty != Type::Time;
         if self.marks.needs_evidence(text) {
-            self.look_ahead()?;
+            self.records.look_ahead(LOOK_AHEAD, |text, line| {
+                if is_numeric(text) && stamp::parse(text).is_none() {
+                    self.marks.learn(text, line);
+                }
+            })?;
         }
-        let text = &self.line.text[cell];
+        let text = self.records.text(place);
         let by_custom = self.marks.needs_evidence(text);
-        let chosen = self.marks.choose(text, self.line.number, whole);
-        let report = |code, doubt: Doubt| self.error(code, place, doubt.message).help(doubt.help);
+        let chosen = self.marks.choose(text, self.records.line.number, whole);
+        let report =
+            |code, doubt: Doubt| -> Diagnostic { self.records.error(code, place, doubt.message).help(doubt.help) };
         let mark = chosen.map_err(|doubt| report(Code::AmbiguousNumber, doubt))?;
         if by_custom {
             let warning = report(Code::AssumedMark, decimal::assumption(text, mark));
-            self.warnings.push(warning);
+            self.records.warnings.push(warning);
         }
         Ok(mark)
     }
 
-    fn look_ahead(&mut self) -> Result<()> {
-        let (delimiter, mut cells) = (self.row_delimiter(), Vec::new());
-        let mut learn = |line: &Line| {
-            if !cells::is_comment(&line.text) && cells::split(&line.text, delimiter, &mut cells).is_ok() {
-                let numbers = cells.iter().map(|cell| &line.text[cell.clone()]).filter(|text| is_numeric(text));
-                numbers.for_each(|text| self.marks.learn(text, line.number));
-            }
-        };
-        learn(&self.line);
-        for skip in 0..LOOK_AHEAD {
-            let Some(line) = self.lines.peek(skip)? else { break };
-            learn(line);
-        }
-        Ok(())
-    }
-
     fn stray(&self, place: usize) -> Diagnostics {
-        let text = brief(&self.line.text[self.cells[place].clone()]);
-        let help = match self.delimiter {
+        let help = match self.records.delimiter {
+            _ if place == 0 => "name the column in the header; only row numbers or dates need no name",
             b',' => "name the column in the header; a number with a decimal comma needs quotes",
             _ => "name the column in the header",
         };
-        self.error(Code::TableRow, place, format!("`{text}` is in a column that has no name")).help(help).into()
-    }
-
-    /// Each of `scan` and `time` comes with its column.
-    fn scan_of(&mut self, scan: Option<(u64, usize)>, time: Option<(i64, usize)>) -> Result<u64> {
-        let (last_scan, last_time, last_line) = self.previous;
-        let error = |place, message: String| Err(self.error(Code::TableRow, place, message).into());
-        let scan_at = |time: i64| time.unsigned_abs().div_ceil(self.cycle) + 1;
-        match (scan, time) {
-            (Some((0, place)), _) => error(place, "there is no scan 0: scans count from 1".into()),
-            (_, Some((..0, place))) => error(place, "this time is negative, and scan 1 is at time 0".into()),
-            (Some((scan, place)), _) if scan < last_scan => {
-                error(place, format!("scan {scan} is out of order: line {last_line} is for scan {last_scan}"))
-            }
-            (Some((scan, _)), Some((time, place))) if scan != scan_at(time) => {
-                error(place, format!("this is the time of scan {}, in the row of scan {scan}", scan_at(time)))
-            }
-            (Some((scan, _)), _) => Ok(scan),
-            (None, Some((time, place))) if time < last_time || scan_at(time) < last_scan => {
-                error(place, format!("this time is out of order: line {last_line} has a later one"))
-            }
-            (None, Some((time, _))) => Ok(scan_at(time)),
-            (None, None) => match self.columns.iter().position(|column| matches!(column.role, Role::Scan | Role::Time))
-            {
-                Some(place) => error(place, format!("this row has no `{}`", self.columns[place].name)),
-                None => {
-                    self.warn_of_empty_row();
-                    Ok(last_scan + 1)
-                }
-            },
-        }
-    }
-
-    /// Where rows are counted, an empty one might have been meant as a scan.
-    fn warn_of_empty_row(&mut self) {
-        if let Some(line) = self.empty_row.as_ref().filter(|_| !self.warned) {
-            let warning = Diagnostic::new(Code::EmptyRow, "empty rows are passed over, and do not count as scans")
-                .at(&self.lines.span(line, 0..line.text.len()))
-                .help("for a scan in which nothing changes, add a `scan` column");
-            self.warnings.push(warning);
-            self.warned = true;
-        }
+        let message = format!("`{}` is in a column that has no name", brief(self.records.text(place)));
+        self.records.error(Code::TableRow, place, message).help(help).into()
     }
 }
 
 /// Whether it is made like a number, and not like a word or a duration.
-fn is_numeric(text: &str) -> bool {
+pub fn is_numeric(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_digit() || ".,+-eE_' \u{a0}\u{202f}’−".contains(c))
 }

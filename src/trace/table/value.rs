@@ -1,6 +1,7 @@
 //! The text of one cell as a value of its column's type.
 
 use super::number::{self, Mark};
+use super::units;
 use crate::diagnostic::did_you_mean;
 use crate::value::literal::{self, MILLISECOND};
 use crate::value::{EnumType, Lane, Type, Value, fold_case};
@@ -8,6 +9,8 @@ use crate::value::{EnumType, Lane, Type, Value, fold_case};
 /// With the words that spreadsheets save in German, French, Spanish and Italian.
 const TRUE_WORDS: [&str; 10] = ["1", "true", "on", "yes", "y", "1.0", "wahr", "vrai", "verdadero", "vero"];
 const FALSE_WORDS: [&str; 9] = ["0", "false", "off", "no", "n", "0.0", "falsch", "faux", "falso"];
+
+const TOO_LONG: &str = "it is too large: TIME holds about 292 years";
 
 /// What would have been right.
 type Help = String;
@@ -71,10 +74,20 @@ fn real(text: &str, ty: Type, mark: Mark) -> Result<Value, Help> {
     Ok(value)
 }
 
+/// A bare number as a TIME, in a column that states its unit.
+pub fn time_in(text: &str, unit: &str, mark: Mark) -> Result<Value, Help> {
+    const DIGITS: u32 = 12;
+    let length =
+        units::nanoseconds(unit).ok_or_else(|| format!("`{unit}` is not one of ns, us, ms, s, min, h and d"))?;
+    let number = number::plain(text, mark).and_then(|plain| number::scaled(&plain, DIGITS.cast_signed()));
+    let (scaled, one) = (number.ok_or("write a number")?.0.saturating_mul(length.into()), 10_i128.pow(DIGITS));
+    i64::try_from(scaled.saturating_add(scaled.signum() * one / 2) / one).map(Value::time).map_err(|_| TOO_LONG.into())
+}
+
 fn time(text: &str, mark: Mark) -> Result<i64, Help> {
     const FORMS: &str = "write milliseconds, a duration such as 1.5s or T#2m30s, or h:mm:ss";
     if let Some((nanoseconds, _)) = number::plain(text, mark).and_then(|plain| number::scaled(&plain, 6)) {
-        return i64::try_from(nanoseconds).map_err(|_| "it is too large: TIME holds about 292 years".into());
+        return i64::try_from(nanoseconds).map_err(|_| TOO_LONG.into());
     }
     let duration = match text.split(':').collect::<Vec<_>>()[..] {
         [hours, minutes, seconds] if minutes.len() == 2 => format!("{hours}h{minutes}m{seconds}s"),

@@ -43,7 +43,7 @@ fn a_floor_gives_status_1_and_lcov_has_lines_and_branches() {
     let parts =
         ["SF:a.yaml\n", "BRDA:5,4,0,1\nBRDA:5,4,1,0\n", "BRF:9\nBRH:6\n", "DA:8,1\nLF:3\nLH:3\nend_of_record\n"];
     assert_mentions(&scratch.read("out/a.info"), &parts);
-    assert_mentions(&scratch.run("test --lcov a.yaml").refusal(), &["would replace the diagram"]);
+    assert_mentions(&scratch.run("test --lcov a.yaml").refusal(), &["would overwrite"]);
 }
 
 #[test]
