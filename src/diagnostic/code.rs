@@ -84,6 +84,7 @@ codes! {
     LateTable "W205" "A table's times start so late that they look like times of day, or Unix stamps.";
     WrongExtension "W206" "The name of an output file says another format than the one written.";
     HashRow "W207" "A row of a table is taken for a comment, though it looks like data.";
+    OtherUnit "W208" "A table gives a column another `unit` than the diagram does. Nothing is converted.";
     Listen "E220" "The Modbus server cannot listen at an address.";
     OpenToNetwork "W220" "The Modbus server can be reached from other machines, and has no authentication.";
     NotMapped "W221" "A signal is left out of the Modbus map, or is not where its `at` says.";

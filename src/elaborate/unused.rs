@@ -10,7 +10,9 @@ use crate::value::fold_case;
 
 /// For the project's own file, whose diagram and macros lead the catalogue.
 pub fn warn(file: &File, catalogue: &Catalogue, found: &mut Diagnostics) {
-    let shown = words_in([&file.panel, &file.tests].into_iter().flatten().collect());
+    let mut shown = words_in([&file.panel, &file.tests].into_iter().flatten().collect());
+    let goals = file.goal.iter().flat_map(|goal| goal.closer.iter().chain([&goal.until]));
+    shown.extend(goals.flat_map(|expr| expr.names()).map(|name| name.key.to_string()));
     for entry in &catalogue.entries[..=file.macros.len()] {
         let decl = &entry.definition.decl;
         let Some(read) = read_members(&entry.definition) else { continue };

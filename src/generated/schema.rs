@@ -24,6 +24,7 @@ const DECODED: &[(&str, &[&str], &[&str])] = &[
     ("wire", file::WIRE_KEYS, &["from"]),
     ("output", file::OUTPUT_KEYS, &["from"]),
     ("block", file::BLOCK_KEYS, &["type"]),
+    ("goal", file::GOAL_KEYS, &["until"]),
     ("view", file::VIEW_KEYS, &[]),
     ("test", tests::TEST_KEYS, &[]),
     ("explore", tests::EXPLORE_KEYS, &[]),

@@ -40,6 +40,7 @@ shapes:
   any_wait: {anyOf: [{is: expectation}, {is: wait}]}
   any_click:
     anyOf: [{is: scalar}, {type: object, properties: {cell: {is: scalar}}, required: [cell], additionalProperties: false}]
+  any_goal: {anyOf: [{is: scalar}, {is: goal}]}
   any_explore: {anyOf: [{is: flag}, {is: nothing}, {is: explore}]}
 
   widgets: {type: array, items: {anyOf: [{const: legend}, {is: widget}]}}
@@ -82,6 +83,10 @@ maps:
     panel: [panel, The operator's view.]
     tests: [tests, "Tests by name, for `scanloop test`."]
     view: [view, Where the debugger opens.]
+    goal: [any_goal, What `solve` and hints aim for.]
+  goal:
+    until: [scalar, The condition to reach.]
+    closer: [scalar, "A number that is smaller nearer the goal. It guides a search that is too large to finish."]
   view:
     open: [scalar, "The path of a grid, a macro or a cell to show at first, or `top`."]
     after: [scalar, "`watch` runs scans until this holds."]
@@ -96,6 +101,7 @@ maps:
     type: [type, Its type.]
     init: [setting, "Its value until it is set, or when it is left unwired. By default it is zero."]
     required: [need, "`true`: it is an error to place the block with this pin left out. `warn`: a warning."]
+    move: [flag, Whether `solve` and hints play it.]
     pulse: [flag, Whether it returns to `init` after one scan.]
     retain: &retain [flag, "Whether it keeps its state between runs, where the run has a retain file."]
     grid: &grid [grid, "Makes a copy for each cell: a number of cells, or [rows, cols]."]
@@ -130,6 +136,7 @@ maps:
     fails: [scalar, The label of an `always` that the test is meant to break.]
     steps: [steps, "What to set, run and expect, in order."]
     vectors: [scalar, "A CSV table of inputs and expected outputs: its path, or the table itself."]
+    ignore: [scalars, Columns of the `vectors` to pass over.]
     tolerance: [scalar, How far a real may be from what is expected.]
     snapshot: [scalars, "The signals to compare with a stored trace, or true for the outputs."]
     explore: [any_explore, Searches for random inputs that break an `always`.]

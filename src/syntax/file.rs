@@ -13,14 +13,15 @@ pub const FORMAT: u64 = 2;
 
 pub const FILE_KEYS: &[&str] = &[
     "format", "name", "about", "cycle", "use", "enums", "params", "inputs", "blocks", "outputs", "always", "macros",
-    "panel", "tests", "view",
+    "panel", "tests", "view", "goal",
 ];
 pub const MACRO_KEYS: &[&str] = &["about", "params", "inputs", "blocks", "outputs", "always"];
 pub const PARAM_KEYS: &[&str] = &["value", "map", "key", "range", "about"];
 pub const INPUT_KEYS: &[&str] =
-    &["type", "init", "required", "pulse", "retain", "grid", "outside", "range", "at", "unit", "about"];
+    &["type", "init", "required", "pulse", "move", "retain", "grid", "outside", "range", "at", "unit", "about"];
 pub const WIRE_KEYS: &[&str] = &["from", "type", "grid", "outside", "unit", "about"];
 pub const OUTPUT_KEYS: &[&str] = &["from", "type", "grid", "outside", "at", "unit", "about"];
+pub const GOAL_KEYS: &[&str] = &["until", "closer"];
 pub const VIEW_KEYS: &[&str] = &["open", "after", "waves"];
 /// A block's other keys are its pins and params.
 pub const BLOCK_KEYS: &[&str] = &["type", "grid", "outside", "about", "retain", "en", "with"];
@@ -56,6 +57,7 @@ impl Decoder<'_> {
             diagram: self.body(name, fields),
             panel: fields.get("panel").cloned(),
             tests: fields.get("tests").cloned(),
+            goal: fields.get("goal").and_then(|goal| self.goal(goal)),
             view: fields.get("view").map(|view| self.view(view)).unwrap_or_default(),
         })
     }
@@ -87,6 +89,12 @@ impl Decoder<'_> {
             self.expected("a `cycle` above zero", yaml);
         }
         (cycle > 0).then(|| (cycle, yaml.span().clone()))
+    }
+
+    fn goal(&mut self, yaml: &Yaml) -> Option<GoalDecl> {
+        let (fields, until) = self.long_or_short(yaml, "`goal`", GOAL_KEYS);
+        let closer = fields.get("closer").map(|closer| self.expr(closer));
+        Some(GoalDecl { until: self.expr(until?), closer })
     }
 
     fn view(&mut self, yaml: &Yaml) -> ViewDecl {
@@ -146,6 +154,7 @@ impl Decoder<'_> {
             ty: ty.and_then(|ty| self.name(ty, "a type")),
             init: fields.get("init").map(|init| self.setting(init)),
             required: fields.get("required").and_then(|required| self.need(required)),
+            is_move: fields.get("move").and_then(|flag| self.boolean(flag)).unwrap_or(false),
             pulse: fields.get("pulse").map(|pulse| self.expr(pulse)),
             retain: fields.get("retain").map(|retain| self.expr(retain)),
             grid: self.grid(fields),

@@ -18,6 +18,15 @@ pub struct File {
     pub panel: Option<Yaml>,
     pub tests: Option<Yaml>,
     pub view: ViewDecl,
+    pub goal: Option<GoalDecl>,
+}
+
+/// What `solve` and hints aim for.
+#[derive(Clone, Debug)]
+pub struct GoalDecl {
+    pub until: Arc<Expr>,
+    /// A number that is smaller nearer the goal.
+    pub closer: Option<Arc<Expr>>,
 }
 
 /// Where the debugger opens a diagram.
@@ -105,6 +114,8 @@ pub struct InputDecl {
     pub ty: Option<Name>,
     pub init: Option<Setting>,
     pub required: Option<Required>,
+    /// Whether `solve` plays it.
+    pub is_move: bool,
     pub pulse: Option<Arc<Expr>>,
     pub retain: Option<Arc<Expr>>,
     pub grid: GridDecl,

@@ -11,7 +11,7 @@ use crate::load::text::unreadable;
 use crate::runtime::Runtime;
 use crate::syntax::Text;
 use crate::syntax::tests::{StepDecl, TestDecl, bad_test};
-use crate::trace::{Expected, InputTable, OutputColumns, Row};
+use crate::trace::{Expected, InputTable, OutputColumns, Row, TableOptions};
 
 const MOST_MISSES: usize = 16;
 
@@ -32,7 +32,9 @@ impl Vectors {
         } else {
             (written.span.source.name.clone(), Box::new(Cursor::new(in_place(written))))
         };
-        let mut table = InputTable::from_reader(&name, reader, runtime.netlist(), OutputColumns::Expect)?;
+        let ignored = test.ignore.iter().map(ToString::to_string).collect();
+        let options = TableOptions { outputs: OutputColumns::Expect, ignored };
+        let mut table = InputTable::from_reader(&name, reader, runtime.netlist(), options)?;
         if table.next_scan()?.is_none() {
             return Err(bad_test(&written.span, "this table has no rows", "add a row for each scan to judge").into());
         }

@@ -77,7 +77,8 @@ fn clock_times_go_on_past_midnight() {
 
 #[test]
 fn what_is_read_as_documented_but_hardly_as_meant_draws_a_warning() {
-    let cases: [(&str, &[&str]); 5] = [
+    let cases: [(&str, &[&str]); 6] = [
+        ("level (cm)\n1", &["W208", "in cm"]),
         ("time,level\n08:00:00,1", &["W205", "`timestamp`"]),
         ("time,level\n1772352000,1", &["W205", "`time (s)`"]),
         ("time,level\n0,1\n1,2\n2,3\n3,4", &["W204", "log.csv:4", "2 rows", "milliseconds"]),
@@ -130,4 +131,13 @@ fn vectors_say_what_they_leave_unjudged() {
         }
     }
     assert_eq!(with_log("time,level,twice\n0,1,\n1000,2,\n1000,,4", "test a.yaml").stderr, "");
+}
+
+#[test]
+fn vectors_judge_all_but_the_columns_to_ignore() {
+    let scratch = Scratch::with("a.yaml", PLANT.replace("log.csv", "log.csv, ignore: [notes]"));
+    for (last, status) in [(4, 0), (5, 1)] {
+        scratch.write("log.csv", format!("level,notes,twice\n1,start,2\n2,,{last}\n"));
+        assert_eq!(scratch.run("test a.yaml").status, status);
+    }
 }

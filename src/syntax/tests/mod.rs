@@ -12,7 +12,7 @@ use super::{Decoder, Expr, Name, Setting, Text, Yaml};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span};
 
 pub const TEST_KEYS: &[&str] =
-    &["about", "block", "params", "seed", "fails", "steps", "vectors", "tolerance", "snapshot", "explore"];
+    &["about", "block", "params", "seed", "fails", "steps", "vectors", "ignore", "tolerance", "snapshot", "explore"];
 pub const EXPLORE_KEYS: &[&str] = &["runs", "scans", "inputs", "out_of_range", "reach"];
 
 #[derive(Debug)]
@@ -28,6 +28,8 @@ pub struct TestDecl {
     pub steps: Vec<StepDecl>,
     /// A table's path or, if it has several lines, the table itself.
     pub vectors: Option<Text>,
+    /// Columns of that table to pass over.
+    pub ignore: Vec<Name>,
     pub snapshot: Option<SnapshotDecl>,
     pub explore: Option<ExploreDecl>,
 }
@@ -91,6 +93,10 @@ fn test(decoder: &mut Decoder, name: &Name, body: &Yaml) -> TestDecl {
     let fields = decoder.fields(body, "a test", TEST_KEYS);
     let params = fields.get("params").map(|params| decoder.entries(params, "`params`")).unwrap_or_default();
     let steps = fields.get("steps").map(|steps| decoder.items(steps, "`steps`")).unwrap_or_default();
+    let ignore = fields.get("ignore").map_or(&[][..], Decoder::one_or_many);
+    if let (Some(column), None) = (ignore.first(), fields.get("vectors")) {
+        decoder.report(bad_test(column.span(), "`ignore` names columns of a table", "give the test `vectors`"));
+    }
     TestDecl {
         name: name.clone(),
         block: fields.get("block").and_then(|block| decoder.name(block, "a macro's name")),
@@ -100,6 +106,7 @@ fn test(decoder: &mut Decoder, name: &Name, body: &Yaml) -> TestDecl {
         tolerance: fields.get("tolerance").and_then(|yaml| tolerance(decoder, yaml)).unwrap_or(0.0),
         steps: steps.iter().map(|yaml| step::decode(decoder, yaml)).collect(),
         vectors: fields.get("vectors").and_then(|table| decoder.text(table, "the path of a CSV file")).cloned(),
+        ignore: ignore.iter().filter_map(|column| decoder.name(column, "the name of a column")).collect(),
         snapshot: fields.get("snapshot").and_then(|yaml| snapshot(decoder, yaml)),
         explore: fields.get("explore").map(|yaml| explore(decoder, yaml)),
     }

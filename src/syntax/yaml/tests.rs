@@ -179,4 +179,7 @@ fn a_surrogate_pair_is_one_character() {
 #[test]
 fn a_tag_before_a_key_keeps_its_indent() {
     assert_eq!(values("!!str a: !!int 1\nb:\n- !!str c: 2\n  d: !!map\n    e: 3"), "{a=1|b=[{c=2|d={e=3}}]}");
+    for merge in ["!!merge <<", "!!merge '<<'"] {
+        assert_eq!(values(&format!("a: &a {{x: 1}}\nb:\n  {merge}: *a\n  y: 2")), "{a={x=1}|b={x=1|y=2}}");
+    }
 }

@@ -52,7 +52,7 @@ pub fn false_colon(text: &str) -> Option<&'static str> {
 
 /// The length of a tag such as `!!str`, which says nothing here since no type is guessed.
 pub fn standard_tag(text: &[u8]) -> Option<usize> {
-    let tags = ["!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map"];
+    let tags = ["!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map", "!!merge", "!!timestamp"];
     let is_next = |tag: &&str| text.strip_prefix(tag.as_bytes()).is_some_and(|rest| matches!(rest, [b' ' | b'\n', ..]));
     tags.into_iter().find(is_next).map(str::len)
 }

@@ -4,6 +4,7 @@ use super::columns::{Column, Role};
 use super::number::Mark;
 use super::records::Records;
 use super::{stamp, units, value};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::value::Type;
 
 /// Takes the units if the row is a row of them. No cell may be a value, and one must be a unit beyond doubt.
@@ -28,6 +29,22 @@ pub fn take_units(records: &mut Records) -> bool {
         records.columns[place].unit.get_or_insert(unit);
     }
     is_certain
+}
+
+/// No unit but one of time is converted, so another than the diagram's must not pass in silence.
+pub fn warn_of_other_units(records: &mut Records) {
+    for Column { name, unit, declared_unit, ty, role } in &records.columns {
+        if let (Some(unit), Some(declared), Role::Input(..) | Role::Output(..)) = (unit, declared_unit, role)
+            && *ty != Type::Time
+            && unit != "-"
+            && !units::same(unit, declared)
+        {
+            let table = records.lines.name();
+            let message = format!("the column `{name}` of {table} is in {unit}, and the diagram has it in {declared}");
+            let warning = Diagnostic::new(Code::OtherUnit, message);
+            records.warnings.push(warning.help("its numbers are taken as they are"));
+        }
+    }
 }
 
 /// pandas writes its index first, with no name: the rows' numbers, or their dates and times.

@@ -70,6 +70,7 @@ impl RowReader {
         if layout::take_units(&mut self.records) && !self.records.advance()? {
             return Ok(false);
         }
+        layout::warn_of_other_units(&mut self.records);
         layout::settle_first_column(&mut self.records);
         self.records.empty_row = None;
         Ok(true)
