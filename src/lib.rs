@@ -39,6 +39,8 @@ mod trace;
 
 mod serve;
 
+mod export;
+
 mod testing;
 
 mod debugger;

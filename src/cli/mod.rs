@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod console;
 mod diagram;
+mod export;
 mod graph;
 mod import;
 mod link;
@@ -64,6 +65,7 @@ commands! {
     Serve serve,
     Test test,
     Import import,
+    Export export,
     Graph graph,
     List list,
     Show show,

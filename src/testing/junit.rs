@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use super::outcome::Verdict;
 use super::suite::Case;
+use crate::trace::xml_text;
 
 /// Cases of one file stand together.
 pub fn junit(cases: &[Case]) -> String {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     let _ = writeln!(xml, "<testsuites name=\"scanloop\" {}>", totals(cases));
     for file in cases.chunk_by(|a, b| a.file == b.file) {
-        let _ = writeln!(xml, "  <testsuite name=\"{}\" {}>", escape(&file[0].file), totals(file));
+        let _ = writeln!(xml, "  <testsuite name=\"{}\" {}>", xml_text(&file[0].file), totals(file));
         file.iter().for_each(|case| write_case(&mut xml, case));
         xml += "  </testsuite>\n";
     }
@@ -25,8 +26,8 @@ fn totals(cases: &[Case]) -> String {
 }
 
 fn write_case(xml: &mut String, case: &Case) {
-    let file = escape(&case.file);
-    let name = case.test.as_ref().map_or_else(|| file.clone(), |test| escape(&test.text));
+    let file = xml_text(&case.file);
+    let name = case.test.as_ref().map_or_else(|| file.clone(), |test| xml_text(&test.text));
     let line = case.test.as_ref().map_or(1, |test| test.span.line_column().0);
     let time = case.time.as_secs_f64();
     let _ = writeln!(
@@ -49,26 +50,7 @@ fn write_case(xml: &mut String, case: &Case) {
 }
 
 fn write_element(xml: &mut String, tag: &str, message: Option<&str>, body: &str) {
-    let message = message.map(|message| format!(" message=\"{}\"", escape(message))).unwrap_or_default();
-    let body: Vec<String> = body.lines().map(escape).collect();
+    let message = message.map(|message| format!(" message=\"{}\"", xml_text(message))).unwrap_or_default();
+    let body: Vec<String> = body.lines().map(xml_text).collect();
     let _ = writeln!(xml, "      <{tag}{message}>{}</{tag}>", body.join("\n"));
-}
-
-/// XML has no way at all to hold most control characters, so they are spelt out.
-fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' => escaped += "&quot;",
-            '\n' => escaped += "&#10;",
-            '\t' => escaped += "&#9;",
-            '\u{FFFE}' | '\u{FFFF}' => escaped.extend(c.escape_unicode()),
-            _ if c.is_control() => escaped.extend(c.escape_unicode()),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
 }
