@@ -9,7 +9,7 @@ params:
   fair: {value: TRUE, about: Deal only boards that can be solved.}
 
 inputs:
-  click: {type: INT, init: -1, pulse: true, range: [0, size * size - 1], about: Slide the tile in this cell into the gap.}
+  click: {type: INT, init: -1, pulse: true, range: [0, size * size - 1], about: Slide this tile into the gap.}
   new_game: {type: BOOL, pulse: true, about: Deal at random.}
   layout: {type: INT, grid: [size, size], range: [0, size * size - 1], about: The arrangement for `load`.}
   load: {type: BOOL, pulse: true, about: Start from `layout`.}
@@ -18,12 +18,7 @@ blocks:
   game:
     type: FIFTEEN
     delay: FALSE # The mistake.
-    size: size
-    fair: fair
-    click: click
-    new_game: new_game
-    layout: layout
-    load: load
+    with: [size, fair, click, new_game, layout, load]
 
 outputs:
   board: game.board
@@ -36,6 +31,8 @@ outputs:
   busy: game.busy
   refused: game.refused
   why: game.why
+
+view: {open: game.cell, after: NOT busy, waves: [click, moves]}
 
 panel:
   panel: game

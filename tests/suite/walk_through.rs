@@ -32,8 +32,8 @@ fn fifteen_is_won_by_keys_and_the_win_is_kept() {
     let tiles = text.rsplit("board = [").next().unwrap().bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0');
     let keys = solve(tiles.collect::<Vec<_>>().try_into().unwrap());
     // All at once: the panel must lose none.
-    pty.keys(&keys).wait_for(&format!("You won! Moves: {}", keys.len() / UP.len())).wait_for("Wins      1").quit();
-    Pty::start(&scratch, "play fifteen").wait_for("Wins      1").quit();
+    pty.keys(&keys).wait_for(&format!("Your best: {} moves", keys.len() / UP.len())).wait_for("Wins  1").quit();
+    Pty::start(&scratch, "play fifteen").wait_for("Wins  1").quit();
 }
 
 #[test]
@@ -45,9 +45,9 @@ fn a_tile_moves_by_mouse_after_the_screen_has_shrunk_to_nothing_and_grown_again(
         pty.resize(columns, rows);
     }
     let first = pty.keys(":print moves\r").wait_for("moves = 0").wait_for(" 9 ").find(" 9 ").unwrap();
-    pty.click_on(" 12 ").wait_for("Only a tile beside the gap");
+    pty.click_on(" 12 ").wait_for("Only a tile beside the");
     pty.wait_until("the bell", |pty| pty.written.contains(&b'\x07'));
-    pty.click(first.0, first.1).wait_for("Moves     1");
+    pty.click(first.0, first.1).wait_for("Moves 1");
     assert!(pty.find(" 9 ").is_some_and(|(column, row)| column > first.0 && row == first.1));
     pty.quit();
 }

@@ -34,8 +34,9 @@ impl Preview {
             options.params.push((Name::from(param), Setting::Expr(Arc::new(Expr::parse(value)?))));
         }
         let mut runtime = Runtime::new(document.netlist(&options)?.0, 0, EngineKind::Auto);
-        let (pane, mut past) = (PanelPane::new(&document.project, &mut runtime)?, Past::default());
+        let (mut pane, mut past) = (PanelPane::new(&document.project, &mut runtime)?, Past::default());
         pane.trends().into_iter().for_each(|(node, cell)| past.track(&mut runtime, node, cell));
+        pane.is_picture = true;
         for _ in 0..SCANS {
             runtime.scan();
             past.record(&runtime);

@@ -194,7 +194,6 @@ fn mentions(yaml: &Yaml, key: &str) -> bool {
 }
 
 #[test]
-#[ignore = "the panels are being redrawn"]
 fn nothing_in_a_bundled_panel_is_cut_off_covered_or_faint() {
     let faults = bundled::diagrams().flat_map(|diagram| {
         let faults = faults_in(&Document::open(diagram.name().as_ref()).unwrap());
@@ -211,7 +210,7 @@ fn the_audit_finds_each_kind_of_fault() {
         ("{column: [{width: 9, text: Unbreakable}]}", Some("`Unbreakable` shows as `Unbreakab  `")),
         ("{column: [{height: 2, column: [banner: Hello]}]}", Some("a frame or shape is cut off")),
         ("{board: {grid: 2, at: [2 * index, 0], text: abc}}", Some("`abc` shows as `aba`")),
-        ("{text: Hello, color: yellow}", Some("`Hello` is too faint")),
+        ("{text: Hello, color: 226}", Some("`Hello` is too faint")),
         ("{column: [space: 30]}", Some("at 80 x 24, it does not fit")),
         ("{column: [{banner: Hello, when: FALSE}]}", Some("show 0 of its 1 banners")),
     ] {

@@ -11,7 +11,7 @@ use super::font::Lettering;
 use super::ink::{drawable, on_face, painted, terminal_color};
 use super::scene::ruler_room;
 use super::scroll::Scroll;
-use crate::panel::{ACROSS, Area, Board, DOWN, Figure, Lattice, WidgetId};
+use crate::panel::{ACROSS, Area, Board, DOWN, Figure, Lattice, Paint, WidgetId};
 use crate::tui::theme;
 
 /// By the walls that meet there: 1 up, 2 down, 4 left, 8 right.
@@ -121,7 +121,7 @@ impl Painter<'_> {
             false => Inside::all_of(self.canvas.frame(area, paint.frame.unwrap_or_default(), style)),
         };
         let (inner, style, text) = (inside.characters, on_face(style, &paint), look.text(&board.cells.text, cell));
-        let top = inner.at[DOWN] + board.align[DOWN].lead(inner.size[DOWN] - text.lines().count().max(1) as i32);
+        let top = inside.first_line(text.lines().count().max(1) as i32, board.align[DOWN]);
         let fits = |large: &Lettering| [ACROSS, DOWN].iter().all(|&along| large.size[along] <= inside.dots.size[along]);
         if let Some(large) = (1..=paint.scale).rev().find_map(|scale| Lettering::new(&text, scale).filter(fits)) {
             self.canvas.lettering(&large, inside.dots.inset(margin(&large, inside.dots)), board.align, style);
@@ -132,8 +132,9 @@ impl Painter<'_> {
                 self.canvas.text([x, y], inner.end(ACROSS), &line, style);
             }
         }
-        // A rim of the cursor's own shows where it is, and marks would cut into it.
-        if let Some(cursor) = cursor.filter(|cursor| !is_shaped || look.paint(&cursor.style, cell).rim.is_none()) {
+        // Marks would cut into a shape, so they are left out if the cursor shows in another way.
+        let shows = |own: Paint| own.rim.or(own.background).is_some();
+        if let Some(cursor) = cursor.filter(|cursor| !is_shaped || !shows(look.paint(&cursor.style, cell))) {
             let style = if scene.focus == Some(placed.id) { style.bold() } else { style.dim() };
             for (x, mark) in [area.at[ACROSS], area.end(ACROSS) - 1].into_iter().zip(cursor.marks.unwrap_or(['[', ']']))
             {

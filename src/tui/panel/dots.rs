@@ -9,7 +9,7 @@ use crate::panel::{ACROSS, Area, DOWN, Figure, Paint};
 use crate::syntax::panel::Align;
 
 /// A tile of at least this many dots each way has its corners rounded.
-const MIN_ROUNDED: i32 = 7;
+const MIN_ROUNDED: i32 = 9;
 
 /// `Color::Reset` would not tell the terminal's own two colours apart.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +47,13 @@ pub struct Inside {
 impl Inside {
     pub fn all_of(area: Area) -> Inside {
         Inside { characters: area, dots: in_dots(area) }
+    }
+
+    /// Where that many lines of text begin. A shape's middle may be half a line from that of its whole lines.
+    pub fn first_line(&self, lines: i32, align: Align) -> i32 {
+        let (spare, top) = (self.characters.size[DOWN] - lines, self.characters.at[DOWN]);
+        let is_low = align == Align::Middle && spare > 0 && self.dots.end(DOWN) > 2 * self.characters.end(DOWN);
+        top + align.lead(spare + i32::from(is_low))
     }
 }
 

@@ -28,13 +28,23 @@ pub fn on_face(style: Style, paint: &Paint) -> Style {
 /// The style that is inherited, with a paint laid over it.
 pub fn painted(theme: Theme, inherited: Style, paint: &Paint) -> Style {
     let color = |color: Option<Color>| color.map(|color| theme.color(terminal_color(color)));
-    let style =
-        Style { fg: color(paint.color).or(inherited.fg), bg: color(paint.background).or(inherited.bg), ..inherited };
+    let bg = color(paint.background).or(inherited.bg);
+    let ink = if bg.is_none() && paint.face.is_none() { paint.color.map(legible) } else { paint.color };
+    let style = Style { fg: color(ink).or(inherited.fg), bg, ..inherited };
     MODIFIERS.into_iter().zip(paint.emphasis).fold(style, |style, (modifier, wanted)| match wanted {
         Some(true) => style.add_modifier(modifier),
         Some(false) => style.remove_modifier(modifier),
         None => style,
     })
+}
+
+/// For a named colour on the terminal's own background, a shade with a contrast of 3:1 on both black and white.
+fn legible(color: Color) -> Color {
+    match color {
+        Color::Indexed(0 | 15) => Color::Default,
+        Color::Indexed(named @ ..15) => Color::Indexed([244, 196, 28, 136, 33, 165, 31, 244][usize::from(named % 8)]),
+        other => other,
+    }
 }
 
 pub fn terminal_color(color: Color) -> style::Color {

@@ -56,6 +56,8 @@ pub struct PanelPane {
     held: Option<mouse::Held>,
     /// Whether `save` does anything.
     writes_files: bool,
+    /// It cannot be worked, so it does not offer to scroll.
+    pub is_picture: bool,
     /// What the last frame was drawn from. `None` if it has a trend, which moves with every scan.
     drawn: Option<(u64, Reads)>,
 }
@@ -73,6 +75,7 @@ impl PanelPane {
             hits: Vec::new(),
             held: None,
             writes_files: true,
+            is_picture: false,
             drawn: None,
         })
     }
@@ -136,7 +139,9 @@ impl PanelPane {
         }
         painter.canvas.clip = room;
         let focus = painter.focus_area.map(|area| area.moved(origin.map(|start| -start)));
-        painter.canvas.scroll_marks(window, size, self.page.offset, view.theme.faint());
+        if !self.is_picture {
+            painter.canvas.scroll_marks(window, size, self.page.offset, view.theme.faint());
+        }
         painter.floating_widgets(room);
         painter.question(room);
         self.hits = painter.canvas.hits;
@@ -168,7 +173,7 @@ impl Pane for PanelPane {
         let room = Area { at: [area.x.into(), area.y.into()], size: [area.width.into(), area.height.into()] };
         self.operator.refresh(&self.panel, view.runtime, room.size);
         let focus = self.paint(view, room, buffer);
-        if self.page.follow(focus) {
+        if !self.is_picture && self.page.follow(focus) {
             self.paint(view, room, buffer);
         }
     }

@@ -114,3 +114,10 @@ fn agrees_with_a_model_of_its_rules() {
     }
     assert_eq!(endings.len(), 4, "play, complete, stuck and quit should all come up");
 }
+
+#[test]
+fn a_board_with_too_few_walls_is_refused_on_loading() {
+    let scratch = crate::support::Scratch::new();
+    crate::support::assert_mentions(&scratch.run("run color-the-shapes --set size=4").refusal(), &["openings", "24"]);
+    scratch.run("run color-the-shapes --set size=4 --set openings=8 --until 'NOT busy' --scans 500").success();
+}
