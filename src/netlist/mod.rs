@@ -15,6 +15,7 @@ mod node;
 mod order;
 mod param_table;
 mod path;
+mod rule;
 mod space;
 mod table;
 

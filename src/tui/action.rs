@@ -16,6 +16,8 @@ pub enum Action {
     Goto(u64),
     /// Shows a signal in the other panes.
     Reveal(Selection),
+    /// Shows an `always` in the diagram.
+    RevealRule(usize),
     /// Runs a line as if typed after `:`.
     Command(String),
     /// Opens the command line with this text in it.

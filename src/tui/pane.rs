@@ -44,6 +44,11 @@ pub fn hints(list: &[(&str, &str)]) -> Vec<Hint> {
 pub trait Pane {
     fn title(&self, view: &View) -> String;
 
+    /// For the lower edge of the frame.
+    fn footer(&self, _view: &View) -> Option<String> {
+        None
+    }
+
     /// `area` is inside the frame, is not empty, and may be 1 x 1.
     fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer);
 

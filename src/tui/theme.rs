@@ -96,6 +96,11 @@ impl Theme {
         self.ink(ORANGE)
     }
 
+    /// The mark of a rule.
+    pub fn verdict(self, is_broken: bool) -> (char, Style) {
+        if is_broken { ('✗', self.error()) } else { ('✓', self.on()) }
+    }
+
     /// To patch over whatever is selected.
     pub fn selected(self, focused: bool) -> Style {
         Style::new().add_modifier(if focused { Modifier::REVERSED } else { Modifier::BOLD })

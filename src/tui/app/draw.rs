@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Widget, Wrap};
 
 use super::{App, Message, Panes, Run, Tone, view};
@@ -100,10 +100,13 @@ impl App {
                 true => (BorderType::Thick, theme.accent(), theme.accent()),
                 false => (BorderType::Plain, theme.faint(), theme.heading().not_dim()),
             };
+            let footer = pane.footer(&view).map(|text| format!(" {} ", theme::safe(&text))).unwrap_or_default();
+            let footer = Span::styled(footer, theme.outline().not_bold());
             Block::bordered()
                 .border_type(kind)
                 .border_style(edge)
                 .title(Span::styled(title, name))
+                .title_bottom(Line::from(footer).right_aligned())
                 .render(area, buffer);
         }
         inner

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{App, Run, Tone, view};
-use crate::debugger::{Command, Event, Reply, summary};
+use crate::debugger::{Command, Event, Inquiry, Reply, summary};
 use crate::diagnostic::Result;
 use crate::tui::action::{Action, PaneId, Verb};
 use crate::tui::overlay::Overlay;
@@ -36,6 +36,10 @@ impl App {
             Action::Faster => self.change_speed(1),
             Action::Slower => self.change_speed(-1),
             Action::Reveal(selection) => self.reveal(selection, Some(self.focus)),
+            Action::RevealRule(rule) => {
+                self.panes.diagram.reveal_rule(&view(&self.debugger, self.theme, true, self.run), rule);
+                self.focus = PaneId::Diagram;
+            }
             Action::Command(line) => {
                 if let Err(errors) = self.execute(&line) {
                     self.say(Tone::Error, summary(&errors));
@@ -87,7 +91,7 @@ impl App {
             Reply::Say(text) => self.say(Tone::Plain, text),
             Reply::Warn(text) => self.say(Tone::Warning, text),
             Reply::Goto(scan) => self.goto(scan),
-            Reply::Explain(inquiry) => (self.panes.why, self.focus) = (Some(WhyPane::new(inquiry)), PaneId::Why),
+            Reply::Explain(inquiry) => self.explain(inquiry),
             Reply::Show(signal, cell) => self.show(Selection { signal, cell }),
             Reply::Reload => self.reload(),
             Reply::Restart => self.restart(),
@@ -106,6 +110,11 @@ impl App {
         if verb == Verb::Why && std::mem::take(&mut self.has_just_failed) {
             return self.update(Action::Command("why".into()));
         }
+        let rule = self.panes.diagram.selected_rule(&view(&self.debugger, self.theme, true, self.run));
+        if let Some((rule, cell)) = rule.filter(|_| verb == Verb::Why && self.focus == PaneId::Diagram) {
+            self.pause();
+            return self.explain(Inquiry::of_rule(&self.debugger.timeline, rule, cell));
+        }
         let (pane, view) = self.pane(self.focus);
         let selection = pane.selected(&view);
         let wave = self.panes.waves.current().filter(|_| self.focus == PaneId::Waves);
@@ -120,6 +129,10 @@ impl App {
             (action, _) => action,
         };
         self.update(action);
+    }
+
+    fn explain(&mut self, inquiry: Inquiry) {
+        (self.panes.why, self.focus) = (Some(WhyPane::new(inquiry)), PaneId::Why);
     }
 
     /// In the diagram and the signals, but for one pane.

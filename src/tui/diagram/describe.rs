@@ -41,11 +41,19 @@ pub fn spot(live: &Live, sheet: &Sheet, Spot { item: number, part }: Spot) -> De
             item.outputs[pin].signal.map(|out| signal(live, out, item.outputs[pin].tap.whole)).unwrap_or_default()
         }
         (_, &Kind::Name(name)) => signal(live, name, item.outputs[0].tap.whole),
+        (_, &Kind::Rule(rule)) => Description {
+            summary: vec![("always ".into(), Style::new()), live.verdict(rule)],
+            source: brief::line(&live.netlist().rules[rule].expr.text.value, LONGEST),
+        },
+        (_, &Kind::Section(section)) => {
+            let heading = &sheet.sections[section].heading;
+            Description { summary: summary(live, &heading.title, None), source: brief::line(&heading.remark, LONGEST) }
+        }
         (_, &Kind::Block(id)) => {
             block(live, id, item.outputs.first().filter(|_| item.outputs.len() == 1).map(|out| out.tap))
         }
         (_, Kind::Gate { operator, written, drives }) => {
-            let name = format!("{operator} in {}", local_name(live.netlist(), *drives));
+            let name = format!("{operator} in {}", drives.map_or("a rule".into(), |it| local_name(live.netlist(), it)));
             Description {
                 summary: summary(live, &name, Some(item.outputs[0].tap)),
                 source: brief::line(written.text(), LONGEST),
@@ -89,7 +97,8 @@ pub fn comment<'a>(netlist: &'a Netlist, sheet: &Sheet, item: usize) -> Option<&
     match sheet.items[item].kind {
         Kind::Block(block) => netlist.blocks[block].decl.about.as_deref(),
         Kind::Name(signal) => netlist.signals[signal].about(),
-        Kind::Gate { .. } => None,
+        Kind::Rule(rule) => Some(&netlist.rules[rule].label.text),
+        _ => None,
     }
 }
 

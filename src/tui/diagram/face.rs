@@ -9,6 +9,7 @@ use crate::netlist::{BlockKind, Role};
 use crate::value::{Function, Op, Type};
 
 const MAX_NAME: i32 = 32;
+const MAX_RULE: i32 = 22;
 const MAX_LABEL: i32 = 32;
 const TIGHT_LABEL: i32 = 22;
 const TIGHT_SLOT: i32 = 4;
@@ -80,13 +81,16 @@ impl Face {
                 let name = if signal.role == Role::Output { format!("▸{name}") } else { name };
                 (name, String::new(), None)
             }
+            // Its mark is painted in each frame.
+            Kind::Rule(_) => (format!("  {}", brief::line(sheet.name(netlist, number), MAX_RULE)), String::new(), None),
+            Kind::Section(_) => (name, String::new(), None),
         };
         let board =
             item.axis(netlist).zip(item.outputs.first()).map(|(axis, output)| Board::new(live, output.tap.node, axis));
         let is_macro = matches!(item.kind, Kind::Block(id) if matches!(netlist.blocks[id].kind, BlockKind::Macro(_)));
         let form = match item.kind {
             _ if board.is_some() || is_macro => Form::Box,
-            Kind::Name(_) => Form::Name,
+            Kind::Name(_) | Kind::Rule(_) => Form::Name,
             _ if item.inputs.len() == 1 && item.outputs.len() == 1 => Form::Inline,
             _ => Form::Box,
         };

@@ -81,6 +81,27 @@ impl<'a> Live<'a> {
         (!tap.whole).then(|| self.read(tap.node, self.cursors.cell(self.netlist(), tap.node)))
     }
 
+    /// A cell of a rule's `broken` within the cells at hand: one in which it is broken, if there is one.
+    pub fn rule_cell(&self, rule: usize) -> usize {
+        let (netlist, rule) = (self.netlist(), &self.netlist().rules[rule]);
+        let enclosing = netlist.scopes[rule.scope].space;
+        let count = netlist.cells(rule.broken) / netlist.spaces.cells(enclosing);
+        let first = count * netlist.spaces.cell_at(enclosing, |axis| self.cursors.get(axis));
+        let is_any_broken = netlist.broken.is_some_and(|broken| self.view.read(broken, 0).is_true());
+        let mut cells = (first..first + count).take_while(|_| is_any_broken);
+        cells.find(|&cell| self.view.read(rule.broken, cell).is_true()).unwrap_or(first)
+    }
+
+    pub fn is_broken(&self, rule: usize) -> bool {
+        self.view.read(self.netlist().rules[rule].broken, self.rule_cell(rule)).is_true()
+    }
+
+    /// A rule's label, marked as kept or broken.
+    pub fn verdict(&self, rule: usize) -> (String, Style) {
+        let (mark, style) = self.theme().verdict(self.is_broken(rule));
+        (format!("{mark} {}", self.netlist().rules[rule].label), style)
+    }
+
     /// How to draw the wire that carries a tap.
     pub fn pen(&self, tap: Tap) -> Pen {
         match self.tap(tap) {

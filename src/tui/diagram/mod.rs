@@ -14,6 +14,7 @@ mod cells;
 mod chart;
 mod describe;
 mod face;
+mod heading;
 mod layout;
 mod live;
 mod network;
@@ -23,6 +24,7 @@ mod pane;
 mod place;
 mod scope;
 mod sheet;
+mod written;
 
 #[cfg(test)]
 mod tests;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::brief::width;
+use super::brief::{self, width};
 use super::face::{Face, Form};
+use super::heading;
 use super::live::Live;
 use super::network::{Divider, Network};
 use super::sheet::{Feed, Sheet};
@@ -50,11 +51,24 @@ impl Page {
     /// Laid out for a pane of that size.
     pub fn new(live: &Live, sheet: &Sheet, number: usize, (width, height): (i32, i32)) -> Page {
         let items = sheet.pages[number].clone();
+        if let Some(section) = sheet.section_headed_by(items.start) {
+            let columns = brief::width(&heading::title(section)).min(width);
+            let spots = vec![(Spot::body(items.start), Area { xs: 0..columns, ys: 0..heading::rows(section) })];
+            return Page {
+                items,
+                faces: Vec::new(),
+                rungs: Vec::new(),
+                spots,
+                width: 0,
+                height: heading::rows(section),
+            };
+        }
+        let goes_on = items.start > 0 && sheet.section_headed_by(items.start - 1).is_none();
         let mut faces: Vec<Face> = items.clone().map(|item| Face::new(live, sheet, item)).collect();
         let networks = Divider { sheet, page: items.clone(), faces: &mut faces, width, height }.divide();
         let mut page = Page { items, faces, rungs: Vec::new(), spots: Vec::new(), width: 0, height: 0 };
         let rules: Vec<bool> = networks.windows(2).map(|pair| are_parted(&pair[0], &pair[1], &networks)).collect();
-        for (network, ruled) in networks.into_iter().zip(std::iter::once(number > 0).chain(rules)) {
+        for (network, ruled) in networks.into_iter().zip(std::iter::once(goes_on).chain(rules)) {
             let rung = Rung { y: page.height + i32::from(ruled), network, ruled };
             page.height = rung.y + rung.network.layout.height;
             page.width = page.width.max(rung.network.layout.width);
@@ -74,15 +88,14 @@ impl Page {
         find(spot).or_else(|| find(Spot::body(spot.item))).expect("every item is on its page")
     }
 
-    /// The rung that an item is in, and its number there.
-    pub fn locate(&self, item: usize) -> (&Rung, usize) {
-        let found = self.rungs.iter().find_map(|rung| Some((rung, rung.network.items.binary_search(&item).ok()?)));
-        found.expect("every item is on its page")
+    /// The rung that an item is in, and its number there. A heading is in none.
+    pub fn locate(&self, item: usize) -> Option<(&Rung, usize)> {
+        self.rungs.iter().find_map(|rung| Some((rung, rung.network.items.binary_search(&item).ok()?)))
     }
 
     /// The block or name that the first network is about, if that is within the top rows; else its first gate.
     pub fn first_named(&self, rows: i32) -> Option<Spot> {
-        let subject = Spot::body(self.rungs.first()?.network.group);
+        let subject = Spot::body(self.rungs.first().map_or(self.items.start, |rung| rung.network.group));
         let shown = self.spots.iter().find(|(spot, area)| *spot == subject && area.ys.start + 1 < rows);
         shown.or(self.spots.first()).map(|&(spot, _)| spot)
     }

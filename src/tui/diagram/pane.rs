@@ -71,6 +71,40 @@ impl DiagramPane {
         self.place.restore(netlist, bookmark);
     }
 
+    pub fn reveal_rule(&mut self, view: &View, rule: usize) {
+        self.place.reveal_rule(view, rule);
+    }
+
+    /// With a cell of its `broken`.
+    pub fn selected_rule(&self, view: &View) -> Option<(usize, usize)> {
+        let live = Live { view: *view, cursors: &self.place.cursors, has_cursor: true };
+        self.place.selected_rule().map(|rule| (rule, live.rule_cell(rule)))
+    }
+
+    pub fn breadcrumb(&self, netlist: &Netlist) -> Vec<String> {
+        self.place.breadcrumb(netlist)
+    }
+
+    /// The columns and rows of all that is open, laid out for that many columns.
+    pub fn whole_size(&mut self, view: &View, columns: i32) -> (i32, i32) {
+        match self.shown(view) {
+            (live, Shown::Scope(scope)) => scope.whole_size(&live, columns),
+            (live, Shown::Grid(grid)) => grid.size_in(&live, (columns, i32::MAX / 2)),
+            (_, Shown::Chart(chart)) => (columns, chart.height(view.netlist(), columns)),
+        }
+    }
+
+    /// In the room that [`DiagramPane::whole_size`] gave, with nothing selected.
+    pub fn draw_whole(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        let (live, shown) = self.shown(view);
+        let live = Live { has_cursor: false, ..live };
+        match shown {
+            Shown::Scope(scope) => scope.draw_whole(&live, area, buffer),
+            Shown::Grid(grid) => _ = grid.draw(&live, area, buffer),
+            Shown::Chart(chart) => _ = chart.draw(&live, area, buffer),
+        }
+    }
+
     fn shown<'a>(&'a mut self, view: &View<'a>) -> (Live<'a>, Shown<'a>) {
         let Place { scope, grid, chart, cursors, views } = &mut self.place;
         let shown = match (grid, chart) {
@@ -137,7 +171,7 @@ impl DiagramPane {
             (live, Shown::Chart(chart)) => return chart.click(&live, y),
             (live, Shown::Scope(scope)) => {
                 let Some((spot, place)) = scope.hit(&live, x, y) else { return };
-                let is_again = scope.selected() == Some(spot);
+                let is_again = scope.selected() == Some(spot) || scope.sheet.section_headed_by(spot.item).is_some();
                 scope.point_at(spot);
                 (is_again, scope.sheet.items[spot.item].axis(netlist).zip(place))
             }
@@ -163,6 +197,13 @@ impl Pane for DiagramPane {
         // The innermost steps matter most.
         let last = steps.len().saturating_sub(1);
         from((0..last).find(|&first| theme::width(&from(first)) <= room).unwrap_or(last))
+    }
+
+    fn footer(&self, view: &View) -> Option<String> {
+        let span = self.place.selection_span(view.netlist())?;
+        let (path, line) = (&span.source.name, span.line_column().0);
+        let is_long = theme::width(path) > usize::from(self.area.width / 2);
+        Some(format!("{}:{line}", if is_long { path.rsplit(['/', '\\']).next()? } else { path }))
     }
 
     fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
@@ -210,6 +251,9 @@ impl Pane for DiagramPane {
                 None => self.place.next_use(),
             },
             KeyCode::Char(bracket @ ('[' | ']')) => self.place.grid.as_mut()?.set_close_up(bracket == ']'),
+            KeyCode::Char('o') if matches!(self.shown(view).1, Shown::Scope(_)) => {
+                self.place.views.get_mut(&self.place.scope)?.fold_all().then_some(())?;
+            }
             KeyCode::Char('c') if self.place.grid.as_mut().is_some_and(GridView::unpin) => {}
             KeyCode::Char('c') if self.place.next_grid(view.netlist()) => {}
             KeyCode::Enter if !self.place.open(view.netlist()) => {
@@ -267,6 +311,8 @@ impl Pane for DiagramPane {
         if place.grid.is_none() && !place.view().sheet.grids.is_empty() {
             hints.insert(usize::from(place.view().has_moved()), ("c", "see cells"));
         }
+        hints
+            .extend((place.grid.is_none() && !place.view().sheet.sections.is_empty()).then_some(("o", "fold, unfold")));
         hints.extend((!place.breadcrumb(netlist).is_empty()).then_some(("esc", "out")));
         match (&place.grid, place.enclosing_grid(netlist)) {
             (Some(grid), _) => {

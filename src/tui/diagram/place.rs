@@ -8,8 +8,10 @@ use super::live::{Cursors, Live};
 use super::page::{Part, Spot};
 use super::scope::ScopeView;
 use super::sheet::{Feed, Kind};
+use super::written;
 use crate::debugger::{Level, Opened};
-use crate::netlist::{AxisId, Block, BlockId, BlockKind, Member, Netlist, Owner, ScopeId, SignalId};
+use crate::diagnostic::Span;
+use crate::netlist::{AxisId, Block, BlockId, BlockKind, Member, Netlist, NodeId, Owner, ScopeId, SignalId};
 use crate::tui::pane::{Selection, View};
 use crate::value::fold_case;
 
@@ -32,6 +34,8 @@ pub struct Bookmark {
     item: usize,
     shows_cells: bool,
     shows_chart: bool,
+    /// The titles of those that are open, in the innermost scope.
+    sections: Option<Vec<String>>,
 }
 
 impl Place {
@@ -98,6 +102,9 @@ impl Place {
         if let Some(view) = &self.grid {
             let Grid::Block(block) = view.grid else { return false };
             return self.go_inside(netlist, block);
+        }
+        if self.views.get_mut(&self.scope).is_some_and(|view| view.fold_selected(None)) {
+            return true;
         }
         let Some(Spot { item, part }) = self.view().selected() else { return false };
         let item = &self.view().sheet.items[item];
@@ -198,10 +205,7 @@ impl Place {
 
     pub fn reveal(&mut self, netlist: &Netlist, Selection { signal: id, cell }: Selection) {
         let signal = &netlist.signals[id];
-        let space = netlist.nodes[signal.node].space;
-        for &axis in netlist.spaces.axes(space) {
-            self.cursors.set(axis, netlist.spaces.coordinate(space, cell, axis));
-        }
+        self.point_at(netlist, signal.node, cell);
         if self.chart.as_mut().is_some_and(|chart| chart.select_signal(netlist, id)) {
             return;
         }
@@ -215,6 +219,38 @@ impl Place {
             || sheet.inlets().find(|(_, inlet)| inlet.feed.signal() == Some(id) || inlet.signal == Some(id));
         let spot = origin.or_else(|| first_use().map(|((item, pin), _)| Spot { item, part: Part::Input(pin) }));
         spot.into_iter().for_each(|spot| self.select(spot));
+    }
+
+    /// In a cell that breaks it, if one does.
+    pub fn reveal_rule(&mut self, view: &View, rule: usize) {
+        let (netlist, broken) = (view.netlist(), view.runtime.violations().into_iter().find(|it| it.rule == rule));
+        if let Some(violation) = broken {
+            self.point_at(netlist, netlist.rules[rule].broken, violation.cell);
+        }
+        self.enter(netlist, netlist.rules[rule].scope);
+        let item = self.view().sheet.items.iter().position(|item| matches!(item.kind, Kind::Rule(it) if it == rule));
+        item.into_iter().for_each(|item| self.select(Spot::body(item)));
+    }
+
+    /// The rule that the selection is, or is a gate of.
+    pub fn selected_rule(&self) -> Option<usize> {
+        let spot =
+            self.view().selected().filter(|it| it.part == Part::Body && self.grid.is_none() && self.chart.is_none())?;
+        let items = &self.view().sheet.items;
+        if let Kind::Rule(rule) = items[items[spot.item].statement.end - 1].kind { Some(rule) } else { None }
+    }
+
+    pub fn selection_span(&self, netlist: &Netlist) -> Option<Span> {
+        match self.grid.is_some() || self.chart.is_some() {
+            true => written::signal(netlist, self.selection(netlist)?.signal),
+            false => written::spot(netlist, &self.view().sheet, self.view().selected()?),
+        }
+    }
+
+    fn point_at(&mut self, netlist: &Netlist, node: NodeId, cell: usize) {
+        for &axis in netlist.axes(node) {
+            self.cursors.set(axis, netlist.spaces.coordinate(netlist.nodes[node].space, cell, axis));
+        }
     }
 
     pub fn bookmark(&self, netlist: &Netlist) -> Bookmark {
@@ -232,11 +268,24 @@ impl Place {
         } else {
             path.push(step("", None));
         }
-        Bookmark { path, item, shows_cells: self.grid.is_some(), shows_chart: self.chart.is_some() }
+        Bookmark {
+            path,
+            item,
+            shows_cells: self.grid.is_some(),
+            shows_chart: self.chart.is_some(),
+            sections: self.view().open_sections(),
+        }
     }
 
     /// Goes as far along a bookmark's path as still exists.
-    pub fn restore(&mut self, netlist: &Netlist, Bookmark { path, item, shows_cells, shows_chart }: &Bookmark) {
+    pub fn restore(&mut self, netlist: &Netlist, bookmark: &Bookmark) {
+        self.retrace(netlist, bookmark);
+        if let Some((titles, view)) = bookmark.sections.as_ref().zip(self.views.get_mut(&self.scope)) {
+            view.reopen_sections(titles);
+        }
+    }
+
+    fn retrace(&mut self, netlist: &Netlist, Bookmark { path, item, shows_cells, shows_chart, .. }: &Bookmark) {
         self.chart = None;
         for (depth, (name, (row, col))) in path.iter().enumerate() {
             let Some(last) = self.item_named(netlist, name) else { return };
@@ -307,10 +356,11 @@ impl Place {
 
     fn item_named(&self, netlist: &Netlist, key: &str) -> Option<usize> {
         let sheet = &self.view().sheet;
-        match *netlist.scopes[self.scope].member(key)? {
-            Member::Block(block) => self.item_of(block),
-            Member::Signal(signal) => sheet.origins.get(&signal).map(|&(item, _)| item),
-            _ => None,
+        let is_titled = |&item: &usize| matches!(sheet.items[item].kind, Kind::Rule(_) | Kind::Section(_));
+        match netlist.scopes[self.scope].member(key) {
+            Some(&Member::Block(block)) => self.item_of(block),
+            Some(Member::Signal(signal)) => sheet.origins.get(signal).map(|&(item, _)| item),
+            _ => (0..sheet.items.len()).filter(is_titled).find(|&item| fold_case(sheet.name(netlist, item)) == key),
         }
     }
 

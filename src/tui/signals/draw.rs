@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::grid::{Board, Grid};
 use super::picture::Picture;
-use super::search::Search;
+use super::search::{Found, Search};
 use super::tree::{Item, Row};
 use super::{Mode, SignalsPane};
 use crate::netlist::{Netlist, Role};
@@ -159,11 +159,20 @@ impl SignalsPane {
         let Mode::Search(Search { query, found, list, .. }) = &self.mode else { return };
         put(buffer, area.x, area.y, area.right(), &format!("/{query}▏"), view.theme.accent());
         if found.is_empty() && area.height > 1 {
-            put(buffer, area.x, area.y + 1, area.right(), "no such signal", view.theme.faint());
+            put(buffer, area.x, area.y + 1, area.right(), "no such signal or rule", view.theme.faint());
         }
+        let violations = view.runtime.violations();
         for (place, line) in lines {
-            let (path, signal) = (view.netlist().signal_path(found[place]), found[place]);
-            self.draw_entry(view, &path, Some(self.tree.selection(view.netlist(), signal)), line, buffer);
+            let path = found[place].path(view.netlist());
+            match found[place] {
+                Found::Signal(signal) => {
+                    self.draw_entry(view, &path, Some(self.tree.selection(view.netlist(), signal)), line, buffer);
+                }
+                Found::Rule(rule) => {
+                    let (mark, style) = view.theme.verdict(violations.iter().any(|broken| broken.rule == rule));
+                    put(buffer, line.x, line.y, line.right(), &format!("{mark} {path}"), style);
+                }
+            }
         }
         list.highlight(buffer, view.theme, view.focused, area.width);
     }

@@ -19,7 +19,7 @@ use crate::netlist::Netlist;
 use crate::value::Value;
 use grid::{Board, Grid};
 use picture::Picture;
-use search::Search;
+use search::{Found, Search};
 use tree::{Item, Row, Tree};
 
 #[derive(Default)]
@@ -135,6 +135,12 @@ impl SignalsPane {
     }
 
     fn accept_found(&mut self, view: &View) -> Vec<Action> {
+        if let Mode::Search(search) = &self.mode
+            && let Some(&Found::Rule(rule)) = search.found.get(search.list.cursor)
+        {
+            self.mode = Mode::Tree;
+            return vec![Action::RevealRule(rule)];
+        }
         let found = self.selected(view);
         self.mode = Mode::Tree;
         found.into_iter().for_each(|selection| self.reveal(view, selection));
@@ -223,7 +229,10 @@ impl Pane for SignalsPane {
 
     fn selected(&self, view: &View) -> Option<Selection> {
         let signal = match &self.mode {
-            Mode::Search(search) => *search.found.get(search.list.cursor)?,
+            Mode::Search(search) => match *search.found.get(search.list.cursor)? {
+                Found::Signal(signal) => signal,
+                Found::Rule(_) => return None,
+            },
             _ => self.row()?.item.signal(view.netlist())?,
         };
         Some(self.tree.selection(view.netlist(), signal))

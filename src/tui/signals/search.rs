@@ -1,4 +1,4 @@
-//! Finds signals by parts of their paths, as the user types.
+//! Finds signals and rules by parts of their paths, as the user types.
 
 use crossterm::event::{KeyCode, KeyEvent};
 
@@ -10,20 +10,42 @@ use crate::value::fold_case;
 
 const MOST_FOUND: usize = 500;
 
+#[derive(Clone, Copy)]
+pub enum Found {
+    Signal(SignalId),
+    Rule(usize),
+}
+
+impl Found {
+    pub fn path(self, netlist: &Netlist) -> String {
+        match self {
+            Found::Signal(signal) => netlist.signal_path(signal),
+            Found::Rule(rule) => {
+                match (&netlist.rules[rule].label, netlist.scope_path(netlist.rules[rule].scope, None)) {
+                    (label, Some(within)) => format!("{within}: {label}"),
+                    (label, None) => label.to_string(),
+                }
+            }
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Search {
     pub query: String,
     /// Those whose paths hold every word of the query.
-    pub found: Vec<SignalId>,
+    pub found: Vec<Found>,
     pub list: List,
-    /// Every signal by its folded path, the shallowest and shortest first.
-    all: Vec<(String, SignalId)>,
+    /// Everything by its folded path, the shallowest and shortest first.
+    all: Vec<(String, Found)>,
 }
 
 impl Search {
     pub fn new(netlist: &Netlist) -> Search {
         let signals = netlist.signals.ids().filter(|&signal| listed(netlist, signal) == signal);
-        let mut all: Vec<_> = signals.map(|signal| (fold_case(&netlist.signal_path(signal)), signal)).collect();
+        let mut all: Vec<_> = signals.map(Found::Signal).map(|it| (fold_case(&it.path(netlist)), it)).collect();
+        let rules = (0..netlist.rules.len()).filter(|&rule| netlist.is_written_rule(rule)).map(Found::Rule);
+        all.extend(rules.map(|rule| (format!("always {}", fold_case(&rule.path(netlist))), rule)));
         all.sort_by_cached_key(|(path, _)| (path.matches('.').count(), path.len()));
         let mut search = Search { all, ..Search::default() };
         search.find();
@@ -43,7 +65,7 @@ impl Search {
     fn find(&mut self) {
         let query = fold_case(&self.query);
         let matching = self.all.iter().filter(|(path, _)| query.split_whitespace().all(|word| path.contains(word)));
-        self.found = matching.map(|&(_, signal)| signal).take(MOST_FOUND).collect();
+        self.found = matching.map(|&(_, found)| found).take(MOST_FOUND).collect();
         self.list.cursor = 0;
         self.list.set_len(self.found.len());
     }

@@ -2,8 +2,12 @@
 //!
 //! `UPDATE_PICTURES=1 cargo test --test suite pictures` writes them.
 
-mod lines;
+#[path = "../../../src/tui/svg/mod.rs"]
 mod svg;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Modifier};
 
 use crate::pty::{DOWN, Pty, RIGHT};
 use crate::support::{Scratch, assert_mentions, repository};
@@ -19,9 +23,27 @@ fn go_to(pty: &mut Pty, scan: u32) -> &mut Pty {
     pty.keys(&format!(":goto {}\r.", scan - 1)).wait_for(&format!("scan {scan} ")).wait_for("? help")
 }
 
+fn buffer_of(screen: &vt100::Screen) -> Buffer {
+    let color = |color| match color {
+        vt100::Color::Default => Color::Reset,
+        vt100::Color::Idx(index) => Color::Indexed(index),
+        vt100::Color::Rgb(red, green, blue) => Color::Rgb(red, green, blue),
+    };
+    let mut buffer = Buffer::empty(Rect::new(0, 0, screen.size().1, screen.size().0));
+    for at in buffer.area.positions() {
+        let (from, to) = (screen.cell(at.y, at.x).unwrap(), &mut buffer[at]);
+        to.set_symbol(from.contents()).set_fg(color(from.fgcolor())).set_bg(color(from.bgcolor()));
+        to.modifier.set(Modifier::BOLD, from.bold());
+        to.modifier.set(Modifier::DIM, from.dim());
+        to.modifier.set(Modifier::UNDERLINED, from.underline());
+        to.modifier.set(Modifier::REVERSED, from.inverse());
+    }
+    buffer
+}
+
 fn take(pty: &mut Pty, file: &str, title: &str, shows: &[&str]) {
     assert_mentions(&pty.text(), shows);
-    let picture = svg::render(pty.screen(), title);
+    let picture = svg::render(&buffer_of(pty.screen()), title);
     let parsed = roxmltree::Document::parse(&picture).unwrap();
     assert!(parsed.descendants().any(|node| node.text() == Some("Diagram")));
     if std::env::var_os("UPDATE_PICTURES").is_some() {

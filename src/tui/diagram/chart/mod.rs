@@ -71,8 +71,14 @@ impl ChartView {
         }
         let length = self.rows.len() as i32;
         self.top = self.top.min(length - height).max(0);
-        Painter::new(live, machine, &layout).draw(&mut Canvas::new(buffer, area, (0, self.top)), Some(selected));
+        Painter::new(live, machine, &layout)
+            .draw(&mut Canvas::new(buffer, area, (0, self.top)), live.has_cursor.then_some(selected));
         f64::from(self.top) / f64::from(length)..f64::from(self.top + height) / f64::from(length)
+    }
+
+    /// The rows that it takes with no limit to them.
+    pub fn height(&self, netlist: &Netlist, width: i32) -> i32 {
+        Layout::new(self.machine(netlist), (width, i32::MAX)).rows.len() as i32
     }
 
     pub fn describe(&self, live: &Live) -> Description {

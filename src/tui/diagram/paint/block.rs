@@ -67,6 +67,10 @@ impl Block<'_> {
                 canvas.text(face.width / 2, at.first, face.symbol, Style::new());
             }
         }
+        if let Kind::Rule(rule) = self.item.kind {
+            let (mark, style) = theme.verdict(painter.live.is_broken(rule));
+            canvas.text(1, top, &format!("{mark}{}", &face.title[1..]), style);
+        }
         if let Some(board) = &face.board {
             let size = board.shape.to_string();
             canvas.text((face.width - width(&size)) / 2, at.last + 1, &size, theme.faint());
@@ -112,7 +116,7 @@ impl Block<'_> {
                 BlockKind::States(machine) => return self.way_taken(machine),
                 _ => return None,
             },
-            Kind::Gate { .. } | Kind::Name(_) => return None,
+            _ => return None,
         };
         let inputs = &self.item.inputs;
         let value = |pin: usize| self.painter.live.tap(inputs[pin].tap?).map(|reading| reading.value);

@@ -39,8 +39,13 @@ impl Drawer<'_> {
             let tap = Some(self.tap(self.netlist.source(signal)));
             return Inlet { feed: Feed::Unwired, tap, ..Inlet::note(String::new()) };
         };
+        self.gates(expr, self.netlist.source(signal), Some(signal), bubble)
+    }
+
+    /// Adds the gates of an expression, of which `node` was made.
+    pub fn gates(&mut self, expr: &Arc<Expr>, node: NodeId, drives: Option<SignalId>, bubble: bool) -> Inlet {
         let mut open: Vec<Open> = Vec::new();
-        let mut next = (Cow::from(""), (expr.root(), self.netlist.source(signal)));
+        let mut next = (Cow::from(""), (expr.root(), node));
         loop {
             let mut done = self.begin(expr, next, bubble || !open.is_empty(), &mut open);
             next = loop {
@@ -48,7 +53,7 @@ impl Drawer<'_> {
                 gate.inputs.extend(done);
                 match gate.waiting.next() {
                     Some(operand) => break operand,
-                    None => done = open.pop().map(|gate| self.close(gate, signal)),
+                    None => done = open.pop().map(|gate| self.close(gate, drives)),
                 }
             };
         }
@@ -87,7 +92,7 @@ impl Drawer<'_> {
         None
     }
 
-    fn close(&mut self, Open { operator, result, mut inputs, pins, .. }: Open, drives: SignalId) -> Inlet {
+    fn close(&mut self, Open { operator, result, mut inputs, pins, .. }: Open, drives: Option<SignalId>) -> Inlet {
         let (written, tap) = result.written.clone().zip(result.tap).expect("a gate is written and has a node");
         inputs.extend(Inlet::for_the_rest(pins));
         let outputs = vec![Outlet { signal: None, tap }];

@@ -2,6 +2,7 @@
 
 mod expression;
 mod forms;
+mod section;
 mod statement;
 
 use std::borrow::Cow;
@@ -13,9 +14,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::layout::Pin;
+use crate::diagnostic::Span;
 use crate::netlist::{AxisId, BlockId, BlockKind, Netlist, NodeId, ScopeId, SignalId};
 use crate::syntax::{Expr, TermId};
 use crate::value::Function;
+pub use section::Section;
 
 /// A block with more inputs shows the first ones and counts the rest.
 pub const MAX_PINS: usize = 100;
@@ -28,6 +31,9 @@ pub struct Sheet {
     pub items: Vec<Item>,
     /// The output at which each signal of the scope starts.
     pub origins: FxHashMap<SignalId, Pin>,
+    /// None, or they cover every item.
+    pub sections: Vec<Section>,
+    /// The items that are not folded away. A heading is a page by itself.
     pub pages: Vec<Range<usize>>,
     /// The items that are grids of macros, or if there are none, grids of any kind; those with most pins first.
     pub grids: Vec<usize>,
@@ -46,11 +52,16 @@ pub enum Kind {
     Gate {
         operator: Operator,
         written: Written,
-        drives: SignalId,
+        /// `None` in a rule.
+        drives: Option<SignalId>,
     },
     Block(BlockId),
     /// An input, a named wire or an output.
     Name(SignalId),
+    /// An `always`, by its place in the netlist.
+    Rule(usize),
+    /// The heading of one of the sheet's sections.
+    Section(usize),
 }
 
 pub enum Operator {
@@ -120,11 +131,15 @@ impl Written {
     pub fn text(&self) -> &str {
         self.expr.source(&self.expr.terms[self.term].range)
     }
+
+    pub fn span(&self) -> Span {
+        self.expr.span(&self.expr.terms[self.term].range)
+    }
 }
 
 impl Sheet {
     pub fn new(netlist: &Netlist, scope: ScopeId) -> Sheet {
-        let items = statement::items(netlist, scope);
+        let (items, sections) = statement::items(netlist, scope);
         let mut origins = FxHashMap::default();
         for (number, item) in items.iter().enumerate() {
             origins.extend(item.outputs.iter().zip(0..).filter_map(|(out, pin)| Some((out.signal?, (number, pin)))));
@@ -134,7 +149,29 @@ impl Sheet {
             (0..items.len()).filter(|&item| items[item].axis(netlist).is_some()).partition(is_macro);
         let mut grids = if macros.is_empty() { others } else { macros };
         grids.sort_by_key(|&item| Reverse(items[item].inputs.len()));
-        Sheet { pages: pages(&items), grids, items, origins }
+        let mut sheet = Sheet { pages: Vec::new(), sections, grids, items, origins };
+        sheet.paginate();
+        sheet
+    }
+
+    /// Call after a section has been opened or folded.
+    pub fn paginate(&mut self) {
+        self.pages = if self.sections.is_empty() { pages(&self.items, 0..self.items.len()) } else { Vec::new() };
+        for Section { items, is_open, .. } in &self.sections {
+            self.pages.push(items.start..items.start + 1);
+            if *is_open {
+                self.pages.extend(pages(&self.items, items.start + 1..items.end));
+            }
+        }
+    }
+
+    /// The section that an item is in, unless it is the heading.
+    pub fn section_around(&self, item: usize) -> Option<usize> {
+        self.sections.iter().position(|section| (section.items.start + 1..section.items.end).contains(&item))
+    }
+
+    pub fn section_headed_by(&self, item: usize) -> Option<&Section> {
+        if let Kind::Section(section) = self.items[item].kind { Some(&self.sections[section]) } else { None }
     }
 
     /// Where the signal starts that an input takes whole, if that is in this scope.
@@ -153,11 +190,14 @@ impl Sheet {
         self.pages.partition_point(|page| page.end <= item)
     }
 
-    /// The name of the block or wire that an item is, or is a part of.
-    pub fn name<'a>(&self, netlist: &'a Netlist, item: usize) -> &'a str {
+    /// The name of the block, wire or rule that an item is, or is a part of.
+    pub fn name<'a>(&'a self, netlist: &'a Netlist, item: usize) -> &'a str {
         match self.items[self.items[item].statement.end - 1].kind {
             Kind::Block(block) => &netlist.blocks[block].decl.name.text,
-            Kind::Name(signal) | Kind::Gate { drives: signal, .. } => &netlist.signals[signal].name,
+            Kind::Name(signal) => &netlist.signals[signal].name,
+            Kind::Rule(rule) => &netlist.rules[rule].label.text,
+            Kind::Section(section) => &self.sections[section].heading.title,
+            Kind::Gate { .. } => unreachable!("a statement ends with what its gates drive"),
         }
     }
 }
@@ -168,7 +208,7 @@ impl Item {
         match self.kind {
             Kind::Block(block) => netlist.blocks[block].axis,
             Kind::Name(signal) => netlist.signals[signal].axis,
-            Kind::Gate { .. } => None,
+            _ => None,
         }
     }
 
@@ -188,9 +228,10 @@ impl Feed {
 }
 
 /// A page ends with a statement, unless one statement fills it.
-fn pages(items: &[Item]) -> Vec<Range<usize>> {
+fn pages(items: &[Item], within: Range<usize>) -> Vec<Range<usize>> {
+    let items = &items[..within.end];
     let mut pages = Vec::new();
-    let mut start = 0;
+    let mut start = within.start;
     while start < items.len() {
         let end = match items.get(start + PAGE) {
             Some(next) if next.statement.start > start => next.statement.start,

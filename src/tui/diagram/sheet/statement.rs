@@ -1,37 +1,67 @@
-//! Turns a scope's inputs, blocks, wires and outputs into items.
+//! Turns a scope's inputs, blocks, wires, outputs and rules into items.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::expression::Drawer;
+use super::section::{self, Heading, Section};
 use super::{Feed, Inlet, Item, Kind, MAX_PINS, Outlet, Written};
 use crate::netlist::{BlockId, BlockKind, Member, Netlist, ScopeId, SignalDecl, SignalId};
 use crate::syntax::{Setting, TermKind};
 use crate::value::fold_case;
 
-pub fn items(netlist: &Netlist, scope: ScopeId) -> Vec<Item> {
+pub fn items(netlist: &Netlist, scope: ScopeId) -> (Vec<Item>, Vec<Section>) {
     let inside = &netlist.scopes[scope];
     let mut drawer = Drawer { netlist, scope: inside, axis: None, items: Vec::new() };
-    let outputs: Vec<Member> = inside.outputs().map(Member::Signal).collect();
-    for member in inside.body().iter().chain(&outputs) {
+    let (mut sections, headings) = (Vec::<Section>::new(), section::headings(&inside.definition.decl));
+    let mut head = |drawer: &mut Drawer, heading: Option<Heading>| {
+        if let Some(heading) = heading.filter(|_| !headings.is_empty()) {
+            let start = drawer.items.len();
+            drawer.finish(start, Kind::Section(sections.len()), Vec::new(), &[]);
+            sections.push(Section { heading, items: start..start, is_open: true });
+        }
+    };
+    for (place, member) in inside.body().iter().enumerate() {
+        head(&mut drawer, headings.get(place).cloned().flatten());
         match *member {
             Member::Block(block) => drawer.block(block),
             Member::Signal(signal) => drawer.wire(signal),
             _ => {}
         }
     }
+    for (place, (output, decl)) in inside.outputs().zip(&inside.definition.decl.outputs).enumerate() {
+        head(&mut drawer, Heading::above(&decl.name.span).or((place == 0).then(|| Heading::plain("Outputs"))));
+        drawer.wire(output);
+    }
+    let rules = (0..netlist.rules.len()).filter(|&rule| netlist.rules[rule].scope == scope);
+    for (place, rule) in rules.filter(|&rule| netlist.is_written_rule(rule)).enumerate() {
+        head(&mut drawer, (place == 0).then(|| Heading::plain("Rules")));
+        drawer.rule(rule);
+    }
     // An input stands at each pin that reads it, and needs a place of its own only if there is
     // none, or if it has a board to show.
     let inlets = drawer.items.iter().flat_map(|item| &item.inputs);
     let read: FxHashSet<SignalId> = inlets.filter_map(|inlet| inlet.feed.signal()).collect();
-    for input in inside.inputs().filter(|input| !read.contains(input) || netlist.signals[*input].axis.is_some()) {
+    let alone = inside.inputs().filter(|input| !read.contains(input) || netlist.signals[*input].axis.is_some());
+    for (place, input) in alone.enumerate() {
+        head(&mut drawer, (place == 0).then(|| Heading::plain("Inputs")));
         drawer.finish(drawer.items.len(), Kind::Name(input), Vec::new(), &[input]);
     }
-    drawer.items
+    sections.iter_mut().rev().fold(drawer.items.len(), |end, section| {
+        section.items.end = end;
+        section.items.start
+    });
+    (drawer.items, sections)
 }
 
 impl Drawer<'_> {
+    fn rule(&mut self, number: usize) {
+        let (start, rule) = (self.items.len(), &self.netlist.rules[number]);
+        let inlet = self.gates(&rule.expr, self.netlist.rule_condition(number), None, false);
+        self.finish(start, Kind::Rule(number), vec![inlet], &[]);
+    }
+
     fn wire(&mut self, signal: SignalId) {
         let start = self.items.len();
         let declared = &self.netlist.signals[signal];

@@ -55,6 +55,7 @@ fn check_scope(live: &Live, scope: ScopeId, pane: (i32, i32)) -> i32 {
             check_paint(&Painter { live, sheet: &sheet, page: &page, network, traced: None });
             drawn.extend(network.items.iter().copied());
         }
+        drawn.extend(sheet.section_headed_by(sheet.pages[number].start).map(|section| section.items.start));
         widest = widest.max(page.width);
     }
     drawn.sort_unstable();

@@ -1,5 +1,7 @@
 //! Scrolls and selects in the drawing of one scope, laying out only the pages that come into sight.
 
+mod folds;
+
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
@@ -10,10 +12,10 @@ use super::live::Live;
 use super::page::{Area, Page, Part, Rung, Spot};
 use super::paint::{Canvas, Painter};
 use super::sheet::{Kind, Sheet};
-use super::{brief, describe};
+use super::{brief, describe, heading};
 use crate::netlist::{Netlist, ScopeId, SignalId};
 
-/// Pages further than this from the top of the pane are forgotten.
+/// Pages further than this from the pane are forgotten.
 const KEPT_PAGES: usize = 8;
 
 pub struct ScopeView {
@@ -30,12 +32,24 @@ pub struct ScopeView {
     follows: bool,
     /// The first selection, which nobody chose.
     at_first: Option<Spot>,
+    /// Until then every section is open.
+    has_settled_folds: bool,
 }
 
 impl ScopeView {
     pub fn new(netlist: &Netlist, scope: ScopeId) -> ScopeView {
         let (sheet, pages) = (Sheet::new(netlist, scope), FxHashMap::default());
-        ScopeView { sheet, pages, size: (80, 24), top: (0, 0), left: 0, selected: None, follows: false, at_first: None }
+        ScopeView {
+            sheet,
+            pages,
+            size: (80, 24),
+            top: (0, 0),
+            left: 0,
+            selected: None,
+            follows: false,
+            at_first: None,
+            has_settled_folds: false,
+        }
     }
 
     pub fn selected(&self) -> Option<Spot> {
@@ -47,6 +61,7 @@ impl ScopeView {
     }
 
     pub fn select(&mut self, spot: Spot) {
+        self.unfold_to(spot.item);
         (self.selected, self.follows) = (Some(spot), true);
     }
 
@@ -61,7 +76,7 @@ impl ScopeView {
         match (part, &item.kind) {
             (Part::Input(pin), _) if item.inputs[pin].feed.signal().is_some() => item.inputs[pin].feed.signal(),
             (Part::Input(pin), Kind::Block(_)) => item.inputs[pin].signal,
-            (_, &Kind::Gate { drives, .. }) => Some(drives),
+            (_, &Kind::Gate { drives, .. }) => drives,
             (Part::Output(pin), _) => item.outputs[pin].signal,
             _ => item.outputs.first().map_or_else(|| item.inputs.first()?.signal, |output| output.signal),
         }
@@ -73,6 +88,9 @@ impl ScopeView {
 
     /// Selects the nearest spot in a direction, if there is one.
     pub fn step(&mut self, live: &Live, direction: (i32, i32)) {
+        if direction.0 != 0 && self.fold_selected(Some(direction.0 > 0)) {
+            return;
+        }
         let Some(spot) = self.selected else { return };
         let number = self.sheet.page_of(spot.item);
         let page = self.page(live, number);
@@ -94,8 +112,8 @@ impl ScopeView {
         let number = if last { end } else { 0 };
         self.page(live, number);
         let page = &self.pages[&number];
-        let rung = &page.rungs[if last { page.rungs.len() - 1 } else { 0 }];
-        let spot = Spot::body(rung.network.subject(&self.sheet));
+        let rung = if last { page.rungs.last() } else { page.rungs.first() };
+        let spot = rung.map_or(page.spots[0].0, |rung| Spot::body(rung.network.subject(&self.sheet)));
         self.select(spot);
     }
 
@@ -125,8 +143,11 @@ impl ScopeView {
     pub fn hit(&mut self, live: &Live, x: i32, y: i32) -> Option<(Spot, Option<usize>)> {
         let (number, top) = self.in_sight(live).into_iter().rfind(|&(_, top)| top <= y)?;
         let (page, x, y) = (&self.pages[&number], x + self.left, y - top);
+        if page.rungs.is_empty() {
+            return (y < page.height).then_some((page.spots[0].0, None));
+        }
         let spot = page.spot_at(x, y)?;
-        let (face, (rung, block)) = (page.face(spot.item), page.locate(spot.item));
+        let (face, (rung, block)) = (page.face(spot.item), page.locate(spot.item)?);
         let at = &rung.network.layout.blocks[block];
         let cell = face.board.as_ref().and_then(|board| {
             let (left, top) = face.board_corner(board);
@@ -146,6 +167,7 @@ impl ScopeView {
             Canvas::new(buffer, area, (0, 0)).text(1, 0, "Nothing is placed here.", live.theme().faint());
             return 0.0..1.0;
         }
+        self.settle_folds(live);
         if self.selected.is_none() {
             self.at_first = self.page(live, 0).first_named(size.1);
             (self.selected, self.follows) = (self.at_first, false);
@@ -158,8 +180,11 @@ impl ScopeView {
         for &(number, y) in &in_sight {
             self.paint(live, number, &mut Canvas::new(buffer, area, (self.left, -y)));
         }
+        // By items, since most pages have not been laid out.
+        let items = |pages: &[Range<usize>]| pages.iter().map(Range::len).sum::<usize>() as f64;
         let share = |(number, y): (usize, i32), row: i32| {
-            (number as f64 + f64::from(row - y) / f64::from(self.pages[&number].height)) / self.sheet.pages.len() as f64
+            let (pages, part) = (&self.sheet.pages, f64::from(row - y) / f64::from(self.pages[&number].height));
+            (items(&pages[..number]) + part * items(&pages[number..=number])) / items(pages)
         };
         share(in_sight[0], 0)..share(in_sight[in_sight.len() - 1], size.1)
     }
@@ -170,6 +195,9 @@ impl ScopeView {
             |spot: &Spot| spot.part != Part::Body || !matches!(sheet.items[spot.item].kind, Kind::Gate { .. });
         let traced = self.selected.filter(is_named).and_then(|spot| self.signal(spot));
         let shows = |rung: &&Rung| rung.y <= visible.ys.end && rung.y + rung.network.layout.height > visible.ys.start;
+        if let Some(section) = sheet.section_headed_by(sheet.pages[number].start) {
+            heading::paint(&mut canvas.at(visible.xs.start, 0), live, sheet, section, self.size.0);
+        }
         for rung in page.rungs.iter().filter(shows) {
             let canvas = &mut canvas.at(0, rung.y);
             if rung.ruled {
@@ -188,8 +216,8 @@ impl ScopeView {
         }
         if let Some(spot) = self.selected.filter(|spot| sheet.page_of(spot.item) == number) {
             let (spot, Area { xs, ys }) = page.find(spot);
-            let face = page.face(spot.item);
-            let has_caption = spot.part == Part::Body && !face.caption.is_empty();
+            let has_caption =
+                spot.part == Part::Body && !page.rungs.is_empty() && !page.face(spot.item).caption.is_empty();
             let style = live.theme().selected(live.view.focused);
             canvas.patch(xs.clone(), ys.start + i32::from(has_caption), style);
         }
@@ -199,13 +227,16 @@ impl ScopeView {
     fn follow(&mut self, live: &Live) {
         let Some(spot) = self.selected else { return };
         let (number, (width, height)) = (self.sheet.page_of(spot.item), self.size);
-        let in_sight = self.in_sight(live).into_iter().find(|&(other, _)| other == number);
+        let pages = self.in_sight(live);
+        let (in_sight, is_next) =
+            (pages.iter().find(|&&(other, _)| other == number), pages[pages.len() - 1].0 + 1 == number);
         let page = self.page(live, number);
-        let (Area { xs, ys }, (rung, _)) = (page.find(spot).1.clone(), page.locate(spot.item));
-        let network = rung.y - i32::from(rung.ruled)..rung.y + rung.network.layout.height;
-        let whole = 0..rung.network.layout.width;
-        let top = in_sight.map_or(network.start, |(_, y)| -y);
-        let top = if network.len() as i32 <= height + 1 { bring(top, height, rung.y..network.end) } else { top };
+        let (Area { xs, ys }, rung) = (page.find(spot).1.clone(), page.locate(spot.item).map(|(rung, _)| rung));
+        let body = rung.map_or(ys.clone(), |rung| rung.y..rung.y + rung.network.layout.height);
+        let network = body.start - i32::from(rung.is_some_and(|rung| rung.ruled))..body.end;
+        let whole = 0..rung.map_or(0, |rung| rung.network.layout.width);
+        let top = in_sight.map_or(if is_next { -height } else { network.start }, |&(_, y)| -y);
+        let top = if network.len() as i32 <= height + 1 { bring(top, height, body) } else { top };
         self.top = (number, bring(top, height, ys));
         self.left = bring(self.left, width, if whole.end <= width { whole } else { xs.start - 2..xs.end + 6 });
     }
@@ -227,7 +258,7 @@ impl ScopeView {
         self.top.1 = self.top.1.max(0);
         let width = in_sight.iter().map(|(number, _)| self.pages[number].width).max().unwrap_or(0);
         self.left = self.left.min(width - self.size.0).max(0);
-        self.pages.retain(|number, _| number.abs_diff(self.top.0) <= KEPT_PAGES);
+        self.pages.retain(|number, _| number + KEPT_PAGES >= self.top.0 && *number <= last + KEPT_PAGES);
     }
 
     /// The pages that show, each with the row of the pane at which it starts.

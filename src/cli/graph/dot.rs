@@ -1,15 +1,10 @@
-//! `scanloop graph`: the top level of a diagram as Graphviz DOT.
-
-use std::path::PathBuf;
+//! The top level of a diagram as Graphviz DOT.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::diagram::BuildArgs;
-use super::{Status, text};
-use crate::diagnostic::{Code, Diagnostic, Result, printable};
-use crate::engine::EngineKind;
+use crate::cli::text;
+use crate::diagnostic::printable;
 use crate::netlist::{AxisId, BlockId, BlockKind, Member, Netlist, Role, SignalId};
-use crate::trace::{refuse_overwriting, write_file};
 
 /// Expressions are wrapped at this many columns, and cut after this many lines.
 const EXPRESSION_SIZE: (usize, usize) = (44, 6);
@@ -19,30 +14,8 @@ const STYLE: &str = "  rankdir=LR; labelloc=t; fontname=Helvetica;
   edge [arrowsize=0.6];
 ";
 
-/// Print a diagram as Graphviz DOT
-#[derive(clap::Args)]
-#[command(after_help = "To see it: scanloop graph DIAGRAM | dot -Tsvg > diagram.svg")]
-pub struct Args {
-    /// A YAML or PLCopen XML file, or the name of a bundled diagram
-    diagram: PathBuf,
-    /// Write the graph to this file
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
-    #[command(flatten)]
-    build: BuildArgs,
-}
-
-pub fn run(args: Args) -> Result<Status> {
-    let loaded = args.build.load(&args.diagram, 0, EngineKind::Reference)?;
-    refuse_overwriting(&args.output, &loaded.document.paths)?;
-    let extension = args.output.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    if ["svg", "png", "pdf", "jpg", "jpeg", "gif", "ps", "eps"].contains(&&*extension) {
-        let message = format!("`{}` gets Graphviz DOT text, which is not a picture", args.output.display());
-        let help = format!("to draw it: scanloop graph DIAGRAM | dot -T{extension} > FILE.{extension}");
-        super::console::diagnose(&Diagnostic::new(Code::WrongExtension, message).help(help).into());
-    }
-    write_file(&args.output, Graph::draw(loaded.runtime.netlist()))?;
-    Ok(Status::Success)
+pub fn draw(netlist: &Netlist) -> String {
+    Graph::draw(netlist)
 }
 
 struct Graph<'a> {
