@@ -42,6 +42,16 @@ tests:
     steps:
       - {wait: NOT busy, expect: solvable}
       - {set: {new_game: TRUE}, wait: NOT busy, expect: solvable}
+  judges boards and refuses commands as Fifteen does:
+    params: {size: 2}
+    steps:
+      - wait: NOT busy
+      - {set: {layout: [[0, 1], [3, 2]], load: TRUE}, run: 3}
+      - {each: {click: [3, 4]}, run: 3, expect: {why: [not_beside_the_gap, off_the_board]}}
+      - {set: {layout: [[0, 1], [1, 2]], load: TRUE}, run: 3, expect: {why: bad_layout}}
+      - {set: {layout: [[1, 3], [2, 0]], load: TRUE}, run: 3, expect: bad_deal AND NOT solvable}
+      - {set: {layout: [[1, 2], [3, 0]], load: TRUE}, run: 3, expect: won}
+      - {set: {click: 1}, run: 3, expect: {why: game_over}}
   the first legal click loses the tile:
     params: {size: 3}
     fails: no tile is lost
