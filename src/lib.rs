@@ -41,6 +41,8 @@ mod serve;
 
 mod export;
 
+mod proof;
+
 mod testing;
 
 mod debugger;

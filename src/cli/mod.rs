@@ -1,9 +1,11 @@
 //! The command line: a file per command, each with its `Args` and a `run`.
 
+mod answer;
 mod check;
 mod completions;
 mod console;
 mod diagram;
+mod diff;
 mod export;
 mod graph;
 mod import;
@@ -12,9 +14,11 @@ mod list;
 mod man;
 mod pick;
 mod play;
+mod prove;
 mod run;
 mod schema;
 mod screen;
+mod search;
 mod serve;
 mod show;
 mod test;
@@ -37,7 +41,8 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 DIAGRAM is a path, or the name of a bundled diagram; `scanloop list` shows those.
-Exit status: 0, all is well; 1, the diagram ran and failed a check; 2, bad input or usage.";
+Exit status: 0, all is well; 1, the diagram ran and failed a check; 2, bad input or usage;
+3, a search ended without a verdict.";
 
 /// Declares the commands, in the order of the help. The help of each is the comment on its `Args`.
 macro_rules! commands {
@@ -64,6 +69,8 @@ commands! {
     Play play,
     Serve serve,
     Test test,
+    Prove prove,
+    Diff diff,
     Import import,
     Export export,
     Graph graph,
@@ -81,6 +88,8 @@ enum Status {
     /// The diagram ran and failed a check.
     Failed = 1,
     BadInput = 2,
+    /// A search ended without a verdict.
+    Unknown = 3,
     /// By Ctrl-C or a request to terminate.
     Interrupted = 130,
 }

@@ -31,6 +31,7 @@ pub use outcome::Verdict;
 pub use plan::input;
 pub use screen::Screen;
 pub use snapshot::Recorder;
+pub use snapshot::name::finding_path;
 pub use subject::Settings;
 pub use suite::{Case, Suite};
 

@@ -1,0 +1,13 @@
+//! A system as a circuit of AND gates, and the SAT solver that answers questions about one.
+
+mod aig;
+mod arithmetic;
+mod circuit;
+mod float;
+mod operation;
+mod sat;
+
+pub use aig::{Aig, Copier, Lit};
+pub use arithmetic::{constant, resize};
+pub use circuit::{Arithmetic, Circuit, Number, is_hard};
+pub use sat::{Answer, Sat};

@@ -1,0 +1,166 @@
+//! The search for one claim. The methods take turns by counted work, so it goes the same way on every machine.
+
+use std::rc::Rc;
+
+use super::bits::Arithmetic;
+use super::meter::Meter;
+use super::methods::{MAX_SCANS, Step};
+use super::model::Model;
+use super::player::{End, Player};
+use super::tidy::tidy;
+use super::trace::Trace;
+use super::words::{Clocks, Origin, Role, System};
+use super::workers::{Kind, Worker};
+use crate::netlist::Id;
+
+/// How long it looks for a shorter run after it has found a first one, and at least after each better one.
+const FIRST_SHORTENING: u64 = 1_500_000_000;
+const FURTHER_SHORTENING: u64 = 600_000_000;
+/// The limit on playing one trace that a method has found.
+const MAX_PLAYING: u64 = 2_000_000_000;
+
+pub struct Search {
+    /// Exact. Its one output is the bad scan.
+    base: System,
+    cycle: i64,
+    clocks: Clocks,
+    player: Player,
+    kinds: Vec<Kind>,
+    workers: Vec<Worker>,
+    /// The latest false alarm.
+    lead: Trace,
+    /// How much more work may go into shortening the best run.
+    patience: u64,
+    /// The shortest run so far that ends in a bad scan.
+    pub best: Option<Trace>,
+    /// No run of this many scans has a bad one.
+    pub safe_scans: u64,
+    pub is_proved: bool,
+    /// Arithmetic that gave a false alarm: where it is, and whether it is of reals.
+    pub obstacle: Option<(Origin, bool)>,
+}
+
+impl Search {
+    pub fn new(base: System, cycle: i64, kinds: &[Kind], meter: &Meter) -> Search {
+        let base = base.simplified();
+        let model = Rc::new(Model::new(base.with_clocks(Clocks::Ages, cycle).simplified(), meter));
+        let mut search = Search {
+            base,
+            cycle,
+            clocks: Clocks::Ages,
+            player: Player::new(&model),
+            kinds: kinds.to_vec(),
+            workers: Vec::new(),
+            lead: Trace::default(),
+            patience: FIRST_SHORTENING,
+            best: None,
+            safe_scans: 0,
+            is_proved: false,
+            obstacle: None,
+        };
+        search.hire();
+        search
+    }
+
+    fn hire(&mut self) {
+        let idle = if self.best.is_some() { Kind::Bounds } else { Kind::Earliest };
+        let kinds = self.kinds.iter().filter(|&&kind| kind != idle);
+        self.workers = kinds.map(|&kind| Worker::new(kind, &self.player.model, 0)).collect();
+    }
+
+    fn ceiling(&self) -> u64 {
+        self.best.as_ref().map_or(MAX_SCANS, Trace::scans)
+    }
+
+    pub fn has_earliest(&self) -> bool {
+        self.best.is_some() && self.safe_scans + 1 >= self.ceiling()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_proved || self.workers.is_empty() || self.patience == 0 || self.has_earliest()
+    }
+
+    /// The best run, with as little in it as can be.
+    pub fn tidied(&mut self) -> Option<Trace> {
+        self.best.clone().map(|best| tidy(&mut self.player, best))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.workers.iter().map(Worker::bytes).sum()
+    }
+
+    /// Ends the method that holds the most memory.
+    pub fn shed(&mut self) {
+        if let Some(place) = (0..self.workers.len()).max_by_key(|&place| self.workers[place].bytes()) {
+            self.workers.remove(place);
+        }
+    }
+
+    /// Gives the method whose turn it is about so much work.
+    pub fn take_turn(&mut self, work: u64) {
+        let Some(place) = (0..self.workers.len()).min_by_key(|&place| self.workers[place].paid) else { return };
+        let (model, ceiling, mut worker) = (Rc::clone(&self.player.model), self.ceiling(), self.workers.remove(place));
+        let before = model.meter.work();
+        let Some(mut method) = worker.method.take().or_else(|| worker.make(&model, &self.lead, ceiling)) else {
+            return;
+        };
+        let step = loop {
+            model.meter.spend(20);
+            match method.step(ceiling) {
+                Step::Working if model.meter.work() < before + work && method.safe_scans() + 1 < ceiling => {}
+                step => break step,
+            }
+        };
+        self.safe_scans = self.safe_scans.max(method.safe_scans());
+        worker.method = Some(method);
+        worker.pay(model.meter.work() - before);
+        if self.best.is_some() {
+            self.patience = self.patience.saturating_sub(model.meter.work() - before);
+        }
+        match step {
+            Step::Working => self.workers.insert(place, worker),
+            Step::GaveUp => {}
+            Step::Proved if worker.kind == Kind::Earliest => self.safe_scans = self.safe_scans.max(ceiling - 1),
+            // A run that has yet to be replayed may rest on a leap that was wrong.
+            Step::Proved => (self.is_proved, self.best) = (true, None),
+            Step::Found(trace) => self.examine(trace, worker),
+        }
+    }
+
+    fn examine(&mut self, trace: Trace, mut finder: Worker) {
+        let model = Rc::clone(&self.player.model);
+        match self.player.play(&trace, MAX_PLAYING) {
+            Some(End::Bad) if self.player.trace.scans() < self.ceiling() => {
+                let (found, paid) = (self.player.trace.clone(), finder.paid);
+                self.best = Some(if finder.kind == Kind::Walk { tidy(&mut self.player, found) } else { found });
+                self.patience = self.patience.max(FURTHER_SHORTENING);
+                self.workers.push(finder);
+                self.workers.retain(|worker| !matches!(worker.kind, Kind::Bounds | Kind::Earliest));
+                if self.kinds.contains(&Kind::Earliest) {
+                    self.workers.push(Worker::new(Kind::Earliest, &model, paid));
+                }
+            }
+            Some(End::Escape) => {
+                let reads_now = self.base.latches.iter().any(|latch| latch.role == Role::Now);
+                self.clocks = if self.clocks == Clocks::Ages && reads_now { Clocks::Stopped } else { Clocks::Exact };
+                let system = self.base.with_clocks(self.clocks, self.cycle).simplified();
+                self.player = Player::new(&Rc::new(Model::new(system, &model.meter)));
+                self.hire();
+            }
+            _ => {
+                let terms = &model.system.terms;
+                let free = model
+                    .circuit(finder.arithmetic)
+                    .and_then(|circuit| circuit.free.iter().copied().rfind(|term| term.index() < model.scan_terms));
+                let is_real = |term| terms.form(term).operands().any(|operand| terms.repr(operand).is_float());
+                self.obstacle = free.map(|term| (terms.origin(term), is_real(term))).or(self.obstacle);
+                self.lead = trace;
+                self.workers.iter_mut().filter(|worker| worker.kind == Kind::Walk).for_each(|walk| walk.method = None);
+                if finder.arithmetic == Arithmetic::Abstract && model.hard_terms().next().is_some() {
+                    (finder.arithmetic, finder.method) = (Arithmetic::Exact, None);
+                    self.workers.push(finder);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A trace as the input tables that play it: one for each run and diagram.
+
+use super::question::{Change, Question};
+use super::trace::{Row, Trace};
+use super::variables::{Pin, Variable};
+use crate::trace::write_inputs;
+use crate::value::{Bits, Value};
+
+/// No longer table is written.
+pub const MAX_CHANGES: usize = 1 << 22;
+
+/// From a start to the next restart.
+pub struct Run {
+    pub seed: u64,
+    pub scans: u64,
+    /// For each diagram.
+    changes: Vec<Vec<Change>>,
+}
+
+impl Run {
+    /// The CSV for one of the diagrams.
+    pub fn table(&self, question: &Question, side: usize) -> String {
+        let changes = self.changes[side].iter().copied().filter(|change| change.0 <= self.scans);
+        write_inputs(&question.sides[side].netlist, changes, self.scans)
+    }
+
+    /// Whether a diagram's table sets an input that the other diagram lacks.
+    pub fn is_peculiar(&self, question: &Question, side: usize) -> bool {
+        let is_lone = |change: &Change| change.0 <= self.scans && question.namesakes(side, change.1).count() == 1;
+        self.changes[side].iter().any(is_lone)
+    }
+}
+
+struct Writer<'a> {
+    question: &'a Question,
+    variables: &'a [Variable],
+    /// For each pin of each variable, what it will hold unless the table says otherwise.
+    standing: Vec<Vec<Bits>>,
+    runs: Vec<Run>,
+    changes: usize,
+}
+
+impl Question {
+    /// The opening, and then the trace. `None` if the tables would be too long.
+    pub(super) fn runs(&self, variables: &[Variable], trace: &Trace) -> Option<Vec<Run>> {
+        let changes = self.sides.iter().map(|side| side.opening.clone()).collect();
+        let first = Run { seed: self.seed.unwrap_or(0), scans: self.opening_scans, changes };
+        let standing = variables.iter().map(|variable| pins(variable).iter().map(|pin| pin.start).collect()).collect();
+        let mut writer = Writer { question: self, variables, standing, runs: vec![first], changes: 0 };
+        for stretch in &trace.stretches {
+            for turn in 1..=stretch.times {
+                let before = writer.changes;
+                stretch.turn.iter().for_each(|row| writer.scan(row));
+                if writer.changes > MAX_CHANGES {
+                    return None;
+                }
+                // The turns that follow one which changes nothing are like it.
+                if writer.changes == before && turn > 1 {
+                    writer.runs.last_mut()?.scans += (stretch.times - turn) * stretch.turn.len() as u64;
+                    break;
+                }
+            }
+        }
+        Some(writer.runs)
+    }
+}
+
+fn pins(variable: &Variable) -> &[Pin] {
+    if let Variable::Cell(pins) = variable { pins } else { &[] }
+}
+
+impl Writer<'_> {
+    fn scan(&mut self, row: &Row) {
+        let (sides, values) = (&self.question.sides, || self.variables.iter().zip(row));
+        let restarts = values().any(|(variable, &value)| matches!(variable, Variable::Restart) && value != 0);
+        let is_new_run = restarts && self.runs[self.runs.len() - 1].scans > 0;
+        if is_new_run {
+            self.runs.push(Run { seed: self.runs[0].seed, scans: 0, changes: vec![Vec::new(); sides.len()] });
+            // A run takes two files and a process, so it counts for more than a row.
+            self.changes += 1 << 10;
+        }
+        let run = self.runs.last_mut().expect("there is a first run");
+        run.scans += 1;
+        for ((variable, &value), standing) in values().zip(&mut self.standing) {
+            if matches!(variable, Variable::Seed) && run.scans == 1 {
+                run.seed = value;
+            }
+            let wanted = |pin: &Pin| pin.numbers.as_ref().map_or(value, |numbers| numbers[value as usize]);
+            for (pin, standing) in pins(variable).iter().zip(&mut *standing) {
+                let input = &sides[pin.side].netlist.inputs[pin.input];
+                if input.pulse || (is_new_run && !input.retain) {
+                    *standing = input.init.get(pin.cell);
+                }
+            }
+            if pins(variable).iter().map(wanted).ne(standing.iter().copied()) {
+                self.changes += 1;
+                for (pin, standing) in pins(variable).iter().zip(standing) {
+                    let netlist = &sides[pin.side].netlist;
+                    let ty = netlist.nodes[netlist.signals[netlist.inputs[pin.input].signal].node].ty;
+                    *standing = wanted(pin);
+                    run.changes[pin.side].push((run.scans, pin.input, pin.cell, Value::new(ty, *standing)));
+                }
+            }
+        }
+    }
+}

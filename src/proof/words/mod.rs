@@ -1,0 +1,24 @@
+//! A question as a transition system over words, and the passes that make it smaller.
+
+mod clocks;
+mod domain;
+mod families;
+mod interval;
+mod lower;
+mod merge;
+mod operation;
+mod ranges;
+mod simulate;
+mod stamp;
+mod store;
+mod system;
+mod term;
+
+pub use clocks::Clocks;
+pub use domain::Domain;
+pub use interval::{Interval, from_key, key};
+pub use lower::{Lowering, Source, Start, TooLarge};
+pub use ranges::Ranges;
+pub use simulate::Lanes;
+pub use system::{Latch, Role, System};
+pub use term::{Form, Origin, Term, Terms, canonical};

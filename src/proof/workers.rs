@@ -1,0 +1,112 @@
+//! The methods of one search, each with its share of the work.
+
+use std::rc::Rc;
+
+use super::bits::Arithmetic;
+use super::methods::{Bounded, Bounds, Leaps, Method, Pdr, Visit, Walk};
+use super::model::Model;
+use super::trace::Trace;
+use super::words::{Form, Latch, Role, System};
+use crate::value::{Op, Repr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Pdr,
+    Visit,
+    Bounded,
+    /// With turns of one scan, or of up to two.
+    Leaps(usize),
+    Bounds,
+    Walk,
+    /// Guessed bounds, to show that nothing is sooner than the best run so far.
+    Earliest,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 8] = [
+        Kind::Pdr,
+        Kind::Visit,
+        Kind::Bounded,
+        Kind::Leaps(1),
+        Kind::Leaps(2),
+        Kind::Bounds,
+        Kind::Walk,
+        Kind::Earliest,
+    ];
+
+    /// What a unit of its work costs it.
+    fn price(self) -> u64 {
+        match self {
+            Kind::Visit => 1,
+            Kind::Pdr | Kind::Bounds | Kind::Earliest => 2,
+            Kind::Leaps(1) => 3,
+            Kind::Leaps(_) | Kind::Bounded => 5,
+            Kind::Walk => 6,
+        }
+    }
+}
+
+pub struct Worker {
+    pub kind: Kind,
+    pub arithmetic: Arithmetic,
+    /// Made when its first turn comes.
+    pub method: Option<Box<dyn Method>>,
+    /// The worker that has paid least goes next.
+    pub paid: u64,
+}
+
+impl Worker {
+    /// It has paid so much already.
+    pub fn new(kind: Kind, model: &Model, paid: u64) -> Worker {
+        // With constants from the first scan on, much arithmetic folds away in a bounded search.
+        let arithmetic = if kind == Kind::Bounded { Arithmetic::Exact } else { Arithmetic::Abstract };
+        let mut worker = Worker { kind, arithmetic, method: None, paid };
+        // The cheap proofs, which are most, should not wait for the others to be set up.
+        match kind {
+            Kind::Pdr => {}
+            Kind::Bounded => worker.pay(200_000 + 300_000 * model.hard_terms().count() as u64),
+            Kind::Earliest => worker.pay(20_000_000),
+            _ => worker.pay(500_000),
+        }
+        worker
+    }
+
+    pub fn pay(&mut self, work: u64) {
+        self.paid += work * self.kind.price();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.method.as_ref().map_or(0, |method| method.bytes())
+    }
+
+    /// `None` if its kind is of no use for the model. `ceiling` is the length of the best run so far.
+    pub fn make(&self, model: &Rc<Model>, lead: &Trace, ceiling: u64) -> Option<Box<dyn Method>> {
+        let counts = model.steps.iter().any(|steps| !steps.is_empty());
+        let has_numbers = model.system.latches.iter().any(|latch| latch.role != Role::Mode);
+        Some(match self.kind {
+            Kind::Pdr => Box::new(Pdr::new(model, model.circuit(self.arithmetic)?)),
+            Kind::Visit => Box::new(Visit::new(model)?),
+            Kind::Bounded => Box::new(Bounded::new(model, model.circuit(self.arithmetic)?)),
+            Kind::Leaps(scans) if counts => Box::new(Leaps::new(model, model.circuit(self.arithmetic)?, scans > 1)),
+            Kind::Bounds if has_numbers => Box::new(Bounds::new(model, model.circuit(self.arithmetic)?)),
+            Kind::Earliest if counts => {
+                let model = Rc::new(Model::new(before_scan(model, ceiling), &model.meter));
+                Box::new(Bounds::new(&model, model.circuit(self.arithmetic)?))
+            }
+            Kind::Walk => Box::new(Walk::new(model, lead.clone())),
+            Kind::Leaps(_) | Kind::Bounds | Kind::Earliest => return None,
+        })
+    }
+}
+
+/// The model's system with a count of scans, in which there is trouble only before this one.
+fn before_scan(model: &Model, scan: u64) -> System {
+    let mut system = model.system.clone();
+    let terms = &mut system.terms;
+    let term = terms.intern(Form::Latch(system.latches.len()), Repr::U64);
+    let [one, last] = [1, scan - 1].map(|number| terms.constant(Repr::U64, number));
+    let (is_sooner, more) = (terms.binary(Op::Lt, term, last), terms.binary(Op::Add, term, one));
+    system.latches.push(Latch { term, init: 0, next: terms.select(is_sooner, more, term), role: Role::Number });
+    let outputs = [model.trouble, model.bad].map(|output| terms.and(is_sooner, output));
+    system.cone(&outputs)
+}
