@@ -188,6 +188,8 @@ impl Graph {
     /// Folds each run of `run` cells of `source`, which is `cells` long or one value for them all.
     pub fn reduce(&mut self, reduction: Reduction, repr: Repr, source: Var, cells: usize, run: usize) -> Var {
         match reduction {
+            Reduction::Least if repr == Repr::Bool => self.reduce(Reduction::All, repr, source, cells, run),
+            Reduction::Greatest if repr == Repr::Bool => self.reduce(Reduction::Any, repr, source, cells, run),
             Reduction::All | Reduction::Any => {
                 let count = self.reduce(Reduction::Count, repr, source, cells, run);
                 let (op, bits) = if reduction == Reduction::All { (Op::Eq, run as Bits) } else { (Op::Ne, 0) };

@@ -3,10 +3,19 @@
 mod expr;
 mod forms;
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use crate::value::{Shape, Type};
 use expr::Site;
+
+/// The first few, unless the variable `SEEDS` gives a range.
+pub fn seeds(usual: u64) -> Range<u64> {
+    let Ok(range) = std::env::var("SEEDS") else { return 0..usual };
+    let (start, end) = range.split_once("..").expect("SEEDS is like 0..100");
+    start.parse().unwrap()..end.parse().unwrap()
+}
 
 /// What a seed's diagram is made of.
 #[derive(Clone, Copy)]

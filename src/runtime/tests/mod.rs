@@ -5,21 +5,13 @@
 mod operations;
 mod session;
 
-use std::ops::Range;
-
 use crate::elaborate::Options;
 use crate::engine::EngineKind;
-use crate::engine::random::Recipe;
+use crate::engine::random::{Recipe, seeds};
 use crate::load::Document;
 use crate::netlist::Netlist;
 use crate::runtime::Runtime;
 use session::{Session, Sight};
-
-fn seeds(usual: u64) -> Range<u64> {
-    let Ok(range) = std::env::var("SEEDS") else { return 0..usual };
-    let (start, end) = range.split_once("..").expect("SEEDS is like 0..100");
-    start.parse().unwrap()..end.parse().unwrap()
-}
 
 fn load(yaml: &str) -> Netlist {
     let loaded = Document::from_text("random.yaml", yaml).and_then(|document| document.netlist(&Options::default()));
@@ -146,6 +138,7 @@ outputs:
   diagonal: {grid: 3, from: 'line[index].out[index]'}
   transposed: {grid: [3, 3], from: 'square[col, row]'}
   late: second
+  extremes: LEAST(square > pick) XOR GREATEST(square > pick)
 ";
     seeds(3).for_each(|seed| assert_engines_agree(yaml, seed, 30));
 }
