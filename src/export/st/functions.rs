@@ -1,6 +1,7 @@
 //! The `F_` functions, for what a PLC's own operators do otherwise. Each is added when it is first asked for.
 
 use super::library::Library;
+use super::literal::SCALE;
 use super::unit::{Declaration, Section, Unit, UnitKind};
 use crate::iec::model::Dialect;
 use crate::value::{EnumType, Function, Op, Type, Value};
@@ -81,8 +82,23 @@ impl Library {
     }
 
     pub(super) fn real_quotient(&mut self, ty: Type) -> String {
-        let (about, inputs) = ("Gives the reals that have no literal, such as NaN.", [("IN1", ty), ("IN2", ty)]);
+        let (about, inputs) =
+            ("Division that may be by a constant zero, for an infinity or NaN.", [("IN1", ty), ("IN2", ty)]);
         self.function(Definition::new(format!("F_DIV_{ty}"), about, &inputs, ty), |_| "$ := IN1 / IN2;".into())
+    }
+
+    pub(super) fn scaling(&mut self) -> String {
+        let (about, inputs) = (
+            "IN times 2 to the power of 64 N, for numbers beyond a literal's range.",
+            [("IN", Type::Lreal), ("N", Type::Dint)],
+        );
+        let locals = &[("turn", Type::Dint)];
+        self.function(Definition { locals, ..Definition::new("F_SCALED", about, &inputs, Type::Lreal) }, |_| {
+            format!(
+                "$ := IN;\nFOR turn := 1 TO 16 DO\n  IF turn <= N THEN\n    $ := $ * {SCALE:E};\n  \
+                 ELSIF turn <= -N THEN\n    $ := $ / {SCALE:E};\n  END_IF;\nEND_FOR;"
+            )
+        })
     }
 
     pub(super) fn guarded_shift(&mut self, op: Op, ty: Type) -> String {
@@ -110,7 +126,8 @@ impl Library {
     pub(super) fn nearest(&mut self, from: Type, to: Type) -> String {
         let about = format!("The nearest {to} within its range, and the even one on a tie. NaN gives 0.");
         self.function(Definition::new(format!("F_{from}_TO_{to}"), &about, &[("IN", from)], to), |library| {
-            if library.rounds_ties_to_even() && to.repr().bytes() < 8 {
+            // Only matiec rounds a tie as we do.
+            if library.dialect.is_matiec() && to.repr().bytes() < 8 {
                 return library.saturating(from, to, &format!("{from}_TO_{to}(IN)"));
             }
             let rounded =
@@ -126,10 +143,6 @@ impl Library {
         })
     }
 
-    fn rounds_ties_to_even(&self) -> bool {
-        matches!(self.dialect, Dialect::Beremiz | Dialect::Openplc)
-    }
-
     /// In two parts, since PLCs round by adding a half, which is lost on a large number.
     fn rounding(&mut self) -> String {
         let (about, inputs) = ("The nearest whole number, and the even one on a tie.", [("IN", Type::Lreal)]);
@@ -139,7 +152,7 @@ impl Library {
             format!(
                 "coarse := LREAL_TO_LINT(IN / 4096.0);\nrest := IN - LINT_TO_LREAL(coarse) * 4096.0;\n\
                  fine := LREAL_TO_LINT(rest);\n{}$ := coarse * 4096 + fine;",
-                if library.rounds_ties_to_even() { "" } else { tie }
+                if library.dialect.is_matiec() { "" } else { tie }
             )
         })
     }

@@ -6,8 +6,10 @@ use crate::iec::model::Dialect;
 use crate::value::literal::{MILLISECOND, format_time};
 use crate::value::{Type, Value};
 
-/// matiec takes no real literal beyond about these.
-const REAL_LITERALS: std::ops::RangeInclusive<f64> = 1e-300..=1e300;
+/// matiec takes no LREAL literal beyond about the range of a REAL.
+const LREAL_LITERALS: std::ops::RangeInclusive<f64> = 1e-37..=1e38;
+/// 2^64, the factor by which others are brought into that range.
+pub(super) const SCALE: f64 = 18_446_744_073_709_551_616.0;
 
 impl Library {
     /// Whether a TIME has this many nanoseconds when it comes back from a pin.
@@ -45,7 +47,11 @@ impl Library {
     }
 
     pub fn has_literal(value: Value) -> bool {
-        !value.ty().is_real() || value.as_real() == 0.0 || REAL_LITERALS.contains(&value.as_real().abs())
+        match value.ty() {
+            Type::Real => value.as_real().is_finite(),
+            Type::Lreal => value.as_real() == 0.0 || LREAL_LITERALS.contains(&value.as_real().abs()),
+            _ => true,
+        }
     }
 
     pub fn constant(&mut self, value: Value) -> Code {
@@ -76,17 +82,21 @@ impl Library {
         Code { value: Some(Value::new(code.ty, value.bits())), range, ..code }
     }
 
-    /// NaN, an infinity or an extreme, as a quotient that no compiler works out in advance.
+    /// NaN, an infinity or an extreme, as a call that no compiler works out in advance.
     fn real_without_literal(&mut self, value: Value) -> Code {
-        let (real, scale) = (value.as_real(), 2_f64.powi(100));
-        let operands = match real {
-            _ if real.is_nan() => [0.0, 0.0],
-            _ if real.is_infinite() => [real.signum(), 0.0],
-            _ if real.abs() > 1.0 => [real / scale, 1.0 / scale],
-            _ => [real * scale, scale],
+        let (ty, mut real, mut steps) = (value.ty(), value.as_real(), 0);
+        let of_type = |real| Value::from_real(ty, real).expect("it is in range");
+        let call = if real.is_finite() {
+            while !LREAL_LITERALS.contains(&real.abs()) {
+                (real, steps) = if real.abs() > 1.0 { (real / SCALE, steps + 1) } else { (real * SCALE, steps - 1) };
+            }
+            Code::call(&self.scaling(), [self.constant(of_type(real)), self.dint(steps)], ty)
+        } else {
+            let operands =
+                [if real.is_nan() { 0.0 } else { real.signum() }, 0.0].map(|real| self.constant(of_type(real)));
+            Code::call(&self.real_quotient(ty), operands, ty)
         };
-        let operands = operands.map(|real| self.constant(Value::from_real(value.ty(), real).expect("it is in range")));
-        Code { value: Some(value), ..Code::call(&self.real_quotient(value.ty()), operands, value.ty()) }
+        Code { value: Some(value), ..call }
     }
 }
 

@@ -65,6 +65,9 @@ impl Library {
             }
             Pow if ty.is_real() => Code::call("EXPT", [a.typed(), b.typed()], ty),
             Pow => Code::call(&self.power(ty), [a, b], ty),
+            Div if ty.is_real() && b.value.is_some_and(|by| by.as_real() == 0.0) => {
+                Code::call(&self.real_quotient(ty), [a, b], ty)
+            }
             _ if ty.is_real() => arithmetic(op, &a, &b),
             Div | Mod => self.divide(op, a, b),
             _ => self.wrapping(op, a, b),
