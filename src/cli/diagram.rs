@@ -13,7 +13,7 @@ use crate::netlist::{InputId, Netlist};
 use crate::runtime::Runtime;
 use crate::syntax::{Decoder, Expr, Macro, Name, Setting, Text};
 use crate::trace::parse_bool;
-use crate::value::{Type, Value, fold_case};
+use crate::value::{SplitPath, Type, Value, fold_case};
 
 // What makes a netlist of a file. These structs have no doc comments, which clap would show as help.
 #[derive(clap::Args, Clone, Default)]
@@ -158,7 +158,7 @@ fn setting(value: Text) -> Result<Setting> {
 }
 
 fn input_cells(netlist: &Netlist, name: Text, value: Text) -> Result<Vec<(InputId, usize, Value)>> {
-    let key = fold_case(name.value.split('[').next().unwrap_or_default().trim_end());
+    let key = SplitPath::key(&name.value);
     let declared = &netlist.root().definition.decl;
     let Some(place) = declared.inputs.iter().position(|input| *input.name.key == key) else {
         return Err(not_settable(declared, &name).into());

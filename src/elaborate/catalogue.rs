@@ -63,7 +63,8 @@ impl Catalogue {
                 }
                 let (names, outputs) = names::index(decl, found);
                 let (decl, vocabulary) = (Arc::clone(decl), Arc::clone(&vocabulary));
-                let definition = Definition { decl, names, outputs, vocabulary, in_library: unit.in_library };
+                let max_dots = names.keys().map(|key| key.matches('.').count()).max().unwrap_or(0);
+                let definition = Definition { decl, names, outputs, max_dots, vocabulary, in_library: unit.in_library };
                 entries.push(Entry { definition: Arc::new(definition), diagram });
             };
             define(

@@ -111,7 +111,7 @@ impl Elaborator<'_> {
 
     fn untyped_source(&self, frame: Frame, expr: &Expr) -> Option<SignalId> {
         let scope = &self.netlist.scopes[frame.scope];
-        let mut named = expr.names().filter_map(|name| match *scope.member(&name.key)? {
+        let mut named = scope.definition.members_named(expr).filter_map(|place| match scope.members[place] {
             Member::Signal(signal) if self.netlist.signals[signal].axis.is_none() => Some(signal),
             Member::Block(block) if self.netlist.blocks[block].axis.is_none() => {
                 self.netlist.blocks[block].outputs.first().copied()

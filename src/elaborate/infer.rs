@@ -80,8 +80,8 @@ impl Elaborator<'_> {
         }
         let definition = Arc::clone(&scope.definition);
         let needs = |number: usize| -> Vec<usize> {
-            let names = items[number].expressions.iter().flat_map(|expr| expr.names());
-            names.filter_map(|name| item_at[*definition.names.get(&*name.key)?]).collect()
+            let places = items[number].expressions.iter().flat_map(|expr| definition.members_named(expr));
+            places.filter_map(|place| item_at[place]).collect()
         };
         for mut component in components(items.len(), needs) {
             if self.workspace.halted {

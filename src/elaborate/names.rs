@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::expr::fields;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::syntax::lexer::{is_keyword, is_word};
-use crate::syntax::{EnumDecl, Macro, Name, RESERVED_PINS};
+use crate::syntax::{EnumDecl, Expr, Macro, Name, RESERVED_PINS, Term, TermKind};
 use crate::value::Type;
 
 type Places = FxHashMap<Arc<str>, usize>;
@@ -17,15 +18,19 @@ pub fn index(decl: &Macro, found: &mut Diagnostics) -> (Places, Places) {
     let first_output = decl.params.len() + decl.inputs.len() + decl.blocks.len();
     let mut members = Places::with_capacity_and_hasher(first_output + decl.outputs.len(), Default::default());
     for (place, name) in decl.names().enumerate() {
-        if is_keyword(&name.text) {
+        let first = name.text.split('.').next().unwrap_or_default();
+        if is_keyword(first) {
             found.push(reserved(name, "is a word of the expression language"));
-        } else {
+        } else if place < decl.params.len() || !name.text.split('.').all(is_word) {
             found.0.extend(malformed(name));
         }
         let output = place.checked_sub(first_output).map(|place| &decl.outputs[place]);
-        let shows_itself =
-            output.and_then(|output| output.from.bare_name()).is_some_and(|shown| *shown.key == *name.key);
+        let shows_itself = output.is_some_and(|output| is_path_to(&output.from, &name.key));
+        // `timer.Q: timer.Q` shows the pin of a block, and must not hide it.
+        let shows_pin =
+            shows_itself && name.key.match_indices('.').any(|(end, _)| members.contains_key(&name.key[..end]));
         match members.entry(Arc::clone(&name.key)) {
+            Entry::Vacant(_) if shows_pin => {}
             Entry::Vacant(free) => drop(free.insert(place)),
             Entry::Occupied(_) if shows_itself => {}
             Entry::Occupied(taken) => {
@@ -35,6 +40,11 @@ pub fn index(decl: &Macro, found: &mut Diagnostics) -> (Places, Places) {
         }
     }
     (members, decl.outputs.iter().zip(0..).map(|(output, place)| (Arc::clone(&output.name.key), place)).collect())
+}
+
+fn is_path_to(expr: &Expr, key: &str) -> bool {
+    let [Term { kind: TermKind::Path(first, steps), .. }] = &*expr.terms else { return false };
+    [first].into_iter().chain(fields(steps)).map(|word| &*word.key).eq(key.split('.'))
 }
 
 /// These matter only to something that is placed as a block.
@@ -69,9 +79,13 @@ pub fn check_enum(decl: &EnumDecl, found: &mut Diagnostics) -> bool {
 
 pub fn malformed(name: &Name) -> Option<Diagnostic> {
     (!is_word(&name.text)).then(|| {
-        Diagnostic::new(Code::ReservedName, format!("`{name}` cannot be written in an expression"))
-            .at(&name.span)
-            .help("a name is letters, digits and _, and does not start with a digit")
+        Diagnostic::new(Code::ReservedName, format!("`{name}` cannot be written in an expression")).at(&name.span).help(
+            if name.text.contains('[') {
+                "only a range stands in brackets, as in a[1..5]"
+            } else {
+                "a name is letters, digits and _, and does not start with a digit"
+            },
+        )
     })
 }
 

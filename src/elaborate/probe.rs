@@ -40,7 +40,19 @@ pub fn probe(netlist: &mut Netlist, expr: &Expr, options: &ProbeOptions) -> Resu
     match (node, affordable) {
         (Some(node), Ok(())) => {
             netlist.order.extend(added.into_iter().rev().map(Step::Node));
-            Ok(Probe { label: label(checked), node, ty, shape: axis.map(|axis| netlist.spaces.shape(axis)) })
+            let subscripts = match &checked.root().meaning {
+                Meaning::Access(Access { levels, .. }) if options.grid.is_none() => {
+                    levels.last().filter(|level| level.indices.is_empty()).and_then(|level| level.subscripts.clone())
+                }
+                _ => None,
+            };
+            Ok(Probe {
+                label: label(checked),
+                node,
+                ty,
+                shape: axis.map(|axis| netlist.spaces.shape(axis)),
+                subscripts,
+            })
         }
         (_, affordable) => {
             netlist.nodes.truncate(first);

@@ -14,6 +14,7 @@ mod names;
 mod node;
 mod order;
 mod param_table;
+mod parts;
 mod path;
 mod rule;
 mod space;
@@ -35,7 +36,7 @@ pub use param_table::{ParamColumn, ParamTable};
 pub use space::Spaces;
 pub use table::*;
 
-use crate::value::{Shape, Value};
+use crate::value::{Shape, Subscripts, Value};
 
 #[derive(Clone, Default)]
 pub struct Netlist {
@@ -73,11 +74,21 @@ pub struct Probe {
     pub node: NodeId,
     pub ty: crate::value::Type,
     pub shape: Option<Shape>,
+    /// What its cells are called, if it is a whole grid whose name has ranges.
+    pub subscripts: Option<Arc<Subscripts>>,
 }
 
 impl Probe {
     pub fn cells(&self) -> usize {
         self.shape.map_or(1, Shape::cells)
+    }
+
+    /// One of its cells, as a path names it.
+    pub fn cell_path(&self, cell: usize) -> String {
+        match (&self.subscripts, self.shape) {
+            (Some(subscripts), _) => subscripts.label(&self.label, cell, ", "),
+            (None, shape) => format!("{}{}", self.label, shape.map(|shape| shape.subscript(cell)).unwrap_or_default()),
+        }
     }
 }
 
@@ -139,7 +150,13 @@ impl Netlist {
     pub fn top_level_probe(&self, signal: SignalId) -> Probe {
         let Signal { name, node, axis, .. } = &self.signals[signal];
         let shape = axis.map(|axis| self.spaces.shape(axis));
-        Probe { label: name.to_string(), node: *node, ty: self.nodes[*node].ty, shape }
+        Probe {
+            label: name.to_string(),
+            node: *node,
+            ty: self.nodes[*node].ty,
+            shape,
+            subscripts: self.signals[signal].subscripts().cloned(),
+        }
     }
 
     /// The diagram's outputs, as declared.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{AxisId, BlockId, DelayId, MachineId, NodeId, ParamTable, ScopeId, SignalId, SpaceId};
 use crate::diagnostic::Span;
 use crate::syntax::{Expr, InputDecl, Macro, Name, PlacedDecl, WireDecl};
-use crate::value::{Address, Constant, EnumType, Function, Scalar, Type, fold_case};
+use crate::value::{Address, Constant, EnumType, Function, Scalar, Subscripts, Type, fold_case};
 
 /// The diagram, or the inside of one placed macro (for all its cells, if it is a grid).
 #[derive(Clone)]
@@ -28,6 +28,8 @@ pub struct Definition {
     pub names: FxHashMap<Arc<str>, usize>,
     /// Places among the outputs, by folded name. An output may show a block under the same name.
     pub outputs: FxHashMap<Arc<str>, usize>,
+    /// In any one of its names.
+    pub max_dots: usize,
     pub vocabulary: Arc<Vocabulary>,
     pub in_library: bool,
 }
@@ -190,6 +192,14 @@ impl Signal {
         match &self.decl {
             SignalDecl::Input(decl) => decl.about.as_deref(),
             SignalDecl::Wire(decl) => decl.about.as_deref(),
+            SignalDecl::BuiltIn => None,
+        }
+    }
+
+    pub fn subscripts(&self) -> Option<&Arc<Subscripts>> {
+        match &self.decl {
+            SignalDecl::Input(decl) => decl.grid.subscripts.as_ref(),
+            SignalDecl::Wire(decl) => decl.grid.subscripts.as_ref(),
             SignalDecl::BuiltIn => None,
         }
     }

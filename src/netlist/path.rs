@@ -1,6 +1,9 @@
 //! Names a block or a signal from the top of the diagram.
 
+use std::sync::Arc;
+
 use super::{AxisId, Block, BlockId, BlockKind, Netlist, Owner, ScopeId, SignalId, SpaceId};
+use crate::value::Subscripts;
 
 impl Netlist {
     /// `cell.memory.OUT`: the signal in all its cells.
@@ -16,7 +19,8 @@ impl Netlist {
     /// `cell.memory`, or with a cell of some space inside it, `cell[0, 1].memory`.
     pub fn block_path(&self, block: BlockId, cell: Option<(SpaceId, usize)>) -> String {
         let chain = std::iter::successors(Some(block), |&inner| self.scopes[self.blocks[inner].scope].block);
-        let step = |block: &Block| self.step(&block.decl.name.text, block.axis, cell);
+        let step =
+            |block: &Block| self.step(&block.decl.name.text, block.decl.grid.subscripts.as_ref(), block.axis, cell);
         let mut steps: Vec<String> = chain.map(|block| step(&self.blocks[block])).collect();
         steps.reverse();
         steps.join(".")
@@ -44,7 +48,7 @@ impl Netlist {
 
     fn path_to_signal(&self, signal: SignalId, cell: Option<(SpaceId, usize)>) -> String {
         let signal = &self.signals[signal];
-        let last = self.step(&signal.name, signal.axis, cell);
+        let last = self.step(&signal.name, signal.subscripts(), signal.axis, cell);
         let before = match signal.owner {
             Owner::Scope(scope) => self.scope_path(scope, cell),
             Owner::Block(block) => Some(self.block_path(block, cell)),
@@ -52,10 +56,18 @@ impl Netlist {
         before.map_or_else(|| last.clone(), |before| format!("{before}.{last}"))
     }
 
-    fn step(&self, name: &str, axis: Option<AxisId>, cell: Option<(SpaceId, usize)>) -> String {
+    fn step(
+        &self,
+        name: &str,
+        subscripts: Option<&Arc<Subscripts>>,
+        axis: Option<AxisId>,
+        cell: Option<(SpaceId, usize)>,
+    ) -> String {
         match axis.zip(cell) {
             Some((axis, (space, cell))) => {
-                format!("{name}{}", self.spaces.shape(axis).subscript(self.spaces.coordinate(space, cell, axis)))
+                let cell = self.spaces.coordinate(space, cell, axis);
+                let by_index = || format!("{name}{}", self.spaces.shape(axis).subscript(cell));
+                subscripts.map_or_else(by_index, |subscripts| subscripts.label(name, cell, ", "))
             }
             None => name.into(),
         }

@@ -39,7 +39,7 @@ impl Runtime {
         let zero = add(NodeKind::Constant(0));
         let node = add(NodeKind::Wire(zero, None));
         self.netlist.order.extend([zero, node].map(Step::Node));
-        Probe { label: label.into(), node, ty, shape: None }
+        Probe { label: label.into(), node, ty, shape: None, subscripts: None }
     }
 
     /// The variables are in the order in which they were made. Nothing that depends on them may be observed.

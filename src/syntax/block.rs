@@ -32,10 +32,11 @@ impl Decoder<'_> {
         let (fields, is_machine) = (Fields::unchecked(&entries, span), &*block_type.key == "states");
         let pins =
             entries.iter().filter(|entry| !(BLOCK_KEYS.contains(&&*entry.0.key) || (is_machine && holds_ways(entry))));
+        let (name, grid) = self.shaped(name, fields);
         BlockDecl::Placed(Arc::new(PlacedDecl {
             name,
             block_type,
-            grid: self.grid(fields),
+            grid,
             enable: fields.get("en").map(|enable| self.wiring(enable)),
             retain: fields.get("retain").map(|retain| self.expr(retain)),
             pins: pins.map(|(pin, value)| (pin.clone(), self.pin(value))).collect(),

@@ -106,7 +106,7 @@ impl Case {
 #[derive(Debug)]
 pub enum Step {
     Field(Word),
-    /// One index, or a row and a column.
+    /// One index, a row and a column, or one for each range in a name.
     Index(Box<[TermId]>),
 }
 

@@ -149,6 +149,7 @@ impl Decoder<'_> {
 
     fn input(&mut self, name: Name, yaml: &Yaml) -> Arc<InputDecl> {
         let (fields, ty) = self.long_or_short(yaml, "an input", INPUT_KEYS);
+        let (name, grid) = self.shaped(name, fields);
         Arc::new(InputDecl {
             name,
             ty: ty.and_then(|ty| self.name(ty, "a type")),
@@ -157,7 +158,7 @@ impl Decoder<'_> {
             is_move: fields.get("move").and_then(|flag| self.boolean(flag)).unwrap_or(false),
             pulse: fields.get("pulse").map(|pulse| self.expr(pulse)),
             retain: fields.get("retain").map(|retain| self.expr(retain)),
-            grid: self.grid(fields),
+            grid,
             range: fields.get("range").and_then(|range| self.range(range)),
             at: self.address(fields),
             unit: self.prose(fields.get("unit")),
@@ -187,11 +188,12 @@ impl Decoder<'_> {
 
     pub(super) fn wire(&mut self, name: Name, yaml: &Yaml, keys: &[&str]) -> Arc<WireDecl> {
         let (fields, from) = self.long_or_short(yaml, "an output or a wire", keys);
+        let (name, grid) = self.shaped(name, fields);
         Arc::new(WireDecl {
             from: from.map_or_else(|| Self::invalid(&name.span), |from| self.wiring(from)),
             name,
             ty: fields.get("type").and_then(|ty| self.name(ty, "a type")),
-            grid: self.grid(fields),
+            grid,
             at: self.address(fields),
             unit: self.prose(fields.get("unit")),
             about: self.prose(fields.get("about")),
@@ -214,7 +216,7 @@ impl Decoder<'_> {
             }
             _ => OutsideDecl::Value(self.expr(yaml)),
         });
-        GridDecl { sizes, outside }
+        GridDecl { sizes, outside, subscripts: None }
     }
 }
 

@@ -11,6 +11,7 @@ mod machine;
 pub mod panel;
 mod param;
 mod parser;
+mod shaped;
 pub mod tests;
 mod text;
 mod tree;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Expr, MachineDecl, Name, Text, Yaml};
 use crate::diagnostic::{Source, Span};
-use crate::value::{Address, Shape};
+use crate::value::{Address, Shape, Subscripts};
 
 pub struct File {
     pub source: Arc<Source>,
@@ -98,6 +98,8 @@ pub struct GridDecl {
     /// Empty without `grid`; else the number of cells, or rows and columns.
     pub sizes: Vec<Arc<Expr>>,
     pub outside: Option<OutsideDecl>,
+    /// Set if the name has ranges in it, which give the size.
+    pub subscripts: Option<Arc<Subscripts>>,
 }
 
 #[derive(Debug)]

@@ -11,6 +11,7 @@ mod op;
 mod reduction;
 mod scalar;
 mod shape;
+mod subscripts;
 mod types;
 
 pub use address::{Address, AddressBook, ModbusTable};
@@ -23,6 +24,7 @@ pub use op::{Op, OpVisitor};
 pub use reduction::Reduction;
 pub use scalar::Value;
 pub use shape::Shape;
+pub use subscripts::{SplitPath, Subscripts};
 pub use types::Type;
 
 /// The form in which names are compared, since the language ignores letter case.

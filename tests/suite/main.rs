@@ -23,6 +23,7 @@ mod plcopen_samples;
 mod pty;
 mod retain;
 mod run;
+mod serve;
 mod support;
 mod tables;
 #[cfg(unix)]

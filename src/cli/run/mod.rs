@@ -9,6 +9,8 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
+use rustc_hash::FxHashSet;
+
 use super::diagram::{DiagramArgs, Loaded};
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, printable};
@@ -142,11 +144,13 @@ impl Args {
             return Ok(runtime.netlist().outputs());
         }
         let (mut probes, mut errors) = (Vec::<Probe>::new(), Diagnostics::default());
-        for text in &self.watch {
+        let parts = |text: &String| runtime.netlist().parts(text).unwrap_or_else(|| vec![text.clone()]);
+        let (texts, mut labels) = (self.watch.iter().flat_map(parts).collect::<Vec<_>>(), FxHashSet::default());
+        for text in &texts {
             match compile(runtime, Text::standalone("--watch", text), None) {
                 Ok(mut probe) => {
                     probe.label = probe.label.split_whitespace().collect::<Vec<_>>().join(" ");
-                    if probes.iter().all(|earlier| earlier.label != probe.label) {
+                    if labels.insert(probe.label.clone()) {
                         probes.push(probe);
                     }
                 }

@@ -3,7 +3,7 @@
 use super::check::{Checker, Outcome, varying};
 use super::grids::GridFunction;
 use super::resolve::Resolver;
-use super::{Access, Base, Constancy, Facts, Kind, Meaning};
+use super::{Access, Base, Constancy, Facts, Kind, Level, Meaning};
 use crate::diagnostic::Code;
 use crate::netlist::{Member, Outside};
 use crate::syntax::{Step, TermId, Word};
@@ -40,7 +40,7 @@ impl Checker<'_, '_> {
             let error = self.checked.error(term, Code::GridShape, "this is a grid of grids");
             return Err(Some(error.help("read it with an index, as in a[i].out")));
         }
-        access.levels.iter().try_for_each(|level| self.indices(term, level.shape, &level.indices, level.outside))?;
+        access.levels.iter().try_for_each(|level| self.indices(term, level))?;
         if let Some((name, GridFunction::Neighbours(stencil))) = self.grid_function_of(term) {
             let whole = Some(self.neighbours(term, &mut access, name, stencil)?);
             return self.finish(
@@ -61,15 +61,21 @@ impl Checker<'_, '_> {
         self.finish(term, Facts { whole, ..varying(kind, Meaning::Access(access)) }, constancy)
     }
 
-    fn indices(&self, term: TermId, shape: Shape, indices: &[TermId], outside: Outside) -> Outcome<()> {
+    fn indices(&self, term: TermId, level: &Level) -> Outcome<()> {
+        let &Level { shape, ref indices, outside, .. } = level;
         let checked = &self.checked;
         if let Some(&index) = indices.iter().find(|&&index| !checked.facts[index].kind.alone().is_integer()) {
             let message = format!("an index is an integer, not {}", checked.facts[index].kind);
             return Err(Some(checked.error(index, Code::TypeMismatch, message).help("convert it with TO_DINT(...)")));
         }
         let Some(fixed) = checked.fixed_indices(indices).filter(|fixed| !fixed.is_empty()) else { return Ok(()) };
-        if shape.locate(&fixed, false).is_some() {
+        if level.locate(&fixed).is_some() {
             return Ok(());
+        }
+        if let Some(subscripts) = &level.subscripts {
+            let bounds: Vec<String> = subscripts.0.iter().map(|it| format!("{}..{}", it.low, it.high)).collect();
+            let message = format!("{fixed:?} is outside the bounds [{}]", bounds.join(", "));
+            return Err(Some(checked.error(term, Code::OffGrid, message)));
         }
         let mut error = checked.error(term, Code::OffGrid, format!("{fixed:?} is off this grid of {shape}"));
         if outside == Outside::Wrap {

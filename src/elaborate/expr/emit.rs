@@ -190,6 +190,10 @@ impl Emitter<'_, '_> {
                     emit_forms::neighbour_indices(self.netlist, stencil, self.checked.site.grid, open)
                 }
                 ([], _) => vec![self.position(Coordinate::Index, open)],
+                (indices, _) if let Some(subscripts) = &level.subscripts => {
+                    let indices: Vec<NodeId> = indices.iter().filter_map(|&index| self.nodes[index]).collect();
+                    vec![super::subscripts::cell_named(self.netlist, subscripts, &indices)]
+                }
                 _ => self.indices(level),
             };
             node = self.netlist.add_read(Read { source: node, axis, indices, outside: level.outside });

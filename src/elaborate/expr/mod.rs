@@ -23,6 +23,7 @@ mod plan;
 mod resolve;
 mod signature;
 mod slips;
+mod subscripts;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -35,11 +36,12 @@ pub use kind::Kind;
 pub use lookup::{find_function, find_type, unknown_type};
 pub use lower::Primitives;
 pub use signature::signature;
+pub use subscripts::fields;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{AxisId, Coordinate, NodeId, Outside, Probe, ScopeId, SignalId};
 use crate::syntax::{Expr, TermId};
-use crate::value::{Constant, EnumType, Function, Shape, Type};
+use crate::value::{Constant, EnumType, Function, Shape, Subscripts, Type};
 
 /// Where an expression stands, which decides what it may read.
 #[derive(Clone, Copy)]
@@ -154,9 +156,21 @@ pub struct Level {
     pub shape: Shape,
     /// Empty for the whole grid.
     pub indices: Vec<TermId>,
+    /// Set if the grid's name has ranges; the indices are then one for each.
+    pub subscripts: Option<Arc<Subscripts>>,
     pub outside: Outside,
     /// Set if the cell's neighbours are read, and not the whole grid.
     stencil: Option<grids::Stencil>,
+}
+
+impl Level {
+    /// The cell that constant indices name.
+    fn locate(&self, indices: &[i128]) -> Option<usize> {
+        match &self.subscripts {
+            Some(subscripts) => subscripts.locate(indices.iter().copied()),
+            None => self.shape.locate(indices, false),
+        }
+    }
 }
 
 impl Checked<'_> {
@@ -182,7 +196,7 @@ impl Checked<'_> {
         };
         let place = |cell| {
             let fixed: Vec<i128> = indices.iter().map(|index| index.cell(cell).as_integer()).collect::<Option<_>>()?;
-            level.shape.locate(&fixed, false)
+            level.locate(&fixed)
         };
         (0..count).map(place).collect()
     }

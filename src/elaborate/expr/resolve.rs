@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::check::Outcome;
+use super::subscripts::{Head, fields};
 use super::{Access, Base, Checked, Kind, Level, Mode, does_not_fit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::{
     AxisId, BlockId, BlockKind, Border, Coordinate, Member, Netlist, Outside, ParamTable, Scope, SignalId,
 };
-use crate::syntax::{Step, TermId, Word};
+use crate::syntax::{Step, TermId, TermKind, Word};
 use crate::value::{Constant, Scalar, Shape, Type, Value, fold_case};
 
 pub struct Resolver<'r, 'a> {
@@ -33,14 +34,24 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     pub fn path(mut self, name: &Word, steps: &[Step], reads_neighbours: bool) -> Outcome<(Access, Kind)> {
-        let mut place = self.start(name)?;
+        let head = Head::new(Some(&self.netlist.scopes[self.checked.site.scope].definition), name, steps);
+        let (mut place, mut rest) = self.follow(name, head, |resolver, name| resolver.start(name))?;
         let mut last = name;
-        for (number, step) in steps.iter().enumerate() {
+        while let Some((step, after)) = rest.split_first() {
+            rest = after;
             place = match (step, place) {
                 (Step::Index(indices), place) => self.index(place, last, indices)?,
                 (Step::Field(field), Place::Block(block)) => {
-                    last = field;
-                    self.field(block, field, steps[number + 1..].iter().any(|step| matches!(step, Step::Field(_))))?
+                    let inside = match self.netlist.blocks[block].kind {
+                        BlockKind::Macro(scope) => Some(&*self.netlist.scopes[scope].definition),
+                        _ => None,
+                    };
+                    let head = Head::new(inside, field, after);
+                    let goes_on = fields(head.rest).next().is_some();
+                    let (place, after) =
+                        self.follow(field, head, |resolver, name| resolver.field(block, name, goes_on))?;
+                    (last, rest) = (field, after);
+                    place
                 }
                 (Step::Field(field), Place::Table(table)) => {
                     last = field;
@@ -63,6 +74,44 @@ impl<'r, 'a> Resolver<'r, 'a> {
             self.fit_borders(ty, reads_neighbours)?;
         }
         Ok((Access { base, levels: self.levels }, kind))
+    }
+
+    /// Finds a name, and gives it the indices that its ranges take. Also gives the steps that are left.
+    fn follow<'s>(
+        &mut self,
+        first: &Word,
+        mut head: Head<'s>,
+        find: impl FnOnce(&mut Self, &Word) -> Outcome<Place>,
+    ) -> Outcome<(Place, &'s [Step])> {
+        let (joined, spelt, levels) = (head.joined.take(), self.checked.spellings.len(), self.levels.len());
+        let name = joined.as_ref().unwrap_or(first);
+        let place = find(self, name)?;
+        if joined.is_some()
+            && let Some((_, declared)) = self.checked.spellings.split_off(spelt).pop()
+        {
+            let words = [first].into_iter().chain(fields(head.steps)).zip(declared.split('.'));
+            self.checked.spellings.extend(words.map(|(word, declared)| (word.range.clone(), declared.into())));
+        }
+        let subscripts = match place {
+            Place::Block(block) => self.netlist.blocks[block].decl.grid.subscripts.as_ref(),
+            Place::End(Base::Signal(signal)) => self.netlist.signals[signal].subscripts(),
+            _ => None,
+        };
+        let indices = head.take_indices(subscripts.is_some());
+        let is_star = |&(_, index): &(usize, TermId)| matches!(self.checked.expr.terms[index].kind, TermKind::Star);
+        let fits = subscripts.is_some_and(|it| it.fit(indices.iter().map(|&(position, _)| position)));
+        if !indices.is_empty() && (!fits || indices.iter().any(is_star)) {
+            let declared = subscripts.map_or(name.key.to_string(), |subscripts| subscripts.declaration(&name.key));
+            let error = self.error(name, Code::GridShape, format!("these indices do not fit `{declared}`"));
+            return Err(Some(error.help("give an index for each of its ranges, or none for the whole grid")));
+        }
+        if let Some(subscripts) = subscripts {
+            // It has no level if its size was refused.
+            let level = self.levels.get_mut(levels).ok_or(None)?;
+            (level.subscripts, level.indices) =
+                (Some(Arc::clone(subscripts)), indices.into_iter().map(|(_, it)| it).collect());
+        }
+        Ok((place, head.rest))
     }
 
     fn written(&self, word: &Word) -> &'a str {
@@ -152,7 +201,14 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     fn enter(&mut self, shape: Option<Shape>, axis: Option<AxisId>, border: Option<&'r Border>) {
         if let Some(shape) = shape {
-            self.levels.push(Level { axis, shape, indices: Vec::new(), outside: Outside::Value(0), stencil: None });
+            self.levels.push(Level {
+                axis,
+                shape,
+                indices: Vec::new(),
+                subscripts: None,
+                outside: Outside::Value(0),
+                stencil: None,
+            });
             self.borders.push((border, None));
         }
     }
@@ -238,8 +294,13 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let indexed = !self.levels.is_empty();
         let unknown = matches!(&place, Place::End(base) if self.kind(base) == Kind::Unknown);
         match self.levels.last_mut() {
-            Some(level) if level.indices.is_empty() => level.indices = indices.to_vec(),
+            Some(level) if level.indices.is_empty() && level.subscripts.is_none() && indices.len() <= 2 => {
+                level.indices = indices.to_vec()
+            }
             _ if unknown => return Err(None),
+            _ if indices.len() > 2 => {
+                return Err(Some(self.error(name, Code::GridShape, "a grid has one or two dimensions".into())));
+            }
             _ => {
                 let error = self.error(
                     name,

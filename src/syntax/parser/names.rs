@@ -76,6 +76,9 @@ impl Parser<'_> {
         if self.take(",") {
             indices.push(self.index(!matches!(self.terms[indices[0]].kind, TermKind::Star))?);
         }
+        while self.take(",") {
+            indices.push(self.index(false)?);
+        }
         self.require("]")?;
         Ok(indices.into())
     }

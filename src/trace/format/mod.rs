@@ -137,7 +137,10 @@ fn by_probe<'a>(probes: &'a [Probe], mut sample: &'a [Bits]) -> impl Iterator<It
 }
 
 /// `motor`, or for a cell of a grid `board[3]` or `(board + 1)[3]`.
-fn cell_label(Probe { label, shape, .. }: &Probe, cell: usize) -> String {
+fn cell_label(Probe { label, shape, subscripts, .. }: &Probe, cell: usize) -> String {
+    if let Some(subscripts) = subscripts {
+        return subscripts.label(label, cell, ",");
+    }
     let is_names = |text: &str| text.chars().all(|c| c == '.' || unicode_ident::is_xid_continue(c));
     let is_path = || label.split(['[', ']']).step_by(2).all(is_names);
     match shape {

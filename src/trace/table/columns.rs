@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::{OutputColumns, TableOptions, units};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, did_you_mean};
 use crate::netlist::{InputId, Netlist, NodeId, Probe};
-use crate::value::{Type, fold_case};
+use crate::value::{SplitPath, Type, fold_case};
 
 /// More errors than this in a header are likely to be one mistake.
 const MAX_ERRORS: usize = 10;
@@ -218,13 +218,23 @@ fn is_stamp_name(name: &str) -> bool {
 
 /// The folded name, without any index.
 fn key_of(text: &str) -> String {
-    fold_case(text.split('[').next().unwrap_or(text).trim_end())
+    SplitPath::key(text)
 }
 
 /// The cell that `layout[3]` or `layout[0, 3]` names.
 fn cell_of(text: &str, probe: &Probe) -> Result<usize, Diagnostic> {
     let name = &probe.label;
     let error = |message: String| Diagnostic::new(Code::TableHeader, message);
+    if let Some(subscripts) = &probe.subscripts {
+        let indices = SplitPath::new(text).and_then(|split| split.indices());
+        let indices = indices.filter(|indices| subscripts.fit(indices.iter().map(|&(position, _)| position)));
+        return indices.and_then(|indices| subscripts.locate(indices.into_iter().map(|(_, index)| index))).ok_or_else(
+            || {
+                error(format!("`{}` is not a cell of `{}`", brief(text), subscripts.declaration(name)))
+                    .help(format!("give each cell a column, from `{}` on", probe.cell_path(0)))
+            },
+        );
+    }
     match (probe.shape, text.split_once('[')) {
         (None, None) => Ok(0),
         (None, Some(_)) => Err(error(format!("`{name}` is not a grid")).help(format!("name the column `{name}`"))),
