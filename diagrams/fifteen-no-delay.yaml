@@ -57,8 +57,29 @@ tests:
     fails: no tile is lost
     steps:
       - wait: NOT busy
-      - {set: {layout: [[1, 2, 3], [4, 0, 5], [7, 8, 6]], load: TRUE}, run: 2}
+      - &centred {set: {layout: [[1, 2, 3], [4, 0, 5], [7, 8, 6]], load: TRUE}, run: 2}
       - {set: {click: 5}, run: 3}
+  so does a click below the gap:
+    params: {size: 3}
+    fails: no tile is lost
+    steps:
+      - wait: NOT busy
+      - *centred
+      - {set: {click: 7}, run: 3}
+  so does a click above the gap:
+    params: {size: 3}
+    fails: no tile is lost
+    steps:
+      - wait: NOT busy
+      - *centred
+      - {set: {click: 1}, run: 3}
+  so does a click left of the gap:
+    params: {size: 3}
+    fails: no tile is lost
+    steps:
+      - wait: NOT busy
+      - *centred
+      - {set: {click: 3}, run: 3}
   random search finds the lost tile:
     fails: no tile is lost
     explore: {runs: 10, scans: 200}
