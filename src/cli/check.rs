@@ -40,6 +40,9 @@ fn examine(diagram: &Path, build: &BuildArgs) -> Diagnostics {
         Ok(found) => found,
         Err(errors) => return errors,
     };
+    if let Some(dialect) = document.dialect() {
+        console::report(format_args!("{} is in the dialect {dialect}", printable(&diagram.to_string_lossy())));
+    }
     let tests = document.file().tests.clone();
     match build.build(document, block, 0, EngineKind::Reference) {
         Ok(mut loaded) => {

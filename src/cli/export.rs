@@ -14,14 +14,12 @@ use crate::trace::{refuse_overwriting, write_file};
 /// Write a diagram as IEC 61131-3 Structured Text, for a PLC
 #[derive(clap::Args)]
 #[command(mut_arg("set", |arg| arg.help("Give a param, or an input to start with, this value (repeatable)")))]
+#[command(mut_arg("dialect", |arg| arg.help("The toolchain to write for [default: openplc]")))]
 pub struct Args {
     /// A YAML file, a PLC project, or the name of a bundled diagram
     diagram: PathBuf,
     #[command(flatten)]
     build: BuildArgs,
-    /// The toolchain to write for [default: openplc]
-    #[arg(long, value_parser = Dialect::ALL.map(Dialect::name))]
-    dialect: Option<String>,
     /// The value of SEED
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -41,9 +39,9 @@ enum Format {
     Plcopen,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
     // Here the option names the target, so a project's own dialect is detected.
-    let dialect = args.dialect.as_deref().and_then(Dialect::named).unwrap_or(Dialect::Openplc);
+    let dialect = args.build.xml.dialect.take().unwrap_or(Dialect::Openplc);
     let loaded = args.build.load(&args.diagram, args.seed, EngineKind::Reference)?;
     if let Some(output) = &args.output {
         refuse_overwriting(output, &loaded.document.paths)?;

@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{Status, console};
 use crate::diagnostic::Result;
 use crate::elaborate::Options;
-use crate::iec::ImportOptions;
-use crate::iec::model::Order;
+use crate::iec::model::{Dialect, Order};
+use crate::iec::{ImportOptions, OutOfBounds};
 use crate::load::{Document, text};
 use crate::readers;
 use crate::trace::{refuse_overwriting, write_file};
@@ -33,17 +33,32 @@ pub struct XmlArgs {
     #[arg(long, value_name = "NAME")]
     pou: Option<String>,
     /// The order in which drawn bodies in PLCopen XML run [default: their editor's]
-    #[arg(long, value_parser = PossibleValuesParser::new(["position", "document"]).map(order_named))]
+    #[arg(long, value_parser = one_of(Order::ALL, Order::name))]
     order: Option<Order>,
+    /// The toolchain whose results a PLC project is to give [default: the one that saved it]
+    #[arg(long, value_parser = one_of(Dialect::ALL, Dialect::name))]
+    pub dialect: Option<Dialect>,
+    /// The passes that a PLC program's loop gets at least, if its bounds are not constant [default: 64]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    loop_limit: Option<u32>,
+    /// What an index outside its array does in a PLC program [default: stop]
+    #[arg(long, value_parser = one_of(OutOfBounds::ALL, OutOfBounds::name))]
+    bounds: Option<OutOfBounds>,
 }
 
-fn order_named(name: String) -> Order {
-    if name == "position" { Order::Position } else { Order::Document }
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.map(name))
+        .try_map(move |given| all.into_iter().find(|&one| name(one) == given).ok_or("no such value"))
 }
 
 impl XmlArgs {
     pub fn options(&self) -> ImportOptions {
-        ImportOptions { pou: self.pou.clone(), order: self.order }
+        let XmlArgs { order, dialect, bounds, .. } = *self;
+        let loop_limit = self.loop_limit.map(|limit| limit as usize);
+        ImportOptions { pou: self.pou.clone(), order, dialect, loop_limit, bounds }
     }
 }
 

@@ -72,9 +72,9 @@ impl Debugger {
         let mut words = vec!["scanloop run".into(), quoted(&self.subject.name.to_string_lossy())];
         words.push(format!("--seed {}", self.runtime().seed()));
         words.extend(self.subject.options.block.iter().map(|block| format!("--block {}", quoted(&block.text))));
-        let ImportOptions { pou, order } = &self.subject.document.import;
-        words.extend(pou.iter().map(|pou| format!("--pou {}", quoted(pou))));
-        words.extend(order.map(|order| format!("--order {order:?}").to_lowercase()));
+        words.extend(
+            self.subject.document.import.given().iter().map(|(option, value)| format!("{option} {}", quoted(value))),
+        );
         words.extend(self.params().map(|(name, value)| format!("--set {}", quoted(&format!("{name}={value}")))));
         words.join(" ")
     }
@@ -137,7 +137,7 @@ impl Debugger {
             let message = format!("{} is there already, and is not a saved test", path.display());
             return Err(usage(message).help("choose another name").into());
         }
-        if !matches!(self.subject.document.import, ImportOptions { pou: None, order: None }) {
+        if self.subject.document.import != ImportOptions::default() {
             let help = "`scanloop import` makes a diagram that it can use";
             return Err(usage("a test cannot give --pou or --order").help(help).into());
         }

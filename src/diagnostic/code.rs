@@ -106,8 +106,9 @@ codes! {
     Unsupported "E503" "A POU needs something that a diagram cannot hold.";
     BadProgram "E504" "A POU's text or wiring is not well formed.";
     WrongWire "E505" "A pin or variable of a POU is given a value of the wrong type.";
-    OrderMatters "W501" "A POU's results can depend on whether it runs by position or in document order.";
+    OrderMatters "W501" "A POU's results can depend on the order in which its drawn elements run.";
     LeftOut "W502" "Part of a project is left out, or runs otherwise than on its PLC.";
+    DialectMatters "W503" "A POU's results can depend on its dialect, which the project does not settle.";
 
     // Export.
     NotExported "W701" "An exported program cannot hold a duration or an initial value of its diagram.";

@@ -1,6 +1,6 @@
 //! Which POU to import, and how often it runs.
 
-use super::model::{Place, PouKind, ProgramInstance};
+use super::model::{Owner, Place, PouKind, ProgramInstance};
 use super::report::listing;
 use super::symbols::{PouId, Symbols};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
@@ -8,6 +8,10 @@ use crate::value::literal;
 
 pub struct Choice {
     pub pou: PouId,
+    /// The name of the instance of it that runs.
+    pub instance: String,
+    /// Those whose globals it sees, nearest first.
+    pub owners: Vec<Owner>,
     /// In nanoseconds, if a task gives one.
     pub cycle: Option<i64>,
     /// What the user should know of the choice.
@@ -30,18 +34,32 @@ pub fn choose(symbols: &Symbols, wanted: Option<&str>) -> Result<Choice, Diagnos
     let others: Vec<_> = running.iter().filter(|(_, other)| *other != pou).collect();
     if let (None, Some((first, _))) = (wanted, others.first()) {
         let names: Vec<&str> = others.iter().map(|(_, other)| &*symbols.pous[*other].name).collect();
-        let message = format!("the project's other programs are left out: {}; `--pou` picks one", listing(&names, 8));
+        let message = format!(
+            "the project's other programs are left out: {}; `--pou` picks one, and `--all-programs` runs them all",
+            listing(&names, 8)
+        );
         warnings.push((first.place, message));
     }
-    let own_task = running.iter().filter(|(_, other)| *other == pou).find_map(|(instance, _)| instance.task);
-    let own_task = own_task.map(|task| &project.tasks[task]);
-    let cycle = own_task.into_iter().chain(&project.tasks).find_map(|task| task.interval);
-    if let Some(task) = own_task.filter(|task| task.interval.is_none()) {
-        let every = cycle.map_or("10ms".into(), literal::format_time);
-        warnings
-            .push((task.place, format!("the task `{}` has no fixed interval; here it runs every {every}", task.name)));
+    let mut own = running.iter().filter(|(_, other)| *other == pou).map(|&(instance, _)| instance);
+    let (name, first) = (&symbols.pous[pou].name, own.next());
+    for again in own {
+        let message =
+            format!("`{}` is a further instance of `{name}`, and is left out; `--all-programs` runs it", again.name);
+        warnings.push((again.place, message));
     }
-    Ok(Choice { pou, cycle, warnings })
+    let own_task = first.and_then(|instance| instance.task).map(|task| &project.tasks[task]);
+    let cycle = own_task.into_iter().chain(&project.tasks).find_map(|task| task.interval);
+    if let Some(task) = own_task.filter(|task| task.interval.is_none() || task.single.is_some()) {
+        let every = cycle.map_or("10ms".into(), literal::format_time);
+        let fault = task
+            .single
+            .as_ref()
+            .map_or("has no fixed interval".into(), |event| format!("waits for `{event}` (its `single`)"));
+        warnings.push((task.place, format!("the task `{}` {fault}; here it runs every {every}", task.name)));
+    }
+    let resource = first.map(|instance| Owner::Resource(instance.resource.clone()));
+    let owners = [Owner::Program(name.clone())].into_iter().chain(resource).chain([Owner::Project]).collect();
+    Ok(Choice { pou, instance: first.map_or(name, |instance| &instance.name).clone(), owners, cycle, warnings })
 }
 
 fn own_pou(symbols: &Symbols, name: &str) -> Option<PouId> {
@@ -50,8 +68,12 @@ fn own_pou(symbols: &Symbols, name: &str) -> Option<PouId> {
 
 fn only_candidate(symbols: &Symbols) -> Option<PouId> {
     let programs: Vec<_> = symbols.own_pous().filter(|(_, pou)| pou.is(PouKind::Program)).collect();
+    let usual = programs
+        .iter()
+        .find(|(_, pou)| ["MAIN", "PLC_PRG"].iter().any(|name| name.eq_ignore_ascii_case(&pou.name)))
+        .map(|&(id, _)| id);
     let candidates = if programs.is_empty() { symbols.own_pous().collect() } else { programs };
-    if let [(only, _)] = candidates[..] { Some(only) } else { None }
+    if let [(only, _)] = candidates[..] { Some(only) } else { usual }
 }
 
 fn no_choice(symbols: &Symbols, wanted: Option<&str>) -> Diagnostic {

@@ -1,5 +1,7 @@
 //! A body as statements, whichever language it was written in.
 
+use std::fmt;
+
 use super::model::Place;
 use crate::value::{Function, Op, Scalar, Value};
 
@@ -28,23 +30,90 @@ pub enum Statement {
     },
     /// Runs the first arm whose condition holds. An `ELSE` has the condition TRUE.
     If(Vec<(TermId, Vec<Statement>)>),
+    Loop(Loop),
     Evaluate(TermId),
+    Jump(Jump, Place),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Jump {
     Return,
+    Exit,
+    Continue,
+}
+
+pub struct Loop {
+    pub kind: LoopKind,
+    /// Another pass follows while this holds.
+    pub condition: TermId,
+    pub body: Vec<Statement>,
+    pub place: Place,
+}
+
+pub enum LoopKind {
+    /// Its counter has been given its first value, and `next` is the value after each pass.
+    For {
+        counter: TermId,
+        to: TermId,
+        by: TermId,
+        next: TermId,
+    },
+    While,
+    Repeat,
+}
+
+/// A name or an address, and the members and subscripts that follow it.
+#[derive(Clone)]
+pub struct Path(pub Vec<Step>);
+
+#[derive(Clone)]
+pub enum Step {
+    Name(String),
+    Subscripts(Vec<TermId>),
+}
+
+impl Step {
+    pub fn name(&self) -> Option<&str> {
+        if let Step::Name(name) = self { Some(name) } else { None }
+    }
+}
+
+impl Path {
+    pub fn of(name: &str) -> Path {
+        Path(vec![Step::Name(name.into())])
+    }
+}
+
+/// Its names, joined by dots.
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.iter().filter_map(Step::name).collect::<Vec<_>>().join("."))
+    }
 }
 
 pub enum Term {
     /// Stands for something that has been reported.
     Invalid,
     Literal(Scalar),
+    /// An LTIME, in nanoseconds.
+    LongTime(i64),
+    Text(String),
+    /// What a pin that is not wired takes.
+    Zero,
+    /// An array's initial value: each item with how often it repeats. One with no value leaves its cells alone.
+    List(Vec<(Option<TermId>, Option<TermId>)>),
+    /// The initial values of members.
+    Record(Vec<(String, TermId)>),
     /// `INT#5`.
     Typed(String, TermId),
     /// `Phase#idle`.
     EnumValue(String, String),
-    /// A name or an address, and the members that follow it.
-    Path(Vec<String>),
+    Path(Path),
     Bit(TermId, u32),
     Wire(WireId),
     Operator(Function, Vec<TermId>),
+    /// `AND_THEN` or `OR_ELSE`, whose right side is worked out only if the left does not decide.
+    ShortCircuit(Op, TermId, TermId),
     Call(Call),
     /// TRUE when the term becomes this.
     Edge(bool, TermId),
@@ -53,9 +122,9 @@ pub enum Term {
 }
 
 pub struct Call {
-    pub callee: Vec<String>,
-    /// Whether the callee is known to be an instance, and not a function.
-    pub is_instance: bool,
+    pub callee: Path,
+    /// The type that is drawn on its box, if it is known to be an instance.
+    pub box_type: Option<String>,
     /// How messages refer to it.
     pub label: String,
     pub inputs: Vec<Argument>,
@@ -77,6 +146,7 @@ impl Term {
             Term::Typed(_, inner) | Term::Bit(inner, _) | Term::Edge(_, inner) | Term::Boolean(inner, _) => {
                 vec![*inner]
             }
+            Term::ShortCircuit(_, left, _) => vec![*left],
             Term::Operator(_, operands) => operands.clone(),
             Term::Call(call) => call.inputs.iter().map(|argument| argument.value).collect(),
             _ => Vec::new(),
@@ -90,6 +160,10 @@ impl Code {
         self.terms.len() - 1
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.statements.iter().all(|statement| matches!(statement, Statement::Comment(_)))
+    }
+
     pub fn place(&self, term: TermId) -> Place {
         self.terms[term].1
     }
@@ -100,6 +174,19 @@ impl Code {
 
     pub fn operator(&mut self, op: Op, operands: &[TermId], place: Place) -> TermId {
         self.add(Term::Operator(Function::Op(op), operands.to_vec()), place)
+    }
+
+    /// The term and those within it, but for subscripts.
+    pub fn parts(&self, root: TermId) -> impl Iterator<Item = &Term> {
+        let mut waiting = vec![root];
+        std::iter::from_fn(move || {
+            let term = &self.terms[waiting.pop()?].0;
+            waiting.extend(term.operands());
+            if let Term::ShortCircuit(_, _, right) = term {
+                waiting.push(*right);
+            }
+            Some(term)
+        })
     }
 
     pub fn wire(&mut self, name: &str, place: Place) -> TermId {

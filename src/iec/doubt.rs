@@ -1,38 +1,68 @@
 //! Warns where a guess about the toolchain can change a result, by compiling with the other guesses too.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
-use super::execute;
-use super::flow::{Flow, Program};
-use super::model::Order;
+use super::execute::{self, Job};
+use super::flow::Program;
+use super::model::{Dialect, Order};
 use super::report::{Report, listing};
-use super::symbols::Symbols;
+use super::symbols::{PouId, Symbols};
 use crate::diagnostic::Code;
 
-pub fn of_order(symbols: &Symbols, program: &Program, used: Order, report: &mut Report) {
-    if !program.depends_on_order {
+pub fn of_order(job: Job, program: &Program, report: &mut Report) {
+    if job.options.order.is_some() || job.symbols.dialect == Dialect::Codesys || !program.depends_on_order {
         return;
     }
-    let (how, other) = match used {
-        Order::Document => ("in document order", Order::Position),
-        _ => ("by position", Order::Document),
-    };
-    let rival = execute::run(symbols, program.top, other, &mut report.draft(""));
-    for (&pou, unit) in &program.units {
-        let differing = rival.units.get(&pou).map(|other| differences(&unit.flow, &other.flow)).unwrap_or_default();
-        if !differing.is_empty() {
-            let message =
-                format!("the order of execution can change {}; the body runs {how} here", listing(&differing, 4));
-            let help = format!("editors differ in this: `--order {}` chooses the other order", other.name());
-            let mut about_it = report.draft(&symbols.pous[pou].name);
-            about_it.add_with_help(Code::OrderMatters, symbols.pous[pou].place, message, Some(help));
-            report.absorb(about_it);
+    let how = ["by position", "in document order", "in interleaved order"][job.order as usize];
+    let mut warned = BTreeSet::new();
+    for order in Order::ALL.into_iter().filter(|&order| order != job.order) {
+        for (pou, names) in differences(Job { order, ..job }, program, report) {
+            if warned.insert(pou) {
+                let message = format!("the order of execution can change {names}; the body runs {how} here");
+                let help = format!("editors differ in this: `--order {}` chooses another order", order.name());
+                warn(job, pou, Code::OrderMatters, [message, help], report);
+            }
         }
     }
 }
 
-/// The names of the results that the other flow does not agree on.
-fn differences<'f>(flow: &'f Flow, other: &Flow) -> Vec<&'f str> {
-    let agreed: FxHashSet<(&str, u64)> = other.results().collect();
-    flow.results().filter(|result| !agreed.contains(result)).map(|(name, _)| name).collect()
+pub fn of_dialect(job: Job, program: &Program, report: &mut Report) {
+    let (project, used) = (job.symbols.project, job.symbols.dialect);
+    for &rival in project.detected.rivals.iter().filter(|_| job.options.dialect.is_none()) {
+        let symbols = &Symbols::new(project, rival, job.symbols.enums.strings.values().to_vec());
+        if let Some((pou, names)) = differences(Job { symbols, ..job }, program, report).pop() {
+            let message = format!(
+                "the dialect can change {names}; the project does not say which it is, and runs as {used} here"
+            );
+            let help = format!("`--dialect {rival}` chooses another, and `--dialect {used}` ends this warning");
+            return warn(job, pou, Code::DialectMatters, [message, help], report);
+        }
+    }
+}
+
+fn warn(job: Job, pou: PouId, code: Code, [message, help]: [String; 2], report: &mut Report) {
+    let mut about_it = report.draft(&job.symbols.pous[pou].name);
+    about_it.add_with_help(code, job.symbols.pous[pou].place, message, Some(help));
+    report.absorb(about_it);
+}
+
+/// Each POU with the results on which another job does not agree. One that fails is not the right guess.
+fn differences(other: Job, program: &Program, report: &Report) -> Vec<(PouId, String)> {
+    let mut faults = report.draft("");
+    let rival = execute::run(other, &mut faults);
+    let mut found = Vec::new();
+    for (&pou, unit) in program.units.iter().filter(|(pou, _)| other.symbols.pous[**pou].pou().is_some()) {
+        let Some(twin) = rival.units.get(&pou).filter(|_| faults.errors.is_empty() && !unit.flow.is_abandoned) else {
+            continue;
+        };
+        let agreed: FxHashSet<(&str, u64)> = twin.flow.results().collect();
+        let names: Vec<&str> =
+            unit.flow.results().filter(|result| !agreed.contains(result)).map(|(name, _)| name).collect();
+        if !names.is_empty() {
+            found.push((pou, listing(&names, 4)));
+        }
+    }
+    found
 }

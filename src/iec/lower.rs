@@ -5,6 +5,7 @@ use super::model::{Body, Order, Passage, Place};
 use super::report::Report;
 use super::symbols::{Definer, PouId, Symbols};
 use super::{network, st};
+use crate::diagnostic::Code as ErrorCode;
 
 pub fn lower(symbols: &Symbols, id: PouId, order: Order, report: &mut Report) -> Code {
     let (mut code, dialect) = (Code::default(), symbols.dialect);
@@ -14,10 +15,11 @@ pub fn lower(symbols: &Symbols, id: PouId, order: Order, report: &mut Report) ->
             code.statements = st::statements(&Passage::at(text, Place::default()), dialect, &mut code, report);
             return code;
         }
-        Definer::Structure | Definer::Globals => return code,
+        Definer::Structure | Definer::Globals(_) => return code,
     };
-    if let Some((_, place)) = pou.extends {
-        report.needs(place, "inheritance (`EXTENDS`)");
+    let declared = &symbols.pous[id];
+    for (_, twice) in declared.variables.iter().enumerate().filter(|&(variable, _)| declared.is_repeated(variable)) {
+        report.add(ErrorCode::DuplicateName, twice.place, format!("`{}` is declared twice", twice.name));
     }
     for body in &pou.bodies {
         let statements = match body {

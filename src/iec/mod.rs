@@ -9,46 +9,46 @@ mod code;
 mod doubt;
 mod execute;
 mod flow;
+mod labels;
 mod lower;
 pub mod model;
 mod names;
 mod network;
+mod options;
 mod report;
 mod st;
 mod symbols;
 mod write;
 
 use crate::diagnostic::{Code, Diagnostics, Result};
-use model::{Dialect, Order, Project};
+use execute::Job;
+use model::Project;
+pub use options::{ImportOptions, OutOfBounds};
 use report::Report;
+pub use st::tokens;
 use symbols::Symbols;
-
-#[derive(Clone, Debug, Default)]
-pub struct ImportOptions {
-    /// By default, the program of the first task.
-    pub pou: Option<String>,
-    /// By default, that of the editor which saved the file.
-    pub order: Option<Order>,
-}
+pub use write::imported_dialect;
 
 pub struct Imported {
     pub yaml: String,
-    pub dialect: Dialect,
+
     pub warnings: Diagnostics,
 }
 
 pub fn compile(project: &Project, options: &ImportOptions) -> Result<Imported> {
-    let (dialect, order) = (project.detected.dialect, options.order.unwrap_or(project.detected.order));
-    let symbols = Symbols::new(project, dialect);
+    let (dialect, order) = options.toolchain(&project.detected);
+    let symbols = Symbols::new(project, dialect, labels::literals(project, dialect));
     let choice = choice::choose(&symbols, options.pou.as_deref())?;
     let mut report = Report::new(&project.sources, &symbols.pous[choice.pou].name);
     for (place, message) in &choice.warnings {
         report.add(Code::LeftOut, *place, message);
     }
-    let program = execute::run(&symbols, choice.pou, order, &mut report);
-    if options.order.is_none() && report.errors.is_empty() {
-        doubt::of_order(&symbols, &program, order, &mut report);
+    let job = Job { symbols: &symbols, choice: &choice, options, order };
+    let program = execute::run(job, &mut report);
+    if report.errors.is_empty() {
+        doubt::of_order(job, &program, &mut report);
+        doubt::of_dialect(job, &program, &mut report);
     }
     let warnings = report.finish()?;
-    Ok(Imported { yaml: write::file(&symbols, &choice, &program, &warnings), dialect, warnings })
+    Ok(Imported { yaml: write::file(&symbols, &choice, &program, &warnings), warnings })
 }

@@ -12,6 +12,12 @@ pub struct Names {
     names_types: bool,
 }
 
+/// As near to it as a name can be.
+pub fn valid(wanted: &str) -> String {
+    let name: String = wanted.chars().map(|c| if unicode_ident::is_xid_continue(c) { c } else { '_' }).collect();
+    if is_word(&name) { name } else { format!("_{name}") }
+}
+
 impl Names {
     pub fn of_values() -> Names {
         let mut names = Names::default();
@@ -22,7 +28,7 @@ impl Names {
     /// For macros and enums, which must not hide what the diagram is written in.
     pub fn of_types() -> Names {
         let mut names = Names { names_types: true, ..Names::of_values() };
-        names.reserve(&["DELAY", "R_TRIG", "F_TRIG"]);
+        names.reserve(&["DELAY", "R_TRIG", "F_TRIG", "STRING"]);
         names
     }
 
@@ -37,11 +43,7 @@ impl Names {
 
     /// The name itself if it is free; else it with `_` if it is reserved, or with a number.
     pub fn claim(&mut self, wanted: &str) -> String {
-        let mut base: String =
-            wanted.chars().map(|c| if unicode_ident::is_xid_continue(c) { c } else { '_' }).collect();
-        if !is_word(&base) {
-            base.insert(0, '_');
-        }
+        let base = valid(wanted);
         let mut name = base.clone();
         while !self.is_free(&name) {
             let number = self.taken.entry(fold_case(&base)).or_default();
@@ -56,7 +58,7 @@ impl Names {
     pub fn numbered(&mut self, stem: &str) -> String {
         let number = self.taken.entry(format!("{} numbered", fold_case(stem))).or_default();
         *number += 1;
-        let wanted = format!("{stem}_{number}");
+        let wanted = format!("{stem}{number}");
         self.claim(&wanted)
     }
 }

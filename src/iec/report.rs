@@ -46,9 +46,10 @@ impl Report {
 
     /// Refuses something that a diagram cannot hold.
     pub fn needs(&mut self, place: Place, what: &str) {
+        let help = what.ends_with("does not define").then(|| "`--with FILE` supplies a mock of it".into());
         let who = if self.pou == self.chosen { "it".into() } else { format!("`{}`, which it uses,", self.pou) };
         let message = format!("`{}` cannot be imported: {who} needs {what}", self.chosen);
-        self.push(Diagnostic::new(Code::Unsupported, message).at(&self.sources.span(place)));
+        self.push(Diagnostic::new(Code::Unsupported, message).at(&self.sources.span(place)).maybe_help(help));
     }
 
     pub fn is_full(&self) -> bool {

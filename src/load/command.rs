@@ -11,8 +11,7 @@ impl Document {
     pub fn command_line(&self, name: &Path, options: &Options, seed: u64) -> String {
         let mut words = vec!["scanloop run".into(), shell_word(&name.to_string_lossy()), format!("--seed {seed}")];
         words.extend(options.block.iter().map(|block| format!("--block {}", shell_word(&block.text))));
-        words.extend(self.import.pou.iter().map(|pou| format!("--pou {}", shell_word(pou))));
-        words.extend(self.import.order.map(|order| format!("--order {order:?}").to_lowercase()));
+        words.extend(self.import.given().iter().map(|(option, value)| format!("{option} {}", shell_word(value))));
         for (name, setting) in &options.params {
             let value = match setting {
                 Setting::Expr(expr) => &*expr.text.value,

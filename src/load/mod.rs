@@ -12,7 +12,8 @@ pub use command::shell_word;
 
 use crate::diagnostic::{Code, Diagnostics, Result};
 use crate::elaborate::{self, Options, Project};
-use crate::iec::ImportOptions;
+use crate::iec::model::Dialect;
+use crate::iec::{self, ImportOptions};
 use crate::netlist::Netlist;
 use crate::syntax::File;
 use bundled::Bundled;
@@ -26,8 +27,7 @@ pub struct Document {
     pub paths: Vec<PathBuf>,
     /// Its own file, if that is built into the program.
     pub bundled: Option<Bundled>,
-    /// Whether its own file is PLCopen XML.
-    is_imported: bool,
+
     /// What was chosen from its XML.
     pub import: ImportOptions,
     /// What was wrong with them, short of leaving no tree to go on with.
@@ -56,13 +56,19 @@ impl Document {
         &self.project.units[0].file
     }
 
+    /// That of the program which it was imported from, now or earlier.
+    pub fn dialect(&self) -> Option<Dialect> {
+        iec::imported_dialect(&self.file().source.text)
+    }
+
     /// The netlist with its warnings, or every error and warning, those of reading included.
     pub fn netlist(&self, options: &Options) -> Result<(Netlist, Diagnostics)> {
         let mut found = self.found.clone();
         match elaborate::elaborate(&self.project, options) {
             Ok((netlist, mut warnings)) => {
-                // A program's variables are there to be watched, and the user has no YAML to mend.
-                warnings.0.retain(|warning| !(self.is_imported && warning.code == Code::Unused));
+                // A program's variables are there to be watched, and its calls may leave inputs out.
+                let is_imported = self.dialect().is_some();
+                warnings.0.retain(|warning| !(is_imported && matches!(warning.code, Code::Unused | Code::Unwired)));
                 found.append(warnings);
                 if found.has_errors() { Err(found) } else { Ok((netlist, found)) }
             }

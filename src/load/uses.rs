@@ -98,9 +98,8 @@ pub struct Loader {
 
 impl Loader {
     pub fn load(origin: Option<Origin>, source: Arc<Source>, import: &ImportOptions) -> Result<Document> {
-        let is_imported = readers::is_xml(&source);
-        if !is_imported && (import.pou.is_some() || import.order.is_some()) {
-            let message = format!("`--pou` and `--order` are for PLCopen XML, which {} is not", source.name);
+        if let Some((option, _)) = import.given().first().filter(|_| !readers::is_xml(&source)) {
+            let message = format!("`{option}` is for PLCopen XML and other PLC projects, which {} is not", source.name);
             return Err(Diagnostic::new(Code::Usage, message).help("`--block` picks a macro of a diagram").into());
         }
         let mut loader = Loader::default();
@@ -125,14 +124,7 @@ impl Loader {
             .into_iter()
             .flatten()
             .filter_map(|origin| if let Origin::Disk(path) = origin { Some(path) } else { None });
-        Ok(Document {
-            project: Project { units },
-            paths: paths.collect(),
-            bundled,
-            is_imported,
-            import: import.clone(),
-            found,
-        })
+        Ok(Document { project: Project { units }, paths: paths.collect(), bundled, import: import.clone(), found })
     }
 
     fn add(&mut self, origin: Option<Origin>, source: Option<Arc<Source>>, import: &ImportOptions) -> Option<usize> {

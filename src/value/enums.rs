@@ -14,8 +14,9 @@ pub struct EnumType(&'static Declaration);
 struct Declaration {
     name: String,
     values: Vec<String>,
-    /// By folded name.
+    /// By folded name, or by text.
     places: HashMap<String, usize>,
+    is_text: bool,
 }
 
 impl Hash for Declaration {
@@ -29,7 +30,16 @@ static INTERNED: LazyLock<Mutex<HashSet<&'static Declaration>>> = LazyLock::new(
 impl EnumType {
     pub fn new(name: String, values: Vec<String>) -> EnumType {
         let places = values.iter().enumerate().rev().map(|(place, value)| (fold_case(value), place)).collect();
-        let declaration = Declaration { name, values, places };
+        EnumType::intern(Declaration { name, values, places, is_text: false })
+    }
+
+    /// One whose values are labels: any text, in which letter case counts.
+    pub fn of_texts(name: String, values: Vec<String>) -> EnumType {
+        let places = values.iter().enumerate().rev().map(|(place, value)| (value.clone(), place)).collect();
+        EnumType::intern(Declaration { name, values, places, is_text: true })
+    }
+
+    fn intern(declaration: Declaration) -> EnumType {
         let mut interned = INTERNED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&known) = interned.get(&declaration) {
             return EnumType(known);
@@ -47,9 +57,13 @@ impl EnumType {
         &self.0.values
     }
 
-    /// The place of a value, named in any letter case.
+    pub fn is_text(self) -> bool {
+        self.0.is_text
+    }
+
+    /// The place of a value. A name may be in any letter case.
     pub fn position(self, value: &str) -> Option<usize> {
-        self.0.places.get(&fold_case(value)).copied()
+        if self.is_text() { self.0.places.get(value).copied() } else { self.0.places.get(&fold_case(value)).copied() }
     }
 }
 

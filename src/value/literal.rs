@@ -79,6 +79,43 @@ pub fn is_time_prefix(word: &str) -> bool {
     ["T", "TIME", "LT", "LTIME"].iter().any(|prefix| prefix.eq_ignore_ascii_case(word))
 }
 
+/// The text of a string literal, given with its quotes. `$` escapes as in IEC 61131-3.
+pub fn parse_text(quoted: &str) -> String {
+    let digits = if quoted.starts_with('"') { 4 } else { 2 };
+    let (mut text, mut rest) = (String::new(), quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or_default());
+    while let Some((before, escaped)) = rest.split_once('$') {
+        text += before;
+        let code = escaped.get(..digits).and_then(|code| char::from_u32(u32::from_str_radix(code, 16).ok()?));
+        let Some(first) = escaped.chars().next() else { return text };
+        text.push(code.unwrap_or(match first.to_ascii_uppercase() {
+            'L' | 'N' => '\n',
+            'R' => '\r',
+            'T' => '\t',
+            'P' => '\x0C',
+            _ => first,
+        }));
+        rest = &escaped[if code.is_some() { digits } else { first.len_utf8() }..];
+    }
+    text + rest
+}
+
+/// A string literal that [`parse_text`] reads back, even after YAML has folded its line.
+pub fn format_text(text: &str) -> String {
+    let is_hidden = |c: char| c.is_control() || c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}');
+    let is_wide = text.chars().any(|c| is_hidden(c) && u32::from(c) > 0xFF);
+    let (quote, digits) = if is_wide { ('"', 4) } else { ('\'', 2) };
+    let mut quoted = String::from(quote);
+    for c in text.chars() {
+        let _ = match c {
+            _ if c == '$' || c == quote => write!(quoted, "${c}"),
+            _ if is_hidden(c) && (c != ' ' || quoted.ends_with(' ')) => write!(quoted, "${:0digits$X}", u32::from(c)),
+            _ => write!(quoted, "{c}"),
+        };
+    }
+    quoted.push(quote);
+    quoted
+}
+
 /// A duration as [`parse_time`] reads it back: `0s`, `250ms`, `1.4s`, `1h30m`.
 pub fn format_time(nanoseconds: i64) -> String {
     let mut text = String::from(if nanoseconds < 0 { "-" } else { "" });

@@ -184,13 +184,13 @@ fn refusals_name_the_pou_and_what_it_needs() {
         ("beremiz-first-steps", "--pou CounterSFC", &["`CounterSFC`", "needs SFC"]),
         ("beremiz-first-steps", "--pou CounterIL", &["`CounterIL`", "needs IL"]),
         ("openplc-multi-language", "", &["`plc_prg`", "needs SFC", "needs IL"]),
-        ("beremiz-wxhmi", "--pou ReadGUIdata", &["`ReadGUIdata`", "`python_poll`", "strings"]),
+        ("beremiz-wxhmi", "--pou ReadGUIdata", &["`ReadGUIdata`", "`python_poll`"]),
         ("refuse-inline-c", "", &["`Random`", "`rand_generator`", "inline C"]),
         ("refuse-codesys-jumps", "--pou POU", &["`POU`", "`FBD1`", "`FBDRecursive`", "jumps"]),
         ("refuse-codesys-jumps", "--pou FBD1", &["`FBD1`", "jumps"]),
         ("refuse-codesys-jumps", "--pou FBDRecursive", &["`FBDRecursive`", "jumps"]),
-        ("refuse-strings-connector", "--pou MainStuff", &["`MainStuff`", "`HMI_INT`", "strings"]),
-        ("refuse-strings-connector", "--pou PumpControl", &["`PumpControl`", "`HMI_INT`", "strings"]),
+        ("refuse-strings-connector", "--pou MainStuff", &["`MainStuff`", "`HMI_INT`"]),
+        ("refuse-strings-connector", "--pou PumpControl", &["`PumpControl`", "`HMI_INT`"]),
     ] {
         assert_mentions(&sample(file).run(&format!("import plc.xml {option}")).refusal(), mentioned);
     }

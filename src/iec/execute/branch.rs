@@ -1,14 +1,14 @@
-//! Writes, and the branches that make them conditional. Each arm is run and then undone, and what
+//! Branches. Each arm is run and then undone, and what
 //! it wrote becomes a choice between the new value and the old.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::Machine;
+use super::machine::Machine;
 use super::operand::Operand;
 use crate::iec::code::{Statement, TermId};
-use crate::iec::flow::{Kind, NodeId, Slot, SlotId};
+use crate::iec::flow::{Kind, NodeId, SlotId};
 use crate::value::{Function, Op, Type, Value};
 
 /// An arm that is being run.
@@ -17,6 +17,10 @@ struct Opened {
     outer_path: NodeId,
 }
 
+/// Arms that are open, each within the one before, with their conditions.
+#[derive(Default)]
+pub struct Arms(Vec<(Opened, NodeId)>);
+
 struct Arm {
     condition: NodeId,
     /// Holds if the condition does and no earlier one did.
@@ -24,23 +28,8 @@ struct Arm {
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn set(&mut self, slot: SlotId, value: NodeId) {
-        self.undo.push((slot, self.flow.slots[slot].value));
-        self.flow.slots[slot].written = Some(self.flow.graph.len());
-        self.replace(slot, value);
-    }
-
-    /// Changes a slot for good, whichever arm is being run.
-    pub(super) fn replace(&mut self, slot: SlotId, value: NodeId) -> NodeId {
-        if self.read_in_epoch.contains(&slot) {
-            self.epoch += 1;
-            self.read_in_epoch = FxHashSet::default();
-        }
-        std::mem::replace(&mut self.flow.slots[slot].value, value)
-    }
-
     fn open(&mut self, condition: NodeId) -> Opened {
-        let opened = Opened { undo_from: self.undo.len(), outer_path: self.path };
+        let opened = Opened { undo_from: self.state.undo.len(), outer_path: self.path };
         self.path = self.flow.graph.and(self.path, condition);
         opened
     }
@@ -48,62 +37,52 @@ impl Machine<'_, '_> {
     /// Undoes an arm, and gives the last value that it wrote to each slot.
     fn close(&mut self, opened: Opened) -> BTreeMap<SlotId, NodeId> {
         self.path = opened.outer_path;
-        self.spend(self.undo.len() - opened.undo_from);
+        self.spend(self.state.undo.len() - opened.undo_from);
         let mut written = BTreeMap::new();
-        for (slot, before) in self.undo.split_off(opened.undo_from).into_iter().rev() {
+        for (slot, before) in self.state.undo.split_off(opened.undo_from).into_iter().rev() {
             let value = self.replace(slot, before);
-            written.entry(slot).or_insert(value);
+            if !self.state.dead.contains(&slot) {
+                written.entry(slot).or_insert(value);
+            }
         }
         written
     }
 
-    fn close_under(&mut self, opened: Opened, condition: NodeId) {
-        for (slot, value) in self.close(opened) {
-            let value = self.flow.graph.choose(condition, value, self.flow.slots[slot].value);
-            self.set_merged(slot, value);
+    pub(super) fn open_under(&mut self, condition: NodeId, arms: &mut Arms) {
+        if self.flow.graph.truth(condition) != Some(true) {
+            arms.0.push((self.open(condition), condition));
         }
     }
 
-    fn set_merged(&mut self, slot: SlotId, value: NodeId) {
-        self.flow.hints.entry(value).or_insert_with(|| self.flow.slots[slot].slot.name.clone());
+    /// Gives false if no arm is open.
+    pub(super) fn close_last(&mut self, arms: &mut Arms) -> bool {
+        let Some((opened, condition)) = arms.0.pop() else { return false };
+        for (slot, value) in self.close(opened) {
+            let merged = self.flow.graph.choose(condition, value, self.flow.slots[slot].value);
+            self.set_merged(slot, merged, None);
+        }
+        true
+    }
+
+    pub(super) fn close_all(&mut self, mut arms: Arms) {
+        while self.close_last(&mut arms) {}
+    }
+
+    /// `latched` is the value that a lone arm gave, if that sets or resets a BOOL.
+    fn set_merged(&mut self, slot: SlotId, value: NodeId, latched: Option<bool>) {
+        let (name, how) =
+            (&self.flow.slots[slot].slot.name, latched.map_or("", |sets| if sets { "_set" } else { "_reset" }));
+        self.flow.hints.entry(value).or_insert_with(|| format!("{name}{how}"));
         self.set(slot, value);
     }
 
     /// Does some work whose writes count only if the condition holds.
     pub(super) fn under<T>(&mut self, condition: NodeId, work: impl FnOnce(&mut Self) -> T) -> T {
-        if self.flow.graph.truth(condition) == Some(true) {
-            return work(self);
-        }
-        let opened = self.open(condition);
+        let mut arms = Arms::default();
+        self.open_under(condition, &mut arms);
         let result = work(self);
-        self.close_under(opened, condition);
+        self.close_all(arms);
         result
-    }
-
-    /// What follows a `RETURN` runs as an arm, taken if that was not met.
-    pub(super) fn statements(&mut self, statements: &[Statement]) {
-        let mut rests = Vec::new();
-        for statement in statements {
-            if let Some(slot) =
-                self.frame.returned.filter(|&slot| self.flow.graph.truth(self.flow.slots[slot].value) != Some(false))
-            {
-                let (goes_on, no) = (self.flow.graph.not(self.flow.slots[slot].value), self.flow.graph.boolean(false));
-                rests.push((self.open(goes_on), goes_on));
-                self.set(slot, no);
-            }
-            self.statement(statement);
-        }
-        while let Some((opened, goes_on)) = rests.pop() {
-            self.close_under(opened, goes_on);
-        }
-    }
-
-    pub(super) fn leave(&mut self) {
-        let flag = Slot { forgets: true, ..Slot::inner("returned".into(), Value::boolean(false)) };
-        let slot = self.frame.returned.unwrap_or_else(|| self.add_slot(flag));
-        self.frame.returned = Some(slot);
-        let yes = self.flow.graph.boolean(true);
-        self.set(slot, yes);
     }
 
     pub(super) fn conditional(&mut self, bodies: &[(TermId, Vec<Statement>)]) {
@@ -111,6 +90,9 @@ impl Machine<'_, '_> {
         let mut none_yet = self.flow.graph.boolean(true);
         let mut cases = Cases::default();
         for (condition, body) in bodies {
+            if self.state.loops.is_repeat && self.flow.graph.truth(none_yet) == Some(false) {
+                break;
+            }
             let condition = match self.under(none_yet, |machine| machine.evaluate(*condition)) {
                 Operand::Node(node) => node,
                 _ => self.flow.graph.boolean(false),
@@ -128,11 +110,12 @@ impl Machine<'_, '_> {
         }
         for (slot, values) in writes {
             let mut merged = self.flow.slots[slot].value;
+            let latched = self.flow.graph.truth(values[0].1).filter(|_| values.len() == 1);
             for (earlier_writers, (arm, value)) in values.into_iter().enumerate().rev() {
                 let condition = if earlier_writers == arm { arms[arm].condition } else { arms[arm].taken };
                 merged = self.flow.graph.choose(condition, value, merged);
             }
-            self.set_merged(slot, merged);
+            self.set_merged(slot, merged, latched);
         }
     }
 

@@ -1,231 +1,207 @@
-//! Calls: finds what is called, and passes its arguments and results.
+//! Calls: finds what is called, and gives it its `EN` and takes its `ENO`.
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashSet;
-
-use super::Machine;
-use super::function::Given;
-use super::operand::Operand;
-use super::scope::{Member, Scope, ScopeId};
+use super::location::{Instance, Location, Member};
+use super::machine::Machine;
+use super::operand::{Given, Operand, Site};
+use super::resolve::Part;
 use crate::diagnostic::Code;
-use crate::iec::code::{Argument, Call, Term, TermId};
-use crate::iec::flow::{NodeId, SlotId};
-use crate::iec::model::PouKind;
-use crate::iec::model::{Place, Role};
-use crate::iec::symbols::{Holds, PouId, standard_function};
-use crate::value::{Function, Type, fold_case};
+use crate::iec::code::{Argument, Call, Step};
+use crate::iec::flow::NodeId;
+use crate::iec::model::{Place, PouKind};
+use crate::iec::symbols::{PouId, StandardFunction, standard_function};
+use crate::value::{Function, Type, Value};
 
-type Passed<'c> = Vec<(&'c Argument, Operand)>;
-
-/// An in-out pin of a call, with the variable that is wired to it and the value that went in.
-struct InOut {
-    variable: usize,
-    slot: SlotId,
-    target: TermId,
-    before: NodeId,
-}
-
+#[derive(Clone, Copy)]
 enum Callee {
-    Standard(Function),
-    /// An instance, a program, or one call of the file's own function.
-    Scope(ScopeId),
-    Action(ScopeId, PouId),
-    /// `TIME()`.
-    Clock,
+    Standard(StandardFunction),
+    /// An instance, a program, or one call of the project's own function.
+    Scope(Instance),
+    /// With the scope of this call.
+    Method(Part, Instance),
+    /// An action, or the body of a base.
+    Action(Part),
+    /// `TIME()`, or `LTIME()`.
+    Clock {
+        is_long: bool,
+    },
 }
 
 impl Machine<'_, '_> {
     pub(super) fn call(&mut self, call: &Call, operands: Vec<Operand>, place: Place) -> Operand {
         let Some(callee) = self.callee(call, place) else { return Operand::Invalid };
-        let pou = if let Callee::Scope(scope) = callee { Some(self.pou_of(scope)) } else { None };
+        let instance = if let Callee::Scope(own) | Callee::Method(_, own) = callee { Some(own) } else { None };
+        let pou = instance.map(|instance| self.pou_of(instance.scope));
         let is_implicit =
             |pin: &str, name| pin.eq_ignore_ascii_case(name) && pou.is_none_or(|pou| pou.member(name).is_none());
         let is_enable =
             |(argument, _): &(&Argument, Operand)| argument.pin.as_ref().is_some_and(|pin| is_implicit(pin, "EN"));
-        let (enables, passed): (Passed, Passed) = call.inputs.iter().zip(operands).partition(is_enable);
+        let (enables, mut passed): (Vec<_>, Vec<_>) = call.inputs.iter().zip(operands).partition(is_enable);
         let (enos, outputs): (Vec<_>, Vec<_>) = call.outputs.iter().partition(|(pin, _)| is_implicit(pin, "ENO"));
         let fit_enable = |(argument, operand): &(&Argument, Operand)| {
             self.fit_or_report(operand, Type::Bool, argument.place, || format!("pin EN of {}", call.label))
         };
         let enable = enables.first().and_then(fit_enable).unwrap_or_else(|| self.flow.graph.boolean(true));
+        passed.iter_mut().for_each(|(_, operand)| self.assume(operand, enable));
+        let status = instance.filter(|_| is_implicit("ENO", "ENO")).map(|instance| self.start_eno(instance, enable));
+        let (site, mut succeeds) =
+            (Site { label: &call.label, place, is_operator: false }, self.flow.graph.boolean(true));
         let result = self.under(enable, |machine| match callee {
-            Callee::Scope(scope) => machine.deeper(|machine| machine.call_scope(scope, call, passed, &outputs, place)),
+            Callee::Scope(own) => machine.deeper(|machine| machine.call_scope(own, None, passed, &outputs, site)),
+            Callee::Method(part, own) => {
+                machine.deeper(|machine| machine.call_scope(own, Some(part), passed, &outputs, site))
+            }
             _ if let Some((pin, _)) = outputs.first() => {
                 machine.fail(Code::UnknownPin, place, format!("{} has no output `{pin}`", call.label))
             }
-            Callee::Standard(function) => machine.call_standard(function, call, passed, place),
+            Callee::Standard(function) => machine.call_standard(function, passed, site, &mut succeeds),
+            Callee::Action(part) if part.pou == part.definer => {
+                machine.pass_to_base(part.host, passed, site);
+                machine.run_part(part, part.host);
+                Operand::Zero
+            }
             _ if !passed.is_empty() => machine.fail(Code::UnknownPin, place, format!("{} takes no inputs", call.label)),
-            Callee::Action(scope, action) => machine.call_action(scope, action),
-            Callee::Clock => Operand::Node(machine.flow.graph.now()),
+            Callee::Action(part) => {
+                machine.run_part(part, part.host);
+                Operand::Zero
+            }
+            Callee::Clock { is_long: true } if machine.is_lax() => Operand::LongTime(machine.flow.graph.now()),
+            Callee::Clock { .. } => Operand::Node(machine.flow.graph.now()),
         });
         for &(_, target) in enos {
-            self.assign(target, Operand::Node(enable), None);
+            let eno = match status {
+                Some(Location { member: Member::Slot(slot), cell: None }) => self.flow.slots[slot].value,
+                Some(Location { member: Member::Slot(slot), cell }) => self.load(slot, cell),
+                _ => self.flow.graph.and(enable, succeeds),
+            };
+            self.assign(target, Operand::Node(eno), None);
         }
-        if self.flow.graph.truth(enable) == Some(true) {
+        if self.flow.graph.truth(enable) == Some(true) || matches!(result, Operand::Object(_)) {
             return result;
         }
-        // A function that is not enabled gives zero.
-        let given = [Operand::Node(enable), Operand::Zero, result].map(|operand| Given { operand, place });
-        self.function(Function::Sel, given.into(), &call.label, place)
+        self.zero_unless(enable, result, site)
+    }
+
+    /// A function that is not enabled gives zero.
+    pub(super) fn zero_unless(&mut self, enable: NodeId, result: Operand, site: Site) -> Operand {
+        let given = [Operand::Node(enable), Operand::Zero, result].map(|operand| Given { operand, place: site.place });
+        self.function(Function::Sel, given.into(), site)
+    }
+
+    /// Boxes in a row under one `EN` need not each ask again whether the one before them ran.
+    fn assume(&mut self, operand: &mut Operand, enable: NodeId) {
+        if let Operand::Node(node) = operand {
+            *node = self.flow.graph.given(*node, enable);
+        }
+    }
+
+    /// The `ENO` of an instance or a call, which is TRUE before the first call.
+    pub(super) fn eno(&mut self, of: Instance) -> Location {
+        if of.scope == 0 {
+            self.leave_macros();
+        }
+        let scope = &self.scopes[of.scope];
+        let mut slot = scope.hidden_slot("ENO", Value::boolean(true));
+        slot.forgets = of.scope == 0 || self.pou_of(of.scope).is_stateless();
+        let slot = scope.eno.unwrap_or_else(|| self.add_slot(slot, of.scope));
+        self.scopes[of.scope].eno = Some(slot);
+        Location { member: Member::Slot(slot), cell: of.cell }
+    }
+
+    fn start_eno(&mut self, of: Instance, enable: NodeId) -> Location {
+        let eno = if of.scope == 0 { Location::default() } else { self.eno(of) };
+        if let Member::Slot(slot) = eno.member {
+            self.store(slot, eno.cell, enable);
+        }
+        eno
+    }
+
+    /// The scope of one call of a function, a method or half of a property.
+    pub(super) fn begin_call(&mut self, pou: PouId, host: Option<Instance>) -> Instance {
+        let scope = self.add_root(pou, &format!("{}_call", self.symbols.pous[pou].name));
+        self.scopes[scope].host = host;
+        self.state.calls.push(scope);
+        scope.into()
     }
 
     /// None if it has been reported.
     fn callee(&mut self, call: &Call, place: Place) -> Option<Callee> {
-        let (name, owner) = call.callee.split_last()?;
-        let holder = match owner {
-            [] => Some(Member::Scope(self.frame.scope)),
-            _ => self.resolve(owner, place, false),
-        };
-        if let Some(Member::Scope(scope)) = holder.filter(|_| self.is_lax())
-            && self.pou_of(scope).member(name).is_none()
-        {
-            if let Some(action) = self.symbols.part(self.scopes[scope].pou, PouKind::Action, name) {
-                return Some(Callee::Action(scope, action));
-            } else if self.symbols.part(self.scopes[scope].pou, PouKind::Method, name).is_some() {
-                self.report.needs(place, "methods and properties");
+        let (steps, whole, this) = (&call.callee.0[..], call.callee.to_string(), self.frame.this);
+        if whole == "SUPER^" {
+            let base = self.symbols.pous[self.frame.definer].base;
+            return base.map(|base| Callee::Action(Part { host: this, definer: base, pou: base }));
+        }
+        let mut found = None;
+        if let [owner @ .., Step::Name(name)] = steps {
+            let holder = match owner {
+                [] => Some(this.into()),
+                _ => self.resolve(owner, place, false).map(|owner| self.dereferenced(owner.location, place)),
+            };
+            if let Some(host) = holder.and_then(Location::instance) {
+                let is_of_base = matches!(owner, [only] if only.name() == Some("SUPER^"));
+                let variable = self.pou_of(host.scope).member(name);
+                if let Some(part) = self.part(host, PouKind::Method, name, is_of_base).filter(|_| variable.is_none()) {
+                    return Some(Callee::Method(part, self.begin_call(part.pou, Some(host))));
+                } else if let Some(part) =
+                    self.part(host, PouKind::Action, name, is_of_base).filter(|_| variable.is_none())
+                {
+                    return Some(Callee::Action(part));
+                } else if !owner.is_empty() {
+                    found = Some(self.named_member(host, name, place, (false, true), is_of_base).location);
+                }
+            } else if holder.is_some_and(|holder| holder.member == Member::Invalid) {
                 return None;
             }
         }
-        let whole = call.callee.join(".");
-        let is_variable = self.pou_of(self.frame.scope).member(&whole).is_some();
-        let function = self.symbols.pou_named(&whole).filter(|&pou| self.symbols.pous[pou].is(PouKind::Function));
-        match self.resolve(&call.callee, place, false) {
-            Some(Member::Scope(scope)) if !self.pou_of(scope).is_globals() => {
-                return Some(Callee::Scope(scope));
-            }
-            Some(Member::Invalid) => {}
-            _ if let Some(pou) = function => {
-                let path = format!("{}_call", self.symbols.pous[pou].name);
-                return Some(Callee::Scope(self.add_scope(Scope::new(pou, path))));
-            }
-            _ if let Some(function) = standard_function(&whole) => return Some(Callee::Standard(function)),
-            _ if ["TIME", "LTIME"].iter().any(|clock| clock.eq_ignore_ascii_case(&whole)) => {
-                return Some(Callee::Clock);
-            }
-            _ if is_variable || call.is_instance || self.symbols.pou_named(&whole).is_some() => {
-                self.report.add(
-                    Code::BadProgram,
-                    place,
-                    format!("{} is not a declared instance of a block", call.label),
-                );
-            }
-            _ if is_about_strings(&whole) => self.report.needs(place, "strings"),
-            _ => self.report.needs(place, &format!("the block or function `{whole}`, which the file does not define")),
-        }
-        None
-    }
-
-    fn call_standard(&mut self, function: Function, call: &Call, passed: Passed, place: Place) -> Operand {
-        let mut pins = Vec::new();
-        for (position, (argument, operand)) in passed.into_iter().enumerate() {
-            let Some(pin) = argument.pin.as_ref().map_or(Some(position), |pin| function.pin_place(pin)) else {
-                let message = format!("{} has no pin `{}`", call.label, argument.pin.as_deref().unwrap_or_default());
-                return self.fail(Code::UnknownPin, argument.place, message);
-            };
-            pins.push((pin, Given { operand, place: argument.place }));
-        }
-        pins.sort_by_key(|(pin, _)| *pin);
-        if pins.iter().enumerate().any(|(wanted, (pin, _))| *pin != wanted) {
-            return self.fail(Code::MissingPin, place, format!("{} leaves out a pin or gives one twice", call.label));
-        }
-        self.function(function, pins.into_iter().map(|(_, given)| given).collect(), &call.label, place)
-    }
-
-    fn call_action(&mut self, scope: ScopeId, action: PouId) -> Operand {
-        self.learn_to_inline(scope);
-        let body = self.session.body(action);
-        self.within(scope, &body, |machine| machine.statements(&body.statements));
-        Operand::Zero
-    }
-
-    fn call_scope(
-        &mut self,
-        scope: ScopeId,
-        call: &Call,
-        passed: Passed,
-        outputs: &[&(String, TermId)],
-        place: Place,
-    ) -> Operand {
-        let pou = self.pou_of(scope);
-        let mut in_order = pou.with_roles(&[Role::Input, Role::InOut]).map(|(variable, _)| variable);
-        let mut in_outs = Vec::new();
-        for (argument, operand) in passed {
-            let variable = match &argument.pin {
-                Some(pin) => self.pin(scope, pin, argument.place),
-                None => in_order.next().or_else(|| {
-                    self.report.add(Code::MissingPin, argument.place, format!("{} has too many inputs", call.label));
-                    None
-                }),
-            };
-            let Some(variable) = variable else { continue };
-            let (declared, Member::Slot(slot)) = (&pou.variables[variable], self.member(scope, variable, place)) else {
-                continue;
-            };
-            let pin = format!("pin {} of {}", declared.name, call.label);
-            if !matches!(declared.role, Role::Input | Role::InOut) {
-                self.report.add(Code::UnknownPin, argument.place, format!("{pin} is not an input"));
-            }
-            if let Some(node) =
-                self.fit_or_report(&operand, self.flow.slots[slot].slot.init.ty(), argument.place, || pin)
+        let found = found.or_else(|| Some(self.resolve(steps, place, false)?.location));
+        match found.map(|found| (found.member, found.instance())) {
+            Some((_, Some(instance)))
+                if self.pou_of(instance.scope).is(PouKind::Block)
+                    || self.pou_of(instance.scope).is(PouKind::Program) =>
             {
-                self.set(slot, node);
+                self.check_box(instance, call, place);
+                Some(Callee::Scope(instance))
             }
-            if declared.role == Role::InOut {
-                in_outs.push(InOut { variable, slot, target: argument.value, before: self.flow.slots[slot].value });
-            }
-        }
-        self.check_in_outs(scope, call, &in_outs, place);
-        self.run_scope(scope, place);
-        for InOut { slot, target, before, .. } in in_outs {
-            if self.flow.slots[slot].value != before {
-                let value = Operand::Node(self.read(slot));
-                self.assign(target, value, None);
-            }
-        }
-        for (pin, target) in outputs {
-            let value = self.pin(scope, pin, place).map(|variable| self.value_of(scope, variable, place));
-            self.assign(*target, value.unwrap_or_default(), Some(&format!("pin {pin} of {}", call.label)));
-        }
-        pou.with_roles(&[Role::Result]).next().map_or(Operand::Zero, |(result, _)| self.value_of(scope, result, place))
-    }
-
-    fn value_of(&mut self, scope: ScopeId, variable: usize, place: Place) -> Operand {
-        match self.member(scope, variable, place) {
-            Member::Slot(slot) => Operand::Node(self.read(slot)),
-            _ => Operand::Invalid,
+            Some((Member::Invalid, _)) => None,
+            _ => self.function_named(&whole, call, found.is_some(), place),
         }
     }
 
-    /// In-outs are copied in and out, which is right only if each is a variable of its own.
-    fn check_in_outs(&mut self, scope: ScopeId, call: &Call, in_outs: &[InOut], place: Place) {
-        let body = Rc::clone(&self.frame.body);
-        let mut variables = FxHashSet::default();
-        for in_out in in_outs {
-            if let Term::Path(path) = &body.terms[in_out.target].0
-                && !variables.insert(fold_case(&path.join(".")))
-            {
-                self.report.needs(place, "one variable on two in-out pins of a call");
-            }
+    fn check_box(&mut self, instance: Instance, call: &Call, place: Place) {
+        let (own, drawn) =
+            (self.scopes[instance.scope].pou, call.box_type.as_ref().and_then(|name| self.symbols.pou_named(name)));
+        if drawn.is_some_and(|drawn| !self.symbols.lineage(own).any(|pou| pou == drawn)) {
+            let message = format!("{} is declared as another type, {}", call.label, self.symbols.pous[own].name);
+            self.report.add(Code::BadProgram, place, message);
         }
-        let wired: FxHashSet<usize> = in_outs.iter().map(|in_out| in_out.variable).collect();
-        for (_, unwired) in
-            self.pou_of(scope).with_roles(&[Role::InOut]).filter(|(variable, _)| !wired.contains(variable))
-        {
-            if let Holds::Value(_) = unwired.typed.holds {
-                self.report.add(
-                    Code::MissingPin,
-                    place,
-                    format!("the in-out pin {} of {} is not wired", unwired.name, call.label),
-                );
-            }
+    }
+
+    fn function_named(&mut self, name: &str, call: &Call, is_variable: bool, place: Place) -> Option<Callee> {
+        let (named, upper) = (self.symbols.pou_named(name), name.to_ascii_uppercase());
+        if let Some(pou) = named.filter(|&pou| self.symbols.pous[pou].is(PouKind::Function)) {
+            Some(Callee::Scope(self.begin_call(pou, None)))
+        } else if let Some(function) = standard_function(name) {
+            Some(Callee::Standard(function))
+        } else if ["TIME", "LTIME"].contains(&&*upper) {
+            Some(Callee::Clock { is_long: upper == "LTIME" })
+        } else if is_variable || call.box_type.is_some() || named.is_some() {
+            self.fail(Code::BadProgram, place, format!("{} is not a declared instance of a block", call.label))
+        } else if self.pou_of(self.frame.this.scope).lacks.is_some() {
+            None
+        } else {
+            self.refuse(place, &need_of_function(&upper, name))
         }
     }
 }
 
-fn is_about_strings(function: &str) -> bool {
-    let name = function.to_ascii_uppercase();
-    let named = ["LEN", "LEFT", "RIGHT", "MID", "CONCAT", "INSERT", "DELETE", "REPLACE", "FIND"];
-    named.contains(&&*name)
-        || (name.contains("TO_") && name.split('_').any(|part| ["STRING", "WSTRING"].contains(&part)))
+fn need_of_function(upper: &str, name: &str) -> String {
+    let converts = |types: &[&str]| upper.contains("TO_") && upper.split('_').any(|part| types.contains(&part));
+    match upper {
+        "ADR" | "ADRINST" | "REF" | "SIZEOF" | "__NEW" | "__DELETE" | "__ISVALIDREF" => format!("pointers (`{name}`)"),
+        "LEN" | "LEFT" | "RIGHT" | "MID" | "CONCAT" | "INSERT" | "DELETE" | "REPLACE" | "FIND" => {
+            format!("strings that are built or taken apart (`{name}`)")
+        }
+        _ if converts(&["STRING", "WSTRING"]) => format!("strings that are built or taken apart (`{name}`)"),
+        _ if converts(&["DATE", "DT", "TOD", "DAY"]) => format!("dates and times of day (`{name}`)"),
+        _ => format!("the block or function `{name}`, which the project does not define"),
+    }
 }

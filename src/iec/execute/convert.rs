@@ -1,9 +1,8 @@
 //! Conversions between types, as the editor that saved the file does them.
 
-use super::Machine;
+use super::machine::Machine;
 use crate::iec::flow::NodeId;
-use crate::iec::model::Dialect;
-use crate::value::literal::MILLISECOND;
+use crate::iec::model::Place;
 use crate::value::{EnumType, Function, Op, Type, Value};
 
 impl Machine<'_, '_> {
@@ -11,10 +10,48 @@ impl Machine<'_, '_> {
         match self.flow.graph.ty(node) {
             from if from == to => node,
             Type::Enum(from) => self.number_of(node, from, to),
-            Type::Time if self.symbols.dialect != Dialect::Codesys => self.seconds_of(node, to),
+            Type::Time if self.symbols.dialect.is_matiec() => self.seconds_of(node, to),
             _ if to == Type::Time => self.time_of(node),
+            from if from.is_real() && (to.is_integer() || to.is_bit_string()) && !self.symbols.dialect.is_matiec() => {
+                let away = self.away_from_ties(node);
+                self.flow.graph.convert(away, to)
+            }
             _ => self.flow.graph.convert(node, to),
         }
+    }
+
+    /// A diagram rounds a tie to even. This moves a tie on to the integer that is further from zero.
+    fn away_from_ties(&mut self, real: NodeId) -> NodeId {
+        let graph = &mut self.flow.graph;
+        let ty = graph.ty(real);
+        let [half, zero] =
+            [0.5, 0.0].map(|number| graph.literal(Value::from_real(ty, number).unwrap_or(Value::zero(ty))));
+        let nearest = graph.convert(real, Type::Lint);
+        let nearest = graph.convert(nearest, ty);
+        let gap = graph.binary(Op::Sub, real, nearest);
+        let distance = graph.apply(Function::Op(Op::Abs), &[gap], ty);
+        let (is_not_tie, is_negative) = (graph.binary(Op::Ne, distance, half), graph.binary(Op::Lt, real, zero));
+        let (down, up) = (graph.binary(Op::Sub, real, half), graph.binary(Op::Add, real, half));
+        let away = graph.choose(is_negative, down, up);
+        graph.choose(is_not_tie, real, away)
+    }
+
+    /// The value of an enumeration that has a number. A diagram can hold no other, so one stops the run.
+    pub(super) fn value_numbered(&mut self, number: NodeId, ty: EnumType, place: Place) -> NodeId {
+        let numbers = &self.symbols.enums.declared[&ty].numbers;
+        self.spend(numbers.len());
+        let graph = &mut self.flow.graph;
+        let number =
+            graph.convert(number, if graph.ty(number).widens_to(Type::Dint) { Type::Dint } else { Type::Lint });
+        let (mut value, mut is_known) = (graph.literal(Value::zero(Type::Enum(ty))), graph.boolean(false));
+        for (at, &own) in numbers.iter().enumerate().rev() {
+            let Some(own) = Value::from_integer(graph.ty(number), own).map(|own| graph.literal(own)) else { continue };
+            let (is_it, it) = (graph.binary(Op::Eq, number, own), graph.literal(Value::new(Type::Enum(ty), at as u64)));
+            (value, is_known) = (graph.choose(is_it, it, value), graph.or(is_it, is_known));
+        }
+        let is_unknown = graph.not(is_known);
+        self.forbid(is_unknown, place, format!("the number is that of a value of {}", ty.name()));
+        value
     }
 
     /// A diagram numbers an enumeration's values from 0; a program may give them other numbers.
@@ -34,25 +71,5 @@ impl Machine<'_, '_> {
             Some(place) => operands[place.bits() as usize + 1],
             None => graph.apply(Function::Mux, &operands, to),
         }
-    }
-
-    fn seconds_of(&mut self, time: NodeId, to: Type) -> NodeId {
-        let graph = &mut self.flow.graph;
-        let (wide, thousand) = if to.is_real() { (Type::Lreal, 1000_f64.to_bits()) } else { (Type::Lint, 1000) };
-        let operands = [graph.convert(time, wide), graph.literal(Value::new(wide, thousand))];
-        let seconds = graph.apply(Function::Op(Op::Div), &operands, wide);
-        graph.convert(seconds, to)
-    }
-
-    /// A number counts seconds in Beremiz, and milliseconds in CODESYS as in a diagram.
-    fn time_of(&mut self, number: NodeId) -> NodeId {
-        let graph = &mut self.flow.graph;
-        let unit = if self.symbols.dialect != Dialect::Codesys { 1000 * MILLISECOND } else { MILLISECOND };
-        if unit == MILLISECOND && graph.known(number).is_none() {
-            return graph.convert(number, Type::Time);
-        }
-        let count = if graph.ty(number).is_number() { number } else { graph.convert(number, Type::Lint) };
-        let unit = graph.literal(Value::time(unit));
-        graph.apply(Function::Op(Op::Mul), &[unit, count], Type::Time)
     }
 }

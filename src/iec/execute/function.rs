@@ -1,80 +1,20 @@
-//! The operators and standard functions: which types they take, and what they give.
+//! Applies operators and standard functions, in the type that their operands have in common.
 
 use std::rc::Rc;
 
-use super::Machine;
-use super::operand::{Open, Operand};
+use super::machine::Machine;
+use super::operand::{Given, Open, Operand, Site};
+use super::signature::{as_integer, compares, fold, gives_real, takes};
 use crate::diagnostic::Code;
 use crate::iec::flow::{NodeId, control_pin};
-use crate::iec::model::Place;
-use crate::value::{Function, Op, Repr, Scalar, Type};
+use crate::value::{Function, Op, Type};
 
 /// An untyped expression that is larger than this takes its default type.
-const LARGEST_OPEN: usize = 128;
-
-pub struct Given {
-    pub operand: Operand,
-    pub place: Place,
-}
-
-fn compares(function: Function) -> bool {
-    matches!(function, Function::Op(Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge))
-}
-
-fn gives_real(function: Function) -> bool {
-    use Op::*;
-    matches!(function, Function::Op(Sqrt | Ln | Log | Exp | Sin | Cos | Tan | Asin | Acos | Atan | Pow))
-}
-
-/// Whether the function works on values of a type.
-fn takes(function: Function, ty: Type) -> bool {
-    use Op::*;
-    match function {
-        Function::Sel | Function::Mux | Function::Op(Eq | Ne) => true,
-        Function::Limit | Function::Op(Lt | Le | Gt | Ge | Min | Max) => !matches!(ty, Type::Enum(_)),
-        Function::Op(And | Or | Xor | Not | Shl | Shr | Rol | Ror) => {
-            ty == Type::Bool || ty.is_integer() || ty.is_bit_string()
-        }
-        Function::Op(Add | Sub | Neg | Abs) => ty.is_number() || ty == Type::Time,
-        Function::Op(Mul | Div) => ty.is_number(),
-        Function::Op(Mod) => ty.is_integer(),
-        _ => ty.is_real(),
-    }
-}
-
-/// The integer that CODESYS takes a bit string or an enumeration for.
-fn as_integer(ty: Type) -> Type {
-    match ty {
-        Type::Enum(_) => Type::Dint,
-        _ if ty.is_bit_string() => {
-            Type::ELEMENTARY.into_iter().find(|integer| integer.repr() == ty.repr()).unwrap_or(ty)
-        }
-        _ => ty,
-    }
-}
-
-fn fold(function: Function, operands: &[Operand]) -> Option<Scalar> {
-    let Function::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Mod | Op::Neg)) = function else { return None };
-    let number = |operand: &Operand| if let Operand::Number(number) = operand { Some(*number) } else { None };
-    let (a, b) = (number(operands.first()?)?, number(operands.last().filter(|_| operands.len() < 3)?)?);
-    if let (Scalar::Integer(a), Scalar::Integer(b)) = (a, b) {
-        let result = match op {
-            Op::Add => a.checked_add(b),
-            Op::Sub => a.checked_sub(b),
-            Op::Mul => a.checked_mul(b),
-            Op::Div => a.checked_div(b),
-            Op::Mod => a.checked_rem(b),
-            _ => a.checked_neg(),
-        };
-        return result.map(Scalar::Integer);
-    }
-    let (a, b) = (a.fit(Type::Lreal)?.bits(), b.fit(Type::Lreal).filter(|_| op != Op::Mod)?.bits());
-    Some(f64::from_bits(op.apply(Repr::F64, a, b))).filter(|result| result.is_finite()).map(Scalar::Real)
-}
+const MAX_OPEN_OPERANDS: usize = 128;
 
 impl Machine<'_, '_> {
-    /// `label` is what messages call the block or operator.
-    pub(super) fn function(&mut self, function: Function, mut given: Vec<Given>, label: &str, place: Place) -> Operand {
+    pub(super) fn function(&mut self, function: Function, mut given: Vec<Given>, site: Site) -> Operand {
+        let Site { label, place, .. } = site;
         let (pins, extensible) = function.pins();
         if given.len() < pins.len() || (given.len() > pins.len() && !extensible) {
             return self.fail(
@@ -87,25 +27,33 @@ impl Machine<'_, '_> {
             return Operand::Invalid;
         }
         let is_time = |given: &Given| self.type_of(&given.operand) == Some(Type::Time);
-        match function {
-            Function::Move => given.swap_remove(0).operand,
-            Function::Convert { from, to } => {
-                let Given { operand, place } = &given[0];
-                let is_enum = matches!(self.type_of(operand), Some(Type::Enum(_)));
-                let node = match from.filter(|_| !is_enum) {
-                    Some(from) => self.fit_or_report(operand, from, *place, || format!("pin IN of {label}")),
-                    None => self.settle(operand, *place),
-                };
-                node.map(|node| self.convert(node, to)).into()
+        let operands: Vec<Operand> = given.iter().map(|given| given.operand.clone()).collect();
+        let result = match function {
+            Function::Move if self.is_lax() => return given.swap_remove(0).operand,
+            Function::Move => return operands[0].node().map_or_else(|| given.swap_remove(0).operand, Operand::Node),
+            _ if let Some(whole) = given.iter().find(|given| matches!(given.operand, Operand::Object(_))) => {
+                return self
+                    .refuse(whole.place, "an array, structure, block or interface as the operand of a function");
             }
             Function::Op(op @ (Op::Mul | Op::Div)) if given.iter().any(is_time) => {
-                self.scale_time(op, given, label).into()
+                self.scale_time(op, &given, label).into()
             }
-            _ => self.generic(function, given, label, place).unwrap_or_default(),
+            _ => self.generic(function, given, site).unwrap_or_default(),
+        };
+        match result {
+            Operand::Node(time) if self.flow.graph.ty(time) == Type::Time => self.held_time(function, &operands, time),
+            _ => result,
         }
     }
 
-    fn wrong_pin<T>(&mut self, function: Function, pin: usize, given: &Given, label: &str, wanted: &str) -> Option<T> {
+    pub(super) fn wrong_pin<T>(
+        &mut self,
+        function: Function,
+        pin: usize,
+        given: &Given,
+        label: &str,
+        wanted: &str,
+    ) -> Option<T> {
         let message = format!(
             "pin {} of {label} takes {wanted}, but gets {}",
             function.pin_name(pin),
@@ -116,29 +64,15 @@ impl Machine<'_, '_> {
     }
 
     /// A node of an integer type, or with `or_real` of any type of number.
-    fn count(&mut self, given: &Given, or_real: bool) -> Option<NodeId> {
+    pub(super) fn count(&mut self, given: &Given, or_real: bool) -> Option<NodeId> {
         let node = self.settle(&given.operand, given.place)?;
         let ty = if self.is_lax() { as_integer(self.flow.graph.ty(node)) } else { self.flow.graph.ty(node) };
         (ty.is_integer() || (or_real && ty.is_real())).then(|| self.convert(node, ty))
     }
 
-    fn scale_time(&mut self, op: Op, given: Vec<Given>, label: &str) -> Option<NodeId> {
-        let first =
-            given.iter().position(|given| self.type_of(&given.operand) == Some(Type::Time)).filter(|_| op == Op::Mul);
-        let first = first.unwrap_or(0);
-        let mut time = self
-            .fit_or_report(&given[first].operand, Type::Time, given[first].place, || format!("pin IN1 of {label}"))?;
-        for (pin, factor) in given.iter().enumerate().filter(|(pin, _)| *pin != first) {
-            let factor = self
-                .count(factor, true)
-                .or_else(|| self.wrong_pin(Function::Op(op), pin, factor, label, "a number"))?;
-            time = self.flow.graph.apply(Function::Op(op), &[time, factor], Type::Time);
-        }
-        Some(time)
-    }
-
     /// A function whose value operands all have one type.
-    fn generic(&mut self, function: Function, mut given: Vec<Given>, label: &str, place: Place) -> Option<Operand> {
+    fn generic(&mut self, function: Function, mut given: Vec<Given>, site: Site) -> Option<Operand> {
+        let Site { label, place, is_operator } = site;
         let control = control_pin(function);
         if let Some(pin) = control {
             let (node, wanted) = match function {
@@ -165,7 +99,7 @@ impl Machine<'_, '_> {
         let ty = match common {
             Some(ty) => self.working_type(function, ty, &operands, is_real),
             None if let Some(number) = fold(function, &operands) => return Some(Operand::Number(number)),
-            None if size <= LARGEST_OPEN && !compares(function) && function != Function::Op(Op::Trunc) => {
+            None if size <= MAX_OPEN_OPERANDS && !compares(function) && function != Function::Op(Op::Trunc) => {
                 return Some(Operand::Open(Rc::new(Open { function, operands, size, is_real })));
             }
             None if is_real => Type::Lreal,
@@ -177,7 +111,7 @@ impl Machine<'_, '_> {
             return Some(self.fail(Code::WrongWire, given.get(pin).map_or(place, |given| given.place), message));
         }
         match self.typed(function, &operands, ty) {
-            Ok(node) => Some(Operand::Node(node)),
+            Ok(node) => Some(self.promoted(function, &operands, ty, node, is_operator)),
             Err(pin) => self.wrong_pin(function, pin, &given[pin], label, ty.name()),
         }
     }
@@ -208,19 +142,26 @@ impl Machine<'_, '_> {
 
     pub(super) fn close_open(&mut self, open: &Open, ty: Type) -> Option<NodeId> {
         let own = if open.is_real { Type::Lreal } else { Type::Dint };
+        // Integers divide as integers, even into a real.
+        if open.function == Function::Op(Op::Div) && !open.is_real && ty.is_real() {
+            return self.typed(open.function, &open.operands, own).ok().map(|quotient| self.convert(quotient, ty));
+        }
         let working = [ty, own].into_iter().find(|&ty| takes(open.function, ty))?;
         let node = self.typed(open.function, &open.operands, working).ok()?;
         self.fit(&Operand::Node(node), ty)
     }
 
     /// Applies a function to values of a type that it takes. The error is the pin that does not fit.
-    fn typed(&mut self, function: Function, operands: &[Operand], ty: Type) -> Result<NodeId, usize> {
+    pub(super) fn typed(&mut self, function: Function, operands: &[Operand], ty: Type) -> Result<NodeId, usize> {
         let mut nodes = Vec::new();
         for (pin, operand) in operands.iter().enumerate() {
             nodes.push(match operand {
                 Operand::Node(node) if Some(pin) == control_pin(function) => *node,
-                Operand::Node(node) if function == Function::Op(Op::Pow) && self.flow.graph.ty(*node).is_number() => {
-                    self.convert(*node, ty)
+                _ if let Some(node) = operand
+                    .node()
+                    .filter(|&node| function == Function::Op(Op::Pow) && self.flow.graph.ty(node).is_number()) =>
+                {
+                    self.convert(node, ty)
                 }
                 _ => self.fit(operand, ty).ok_or(pin)?,
             });

@@ -19,11 +19,21 @@ pub enum Kind {
     Now,
     Apply(Function, Vec<NodeId>),
     Bit(NodeId, u32),
+    /// A grid and the place of a cell in it, from 0. Off the grid it is zero.
+    Load([NodeId; 2]),
+    /// A grid, a condition, a place and a value: the grid, with that cell changed if the condition holds.
+    Store([NodeId; 4]),
+    /// The cells at some rising places have these values. If those are not all, the grid of the rest follows.
+    Patch(Vec<usize>, Vec<NodeId>),
+    /// A condition, and the grids for when it holds and when it does not.
+    Either([NodeId; 3]),
 }
 
 struct Node {
     kind: Kind,
     ty: Type,
+    /// Those of a grid; 0 for a single value.
+    cells: usize,
     /// The node itself, or what its names stand for.
     bare: NodeId,
     known: Option<Value>,
@@ -50,7 +60,10 @@ impl Kind {
     pub fn operands(&self) -> &[NodeId] {
         match self {
             Kind::Named(_, inner) | Kind::Bit(inner, _) => std::slice::from_ref(inner),
-            Kind::Apply(_, operands) => operands,
+            Kind::Apply(_, operands) | Kind::Patch(_, operands) => operands,
+            Kind::Load(operands) => operands,
+            Kind::Store(operands) => operands,
+            Kind::Either(operands) => operands,
             _ => &[],
         }
     }
@@ -98,7 +111,7 @@ impl Graph {
         let id = self.nodes.len();
         *self.ids.entry(kind).or_insert_with_key(|kind| {
             let bare = if let Kind::Named(_, inner) = kind { self.nodes[*inner].bare } else { id };
-            self.nodes.push(Node { kind: kind.clone(), ty, bare, known, digest });
+            self.nodes.push(Node { kind: kind.clone(), ty, cells: 0, bare, known, digest });
             id
         })
     }
@@ -112,8 +125,31 @@ impl Graph {
     }
 
     pub fn start(&mut self, id: SlotId, slot: &Slot) -> NodeId {
-        let known = slot.constant.then_some(slot.init);
-        self.add(Kind::Start(id), slot.init.ty(), known, FxBuildHasher.hash_one(&slot.full_name))
+        let known = (slot.constant && !slot.is_grid()).then_some(slot.init);
+        let node = self.add(
+            Kind::Start(id),
+            slot.init.ty(),
+            known,
+            FxBuildHasher.hash_one((&slot.full_name, slot.init.bits())),
+        );
+        self.nodes[node].cells = if slot.is_grid() { slot.cells() } else { 0 };
+        node
+    }
+
+    /// How many cells it has, if it is a grid; else 0.
+    pub fn cells(&self, node: NodeId) -> usize {
+        self.nodes[node].cells
+    }
+
+    /// Adds a node that reads or changes a grid.
+    pub(super) fn on_grid(&mut self, kind: Kind, grid: NodeId) -> NodeId {
+        let digests: Vec<u64> = kind.operands().iter().map(|&operand| self.digest(operand)).collect();
+        let places = if let Kind::Patch(places, _) = &kind { &places[..] } else { &[] };
+        let digest = FxBuildHasher.hash_one((places, digests));
+        let cells = if matches!(kind, Kind::Load(_)) { 0 } else { self.cells(grid) };
+        let node = self.add(kind, self.ty(grid), None, digest);
+        self.nodes[node].cells = cells;
+        node
     }
 
     pub fn named(&mut self, slot: SlotId, value: NodeId) -> NodeId {
@@ -154,6 +190,10 @@ fn evaluate(function: Function, values: &[Value], ty: Type) -> Option<Value> {
     let (first, last) = (*values.first()?, *values.last()?);
     let (op, second) = match function {
         Function::Sel => return Some(values[1 + usize::from(first.is_true())]),
+        Function::Mux => {
+            let chosen = usize::try_from(first.as_integer()).ok().and_then(|place| values[1..].get(place));
+            return Some(chosen.copied().unwrap_or(Value::zero(ty)));
+        }
         Function::Limit => {
             let raised = evaluate(Function::Op(Op::Max), &[values[1], first], ty)?;
             return evaluate(Function::Op(Op::Min), &[raised, last], ty);

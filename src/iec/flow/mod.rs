@@ -1,6 +1,7 @@
 //! One scan of a POU as dataflow: what each variable ends as, in terms of what each began as.
 
 mod graph;
+mod grid;
 mod plan;
 mod scan;
 mod simplify;
@@ -9,6 +10,6 @@ mod unit;
 
 pub use graph::{Kind, control_pin};
 pub use plan::Plan;
-pub use scan::{Block, Flow};
-pub use slot::{NodeId, Origin, Slot, SlotId, Source, Tracked};
+pub use scan::{Block, Flow, Rule};
+pub use slot::{Dimension, NodeId, Origin, Slot, SlotId, Source, Tracked, Version};
 pub use unit::{Program, Unit};

@@ -61,16 +61,22 @@ impl<'f> Plan<'f> {
     fn find_what_is_needed(&mut self) {
         let flow = self.flow;
         for (slot, tracked) in flow.slots.iter().enumerate() {
-            if self.is_output[slot] || (tracked.is_shown && tracked.written.is_some()) {
+            // A whole structure has a column for each part, even one that the program never changes.
+            let is_fixed_part = tracked.slot.is_path && self.sources[slot] == Source::Literal;
+            if self.is_output[slot] || (tracked.is_shown && (tracked.written.is_some() || is_fixed_part)) {
                 self.need_line(slot);
             }
         }
         (0..flow.blocks.len()).filter(|&block| flow.blocks[block].is_declared).for_each(|block| self.need_block(block));
+        self.waiting.extend(flow.rules.iter().map(|rule| rule.holds));
         while let Some(node) = self.waiting.pop() {
             let node = self.written_as[node];
             self.uses[node] += 1;
             match flow.graph.kind(node) {
                 _ if self.uses[node] > 1 => {}
+                Kind::Start(slot) if self.sources[*slot] == Source::Delay && flow.slots[*slot].slot.is_grid() => {
+                    self.need_line(*slot)
+                }
                 Kind::Named(slot, _) => self.need_line(*slot),
                 Kind::Start(slot) if self.sources[*slot] == Source::Delay && !self.has_line[*slot] => {
                     match flow.graph.kind(self.written_as[flow.slots[*slot].value]) {
@@ -113,7 +119,9 @@ impl<'f> Plan<'f> {
     pub fn literal(&self, node: NodeId) -> Option<Value> {
         match *self.flow.graph.kind(self.written_as[node]) {
             Kind::Literal(value) => Some(value),
-            Kind::Start(slot) if self.sources[slot] == Source::Literal => Some(self.flow.slots[slot].slot.init),
+            Kind::Start(slot) if self.sources[slot] == Source::Literal && !self.flow.slots[slot].slot.is_grid() => {
+                Some(self.flow.slots[slot].slot.init)
+            }
             _ => None,
         }
     }

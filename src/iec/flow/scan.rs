@@ -6,16 +6,21 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::graph::Graph;
 use super::slot::{NodeId, Origin, SlotId, Tracked};
+use crate::iec::model::Place;
 use crate::iec::symbols::PouId;
 use crate::value::{Type, Value};
 
 pub struct Block {
     pub name: String,
     pub type_name: String,
+    /// The macro that stands for a standard block, where the dialect differs from the library.
+    pub dialect_block: Option<&'static str>,
     /// The POU that it places, whose unit's slots are its pins.
     pub pou: PouId,
     /// Whether the program declares it, so that it stays even if nothing reads it.
     pub is_declared: bool,
+    /// Whether its name is written with its dots.
+    pub is_path: bool,
     pub counts: Option<Type>,
     /// Each pin with its value, and the value that it has if it is left out.
     pub pins: Vec<(SlotId, NodeId, Value)>,
@@ -27,12 +32,22 @@ pub struct Block {
     pub placed: usize,
 }
 
+/// What must hold in each scan for the diagram to do as the program does.
+pub struct Rule {
+    pub place: Place,
+    pub label: String,
+    pub holds: NodeId,
+    /// The value that it judges, with what to call that.
+    pub subject: Option<(NodeId, String)>,
+}
+
 #[derive(Default)]
 pub struct Flow {
     pub graph: Graph,
     pub slots: Vec<Tracked>,
     pub blocks: Vec<Block>,
-    /// What to call a node, should it need a name.
+    pub rules: Vec<Rule>,
+    /// What to call a node, should it need a name. One that starts with `_` follows the name of what it feeds.
     pub hints: FxHashMap<NodeId, String>,
     /// Comments on the whole body.
     pub preface: Vec<String>,
@@ -42,6 +57,8 @@ pub struct Flow {
     pub unused: Vec<String>,
     /// Whether it does what a macro cannot, so that each call must be written out in the caller.
     pub must_inline: bool,
+    /// Whether the run stopped as soon as that was clear.
+    pub is_abandoned: bool,
 }
 
 impl Flow {
@@ -60,7 +77,11 @@ impl Flow {
     pub fn digest(&self, block: &Block) -> u64 {
         let inputs = block.pins.iter().map(|&(_, value, _)| value).chain([block.enable]);
         let inputs: Vec<u64> = inputs.map(|node| self.graph.digest(node)).collect();
-        FxBuildHasher.hash_one((if block.is_declared { &block.name } else { &block.type_name }, inputs))
+        FxBuildHasher.hash_one((
+            if block.is_declared { &block.name } else { &block.type_name },
+            block.dialect_block,
+            inputs,
+        ))
     }
 
     /// The name and digest of each thing that the scan changes. Flows that agree on these behave alike.

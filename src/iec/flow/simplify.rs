@@ -2,7 +2,10 @@
 
 use super::graph::Graph;
 use super::slot::NodeId;
-use crate::value::{Function, Op, Type};
+use crate::value::{Function, Op, Type, Value};
+
+/// How far back along a chain of ANDs a condition is looked for.
+const MAX_CONJUNCTS: usize = 8;
 
 impl Graph {
     /// The operands have the types that the function takes, and it gives a `ty`.
@@ -18,6 +21,19 @@ impl Graph {
             }
             _ => self.plain(function, operands, ty),
         }
+    }
+
+    /// An operator whose result is a BOOL if it compares, and else of the type of its left side.
+    pub fn binary(&mut self, op: Op, left: NodeId, right: NodeId) -> NodeId {
+        let compares = matches!(op, Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge);
+        self.apply(Function::Op(op), &[left, right], if compares { Type::Bool } else { self.ty(left) })
+    }
+
+    /// A DINT, moved by a constant.
+    pub fn plus(&mut self, node: NodeId, amount: i64) -> NodeId {
+        let (op, amount) = if amount < 0 { (Op::Sub, -amount) } else { (Op::Add, amount) };
+        let literal = self.literal(Value::dint(amount as i32));
+        if amount == 0 { node } else { self.binary(op, node, literal) }
     }
 
     pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
@@ -77,6 +93,16 @@ impl Graph {
     /// The condition, and the values when it holds and when it does not.
     fn choice(&self, node: NodeId) -> Option<(NodeId, NodeId, NodeId)> {
         self.applied(node, Function::Sel).map(|parts| (parts[0], parts[2], parts[1]))
+    }
+
+    /// The node, for a reader that matters only while the condition holds.
+    pub fn given(&self, node: NodeId, condition: NodeId) -> NodeId {
+        let implies = |wanted: NodeId| {
+            let conjuncts =
+                std::iter::successors(Some(condition), |&whole| Some(self.applied(whole, Function::Op(Op::And))?[0]));
+            conjuncts.take(MAX_CONJUNCTS).any(|held| self.same(held, wanted))
+        };
+        self.choice(node).filter(|choice| implies(choice.0)).map_or(node, |(_, then, _)| then)
     }
 
     pub fn choose(&mut self, condition: NodeId, mut then: NodeId, mut otherwise: NodeId) -> NodeId {

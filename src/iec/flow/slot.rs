@@ -1,5 +1,8 @@
 //! The places where a program keeps its values.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use crate::iec::model::Role;
 use crate::value::Value;
 
@@ -19,7 +22,22 @@ pub enum Origin {
     Inner,
 }
 
-/// A place where the program keeps a value.
+/// One subscript of an array.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Dimension {
+    pub low: i64,
+    pub length: usize,
+    /// How many names of a path come before it.
+    pub after: usize,
+}
+
+impl Dimension {
+    pub fn high(self) -> i64 {
+        self.low + self.length as i64 - 1
+    }
+}
+
+/// A place where the program keeps a value, or one for each cell of the arrays that it lies in.
 #[derive(Clone)]
 pub struct Slot {
     pub name: String,
@@ -27,19 +45,61 @@ pub struct Slot {
     pub full_name: String,
     pub origin: Origin,
     pub init: Value,
+    pub dimensions: Vec<Dimension>,
+    /// The initial value of each cell, unless that is `init` for all.
+    pub inits: Rc<[Value]>,
     pub constant: bool,
     pub retain: bool,
     /// Whether it starts each scan from `init`, not from where it ended.
     pub forgets: bool,
+    /// Whether it is an input if nothing writes it, even as a member of an instance.
+    pub is_setting: bool,
+    /// Whether its name is written with its dots and subscripts.
+    pub is_path: bool,
+    pub is_long_time: bool,
+    pub subrange: Option<(i128, i128)>,
     pub address: Option<String>,
     pub about: Option<String>,
 }
 
 impl Slot {
     pub fn inner(name: String, init: Value) -> Slot {
-        let (constant, retain, forgets, address, about) = Default::default();
-        Slot { full_name: name.clone(), name, origin: Origin::Inner, init, constant, retain, forgets, address, about }
+        Slot {
+            full_name: name.clone(),
+            name,
+            origin: Origin::Inner,
+            init,
+            dimensions: Vec::new(),
+            inits: Rc::default(),
+            constant: false,
+            retain: false,
+            forgets: false,
+            is_setting: false,
+            is_path: false,
+            is_long_time: false,
+            subrange: None,
+            address: None,
+            about: None,
+        }
     }
+
+    pub fn is_grid(&self) -> bool {
+        !self.dimensions.is_empty()
+    }
+
+    pub fn cells(&self) -> usize {
+        self.dimensions.iter().map(|dimension| dimension.length).product()
+    }
+
+    pub fn init_of(&self, cell: usize) -> Value {
+        self.inits.get(cell).copied().unwrap_or(self.init)
+    }
+}
+
+/// What a slot held after a statement of the outermost body.
+pub struct Version {
+    pub value: NodeId,
+    pub comments: Vec<String>,
 }
 
 /// A slot, and what the scan has done with it.
@@ -47,12 +107,18 @@ pub struct Tracked {
     pub slot: Slot,
     pub start: NodeId,
     pub value: NodeId,
+    /// The cells of a grid that have been written since `value` was made.
+    pub patches: BTreeMap<usize, NodeId>,
     pub is_read: bool,
+    /// Whether its start is known to be its initial value, which nothing may then change.
+    pub is_fixed: bool,
     /// Whether it deserves a line even if nothing reads it.
     pub is_shown: bool,
+    /// Whether the project declares it, and not the editor or the standard.
+    pub is_declared: bool,
     /// How large the graph was at the last write, which orders the lines of the diagram.
     pub written: Option<usize>,
-    pub comments: Vec<String>,
+    pub versions: Vec<Version>,
 }
 
 /// What a slot's value at the start of the scan is written as.
@@ -65,11 +131,18 @@ pub enum Source {
 }
 
 impl Tracked {
+    pub fn new(slot: Slot, start: NodeId) -> Tracked {
+        let (patches, is_read, is_fixed, is_declared, written, versions) = Default::default();
+        let is_shown = slot.origin != Origin::Inner;
+        Tracked { slot, start, value: start, patches, is_read, is_fixed, is_shown, is_declared, written, versions }
+    }
+
     pub fn source(&self, is_top: bool) -> Source {
         let slot = &self.slot;
         let is_changed = self.written.is_some();
         match slot.origin {
-            Origin::Inner if !is_changed => Source::Literal,
+            _ if self.is_fixed && !is_changed => Source::Literal,
+            Origin::Inner if !is_changed && (!slot.is_setting || slot.constant) => Source::Literal,
             _ if slot.constant => Source::Param,
             Origin::Own(Role::Input, _) => Source::Input,
             Origin::Own(Role::InOut, _) | Origin::Global(_) if !is_top => Source::Input,
@@ -83,6 +156,9 @@ impl Tracked {
             }
             Origin::Own(Role::Temporary | Role::Result, _) => Source::Literal,
             Origin::Own(Role::Output, _) if !is_top || slot.forgets => Source::Literal,
+            Origin::Own(..) if is_top && slot.address.as_ref().is_some_and(|address| address.starts_with("%I")) => {
+                Source::Input
+            }
             _ if self.is_read => Source::Input,
             _ => Source::Literal,
         }

@@ -28,7 +28,7 @@ impl Unit {
     pub fn new(flow: Flow, is_top: bool) -> Unit {
         let plan = Plan::new(&flow, is_top);
         let is_input = |&slot: &SlotId| {
-            let is_setting = matches!(flow.slots[slot].slot.origin, Origin::Own(Role::Local, _));
+            let is_setting = matches!(flow.slots[slot].slot.origin, Origin::Own(Role::Local, _) | Origin::Inner);
             plan.sources[slot] == Source::Input && plan.has_start(slot) && !is_setting
         };
         let inputs = flow.in_order().into_iter().filter(is_input).collect();

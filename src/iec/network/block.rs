@@ -2,8 +2,8 @@
 
 use super::links::{Link, label};
 use super::{Lowering, Progress};
-use crate::iec::code::{Argument, Call, Statement, Term, TermId};
-use crate::iec::model::{Dialect, Element, ElementKind, Pin, PouKind};
+use crate::iec::code::{Argument, Call, Path, Statement, Step, Term, TermId};
+use crate::iec::model::{Dialect, Element, ElementKind, Passage, Pin, PouKind};
 use crate::iec::st;
 use crate::iec::symbols::{Definition, standard_function, without_library};
 use crate::value::{Function, Op};
@@ -19,7 +19,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The path of the instance or program that keeps the block's outputs. A function has none.
-    fn instance(&self, block: &Element) -> Option<Vec<String>> {
+    fn instance(&mut self, block: &Element) -> Option<Path> {
         let name = match &*block.name {
             _ if self.pou_of(block).is_some_and(|pou| pou.is(PouKind::Function)) => return None,
             _ if self.pou_of(block).is_none() && standard_function(&block.type_name).is_some() => return None,
@@ -27,7 +27,11 @@ impl<'a> Lowering<'a> {
             "" => return None,
             name => name,
         };
-        Some(name.split('.').map(|part| part.trim().to_owned()).collect())
+        if !name.contains('[') {
+            return Some(Path(name.split('.').map(|part| Step::Name(part.trim().into())).collect()));
+        }
+        let term = st::expression(&Passage::at(name, block.place), self.symbols.dialect, self.code, self.report);
+        if let Term::Path(path) = &self.code.terms[term].0 { Some(path.clone()) } else { None }
     }
 
     fn enable_wire(&mut self, place: usize) -> Option<TermId> {
@@ -53,11 +57,13 @@ impl<'a> Lowering<'a> {
         let block = &self.elements[link.element];
         let pin = &block.outputs[link.output];
         let value = if self.is_implicit(block, pin, "ENO") {
-            self.enable_wire(link.element).unwrap_or_else(|| self.code.boolean(true, block.place))
+            self.enable_wire(link.element)
+                .or(self.enables.get(&link.element).copied())
+                .unwrap_or_else(|| self.code.boolean(true, block.place))
         } else if let Some(variable) = self.variable_through(link) {
             self.value(variable)
         } else if let Some(mut path) = self.instance(block) {
-            path.push(pin.name.clone());
+            path.0.push(Step::Name(pin.name.clone()));
             self.code.add(Term::Path(path), pin.place)
         } else {
             self.result_wire(link)
@@ -89,7 +95,7 @@ impl<'a> Lowering<'a> {
         self.progress[place] = Progress::Done;
         let (mut inputs, mut enable) = (Vec::new(), None);
         for (pin, links) in block.inputs.iter().zip(&block.links) {
-            let value = self.input(pin, links, block);
+            let value = self.fed(pin, links, block).map(|value| self.modified(value, pin));
             if !self.is_implicit(block, pin, "EN") {
                 inputs.push((pin, value));
             } else if let (Some(value), Some(wire)) = (value, self.enable_wire(place)) {
@@ -117,17 +123,11 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn input(&mut self, pin: &Pin, links: &[Link], block: &Element) -> Option<TermId> {
-        let written =
-            pin.expression.as_ref().map(|text| st::expression(text, self.symbols.dialect, self.code, self.report));
-        let value = written.or_else(|| self.joined(links, block))?;
-        Some(self.modified(value, pin))
-    }
-
     /// None if the block cannot be called, which has been reported.
     fn arguments(&mut self, place: usize, mut pins: Vec<(&Pin, Option<TermId>)>) -> Option<Vec<Argument>> {
         let block = &self.elements[place];
-        let function = standard_function(&block.type_name).filter(|_| self.pou_of(block).is_none());
+        let function =
+            standard_function(&block.type_name).filter(|_| self.pou_of(block).is_none()).map(|named| named.function);
         if let Some(function) = function {
             // CODESYS numbers an operator's pins, whatever the standard calls them.
             if self.symbols.dialect != Dialect::Codesys
@@ -143,8 +143,9 @@ impl<'a> Lowering<'a> {
                 if can_skip {
                     self.warn(block, &format!("{fault}, which is left out"));
                 } else if self.feeds_something(place) {
-                    self.invalid(block, &fault);
-                    return None;
+                    self.warn(block, &format!("{fault}, which takes zero"));
+                    let zero = self.code.add(Term::Zero, pin.place);
+                    pins.iter_mut().for_each(|(_, value)| *value = value.or(Some(zero)));
                 } else {
                     self.warn(block, &format!("{fault} and feeds nothing, so it is left out"));
                     return None;
@@ -182,10 +183,17 @@ impl<'a> Lowering<'a> {
                 result = Some(wire);
             }
         }
-        let is_instance = instance.is_some();
-        let callee = instance.unwrap_or_else(|| vec![without_library(&block.type_name).into()]);
+        let has_eno = block.outputs.iter().any(|pin| self.is_implicit(block, pin, "ENO"));
+        if has_eno
+            || (self.enables.contains_key(&place) && self.pou_of(block).is_none_or(|pou| pou.member("ENO").is_none()))
+        {
+            let wire = *self.enables.entry(place).or_insert_with(|| self.code.wire("enabled", block.place));
+            outputs.push(("ENO".into(), wire));
+        }
+        let box_type = instance.as_ref().map(|_| block.type_name.clone());
+        let callee = instance.unwrap_or_else(|| Path::of(without_library(&block.type_name)));
         let call =
-            self.code.add(Term::Call(Call { callee, is_instance, label: label(block), inputs, outputs }), block.place);
+            self.code.add(Term::Call(Call { callee, box_type, label: label(block), inputs, outputs }), block.place);
         self.statements.push(result.map_or(Statement::Evaluate(call), |wire| Statement::assign(wire, call)));
     }
 }

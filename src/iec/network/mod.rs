@@ -1,13 +1,14 @@
 //! A Function Block Diagram or a Ladder as statements, in the order in which its editor runs them.
 
 mod block;
+mod coil;
 mod links;
 mod order;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Code, Statement, Term, TermId};
-use super::model::{Dialect, Edge, Element, ElementKind, Order, Pin, Place, Storage};
+use super::model::{Dialect, Edge, Element, ElementKind, Order, Pin, Place};
 use super::report::Report;
 use super::st;
 use super::symbols::Symbols;
@@ -38,7 +39,7 @@ struct Lowering<'a> {
     sources: FxHashSet<usize>,
     /// The wire that holds each output of a function.
     results: FxHashMap<Link, TermId>,
-    /// The wire that holds each block's `EN`.
+    /// The wire that holds each block's `EN`, and after the call its `ENO`.
     enables: FxHashMap<usize, TermId>,
     comments: FxHashMap<Option<usize>, Vec<String>>,
 }
@@ -130,7 +131,7 @@ impl Lowering<'_> {
         if self.values.contains_key(&link) {
             return;
         }
-        let power = self.joined(&element.links[0], element);
+        let power = self.fed(&element.inputs[0], &element.links[0], element);
         let mut value = power.unwrap_or_else(|| self.code.boolean(false, element.place));
         if power.is_none() && element.kind != ElementKind::Coil {
             self.warn(element, "is wired to nothing on its left, and gives FALSE");
@@ -186,8 +187,11 @@ impl Lowering<'_> {
         self.code.add(Term::Edge(edge == Edge::Rising, term), pin.place)
     }
 
-    /// What comes along the wires into one pin.
-    fn joined(&mut self, links: &[Link], into: &Element) -> Option<TermId> {
+    /// What is written at a pin, or else comes along the wires into it.
+    fn fed(&mut self, pin: &Pin, links: &[Link], into: &Element) -> Option<TermId> {
+        if let Some(text) = &pin.expression {
+            return Some(st::expression(text, self.symbols.dialect, self.code, self.report));
+        }
         let terms: Vec<TermId> = links.iter().map(|&link| self.value(link)).collect();
         if links.iter().all(|&link| link == links[0]) {
             return terms.first().copied();
@@ -218,53 +222,17 @@ impl Lowering<'_> {
         value
     }
 
-    fn write(&mut self, place: usize) {
-        let element = &self.elements[place];
-        let links = &element.links[0];
-        let Some(mut value) = self.joined(links, element) else {
-            if element.kind != ElementKind::Both {
-                self.warn(element, "is not wired, and is left out");
-            }
-            return;
-        };
-        if matches!(element.kind, ElementKind::Coil | ElementKind::Return) {
-            value = self.boolean(value, format!("the wire into {}", label(element)), element.place);
-        }
-        let value = self.modified(value, &element.inputs[0]);
-        let statement = match element.kind {
-            ElementKind::Return => Statement::If(vec![(value, vec![Statement::Return])]),
-            ElementKind::Write if element.text.is_none() && self.symbols.dialect == Dialect::Codesys => return,
-            _ if element.text.is_none() => return self.warn(element, "names no variable, and is left out"),
-            _ => {
-                let target = self.expression(element);
-                let from = Some(links[0]).filter(|_| links.len() == 1 && element.kind != ElementKind::Coil);
-                self.store(target, value, element.inputs[0].storage, from)
-            }
-        };
-        self.statements.push(statement);
-    }
-
-    /// A variable that is wired straight `from` a block is written only while that is enabled.
-    fn store(&mut self, target: TermId, value: TermId, storage: Option<Storage>, from: Option<Link>) -> Statement {
-        let from = from.filter(|link| self.elements[link.element].kind == ElementKind::Block);
-        let statement = if let Some(storage) = storage {
-            let condition = self.boolean(value, "what sets or resets a variable".into(), self.code.place(target));
-            self.code.latch(target, storage == Storage::Set, condition)
-        } else {
-            let pin = |link: Link| {
-                let block = &self.elements[link.element];
-                format!("pin {} of {}", block.outputs[link.output].name, label(block))
-            };
-            Statement::Assign { target, value, from: from.map(pin) }
-        };
-        match from.and_then(|link| self.guard(link)) {
-            Some(enable) => Statement::If(vec![(enable, vec![statement])]),
-            None => statement,
-        }
-    }
-
     fn leave_out_the_rest(&mut self) {
         for (place, element) in self.elements.iter().enumerate() {
+            let is_block = element.kind == ElementKind::Block;
+            let (stored, written) = (|pin: &&Pin| pin.storage.is_some(), |pin: &&Pin| pin.expression.is_some());
+            let mut pins = element.inputs.iter().chain(element.outputs.iter().filter(|pin| !written(pin)));
+            if let Some(pin) = pins.find(stored).filter(|_| is_block) {
+                self.report.needs(pin.place, "`storage` on a block's pin");
+            }
+            if let Some(pin) = element.outputs.iter().find(written).filter(|_| !is_block) {
+                self.report.needs(pin.place, "an `expression` at the output of what is not a block");
+            }
             if element.kind == ElementKind::Contact && self.progress[place] == Progress::Untouched {
                 self.warn(element, "feeds nothing, and is left out");
             }

@@ -19,10 +19,12 @@ pub fn running(elements: &[Element], dialect: Dialect, order: Order) -> Vec<usiz
     let (mut numbered, rest): (Vec<_>, Vec<_>) =
         (0..elements.len()).filter(acts).partition(|&at| elements[at].number > 0);
     numbered.sort_by_key(|&place| elements[place].number);
-    let comes_last = |&place: &usize| dialect != Dialect::Codesys && elements[place].kind == ElementKind::Block;
+    let comes_last = |&place: &usize| {
+        dialect != Dialect::Codesys && order != Order::Interleaved && elements[place].kind == ElementKind::Block
+    };
     let (last, first): (Vec<_>, Vec<_>) = rest.into_iter().partition(comes_last);
     for mut group in [first, last] {
-        if order == Order::Position {
+        if order != Order::Document {
             sort_by_position(&mut group, elements);
         }
         numbered.append(&mut group);

@@ -2,30 +2,47 @@
 
 use super::tokens::Kind;
 use super::{Parsed, Parser};
-use crate::iec::code::{Argument, Call, Term, TermId};
+use crate::iec::code::{Argument, Call, Path, Step, Term, TermId};
+use crate::iec::model::Dialect;
+use crate::iec::symbols::standard_function;
 
 use crate::syntax::infix_operator;
 use crate::syntax::lexer::{Token, is_keyword};
-use crate::value::{Function, Op, Scalar, Value};
+use crate::value::{Op, Scalar, Value, literal};
+
+#[derive(Clone, Copy)]
+struct Infix {
+    op: Op,
+    binds: u8,
+    short_circuits: bool,
+}
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed {
-        let mut waiting: Vec<(TermId, Op, u8)> = Vec::new();
+        let mut waiting: Vec<(TermId, Infix)> = Vec::new();
         loop {
             let mut right = self.signed(Self::power)?;
             let next = self.infix();
-            while let Some((left, op, _)) = waiting.pop_if(|earlier| next.is_none_or(|(_, binds)| earlier.2 >= binds)) {
-                right = self.binary(op, left, right);
+            while let Some((left, infix)) =
+                waiting.pop_if(|(_, earlier)| next.is_none_or(|next| earlier.binds >= next.binds))
+            {
+                right = if infix.short_circuits {
+                    let place = self.code.place(left).through(self.code.place(right));
+                    self.code.add(Term::ShortCircuit(infix.op, left, right), place)
+                } else {
+                    self.binary(infix.op, left, right)
+                };
             }
-            let Some((op, binds)) = next else { return Ok(right) };
+            let Some(infix) = next else { return Ok(right) };
             self.advance();
-            waiting.push((right, op, binds));
+            waiting.push((right, infix));
         }
     }
 
-    fn infix(&self) -> Option<(Op, u8)> {
-        let short_circuit = [("AND_THEN", "AND"), ("OR_ELSE", "OR")].into_iter().find(|(long, _)| self.sees(long));
-        infix_operator(short_circuit.map_or(self.written(), |(_, plain)| plain))
+    fn infix(&self) -> Option<Infix> {
+        let long = [("AND_THEN", "AND"), ("OR_ELSE", "OR")].into_iter().find(|(long, _)| self.sees(long));
+        let (op, binds) = infix_operator(long.map_or(self.written(), |(_, plain)| plain))?;
+        Some(Infix { op, binds, short_circuits: long.is_some() && self.dialect == Dialect::Codesys })
     }
 
     fn binary(&mut self, op: Op, left: TermId, right: TermId) -> TermId {
@@ -73,7 +90,12 @@ impl Parser<'_> {
                 self.advance();
                 Term::Invalid
             }
-            Kind::Address => Term::Path(vec![self.word()]),
+            Kind::Address => Term::Path(Path::of(&self.word())),
+            Kind::Text => Term::Text(literal::parse_text(&self.word())),
+            Kind::Plain(Token::Time(nanoseconds)) if self.written().starts_with(['L', 'l']) => {
+                self.advance();
+                Term::LongTime(nanoseconds)
+            }
             _ if let Some(literal) = self.literal() => {
                 self.advance();
                 Term::Literal(literal)
@@ -84,11 +106,11 @@ impl Parser<'_> {
         Ok(self.code.add(term, self.since(start)))
     }
 
-    fn sees_function(&self) -> bool {
-        Function::named(self.written()).is_some() && self.ahead().next() == Some("(")
+    pub(super) fn sees_function(&self) -> bool {
+        standard_function(self.written()).is_some() && self.ahead().next() == Some("(")
     }
 
-    fn literal(&self) -> Option<Scalar> {
+    pub(super) fn literal(&self) -> Option<Scalar> {
         match self.piece.kind {
             Kind::Plain(Token::Integer(value)) => Some(Scalar::Integer(value)),
             Kind::Plain(Token::Real(value)) => Some(Scalar::Real(value)),
@@ -96,12 +118,6 @@ impl Parser<'_> {
             _ if self.sees("TRUE") || self.sees("FALSE") => Some(Scalar::Typed(Value::boolean(self.sees("TRUE")))),
             _ => None,
         }
-    }
-
-    fn word(&mut self) -> String {
-        let word = self.written().to_owned();
-        self.advance();
-        word
     }
 
     fn named(&mut self) -> Parsed<Term> {
@@ -113,14 +129,18 @@ impl Parser<'_> {
             }
             return Ok(Term::Typed(first, self.nested(|parser| parser.signed(Self::primary))?));
         }
-        let (mut path, mut refused) = (vec![first], false);
+        let is_own_instance = ["THIS", "SUPER"].iter().any(|word| word.eq_ignore_ascii_case(&first)) && self.take("^");
+        let (mut path, mut refused) =
+            (Path::of(&if is_own_instance { first.to_uppercase() + "^" } else { first }), false);
         loop {
             let place = self.here();
             if self.take("[") {
-                self.report.needs(place, "arrays");
-                while self.nested(Self::expression).map(|_| self.take(","))? {}
+                let mut subscripts = vec![self.nested(Self::expression)?];
+                while self.take(",") {
+                    subscripts.push(self.nested(Self::expression)?);
+                }
                 self.require("]")?;
-                refused = true;
+                path.0.push(Step::Subscripts(subscripts));
             } else if self.take("^") {
                 self.report.needs(place, "pointers");
                 refused = true;
@@ -130,7 +150,7 @@ impl Parser<'_> {
             } else if !self.take(".") {
                 return Ok(if refused { Term::Invalid } else { Term::Path(path) });
             } else if self.is(Token::Word) {
-                path.push(self.word());
+                path.0.push(Step::Name(self.word()));
             } else if let Kind::Plain(Token::Integer(bit @ 0..64)) = self.piece.kind {
                 self.advance();
                 let whole = self.code.add(if refused { Term::Invalid } else { Term::Path(path) }, self.since(start));
@@ -141,9 +161,9 @@ impl Parser<'_> {
         }
     }
 
-    fn call(&mut self, callee: Vec<String>) -> Parsed<Call> {
-        let label = format!("`{}`", callee.join("."));
-        let mut call = Call { callee, is_instance: false, label, inputs: Vec::new(), outputs: Vec::new() };
+    fn call(&mut self, callee: Path) -> Parsed<Call> {
+        let label = format!("`{callee}`");
+        let mut call = Call { callee, box_type: None, label, inputs: Vec::new(), outputs: Vec::new() };
         while !self.take(")") {
             let arrow = self.ahead().next().filter(|next| self.is(Token::Word) && [":=", "=>"].contains(next));
             let pin = arrow.map(|_| (self.word(), self.advance()).0);

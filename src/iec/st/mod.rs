@@ -1,8 +1,10 @@
 //! Parses Structured Text. It recurses only into brackets and statements, whose depth is limited.
 
 mod expression;
+mod initial;
+mod looping;
 mod statement;
-mod tokens;
+pub mod tokens;
 
 use super::code::{Code, Statement, Term, TermId};
 use super::model::Dialect;
@@ -11,6 +13,7 @@ use super::report::Report;
 use crate::diagnostic::Code as ErrorCode;
 use crate::syntax::MAX_NESTING;
 use crate::syntax::lexer::Token;
+
 use tokens::{Kind, Piece};
 
 /// An error has been reported, and the rest of the text cannot be read.
@@ -25,9 +28,12 @@ pub fn statements(passage: &Passage, dialect: Dialect, code: &mut Code, report: 
 }
 
 pub fn expression(passage: &Passage, dialect: Dialect, code: &mut Code, report: &mut Report) -> TermId {
-    let mut parser = Parser::new(passage, dialect, code, report);
-    let term = parser.expression().and_then(|term| parser.finish("an operator").map(|()| term));
-    term.unwrap_or_else(|Stopped| code.add(Term::Invalid, passage.whole()))
+    Parser::new(passage, dialect, code, report).whole(Parser::expression)
+}
+
+/// An expression, or the values of an array's cells or a structure's members.
+pub fn initial_value(passage: &Passage, dialect: Dialect, code: &mut Code, report: &mut Report) -> TermId {
+    Parser::new(passage, dialect, code, report).whole(Parser::initial_value)
 }
 
 struct Parser<'a> {
@@ -41,14 +47,22 @@ struct Parser<'a> {
     /// Comments that have been passed, and belong to no statement yet.
     comments: Vec<Piece>,
     depth: usize,
+    /// How many loops are round the statement at hand.
+    loops: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(passage: &'a Passage, dialect: Dialect, code: &'a mut Code, report: &'a mut Report) -> Parser<'a> {
         let piece = Piece { kind: Kind::Comment, start: 0, end: 0 };
-        let mut parser = Parser { passage, dialect, code, report, piece, consumed: 0, comments: Vec::new(), depth: 0 };
+        let mut parser =
+            Parser { passage, dialect, code, report, piece, consumed: 0, comments: Vec::new(), depth: 0, loops: 0 };
         parser.advance();
         parser
+    }
+
+    fn whole(mut self, parse: fn(&mut Self) -> Parsed) -> TermId {
+        let term = parse(&mut self).and_then(|term| self.finish("an operator").map(|()| term));
+        term.unwrap_or_else(|Stopped| self.code.add(Term::Invalid, self.passage.whole()))
     }
 
     fn advance(&mut self) {
@@ -72,6 +86,12 @@ impl<'a> Parser<'a> {
 
     fn written(&self) -> &'a str {
         &self.passage.text[self.piece.start..self.piece.end]
+    }
+
+    fn word(&mut self) -> String {
+        let word = self.written().to_owned();
+        self.advance();
+        word
     }
 
     fn is(&self, token: Token) -> bool {

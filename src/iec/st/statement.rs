@@ -2,8 +2,8 @@
 
 use super::tokens::{Kind, Piece};
 use super::{Parsed, Parser};
-use crate::iec::code::{Statement, Term, TermId};
-use crate::iec::model::Place;
+use crate::iec::code::{Jump, Statement, Term, TermId};
+
 use crate::syntax::lexer::{self, Token};
 use crate::value::Op;
 
@@ -48,12 +48,18 @@ impl Parser<'_> {
             return self.conditional(list);
         } else if self.take("CASE") {
             return self.case(list);
-        } else if ["FOR", "WHILE", "REPEAT"].iter().any(|word| self.sees(word)) {
-            return self.refuse_loop(list);
+        } else if self.sees("FOR") {
+            return self.for_loop(list);
+        } else if self.sees("WHILE") {
+            return self.while_loop(list);
+        } else if self.sees("REPEAT") {
+            return self.repeat_loop(list);
         } else if self.take("RETURN") {
-            list.push(Statement::Return);
-        } else if self.take("EXIT") || self.take("CONTINUE") {
-            self.report.needs(place, "loops");
+            list.push(Statement::Jump(Jump::Return, place));
+        } else if self.loops > 0 && self.take("EXIT") {
+            list.push(Statement::Jump(Jump::Exit, place));
+        } else if self.loops > 0 && self.ahead().next() == Some(";") && self.take("CONTINUE") {
+            list.push(Statement::Jump(Jump::Continue, place));
         } else if self.take("JMP") || (self.is(Token::Word) && self.ahead().next() == Some(":")) {
             self.report.needs(place, "jumps");
             self.advance();
@@ -93,7 +99,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn condition(&mut self, of: &str) -> Parsed {
+    pub(super) fn condition(&mut self, of: &str) -> Parsed {
         let term = self.expression()?;
         Ok(self.code.add(Term::Boolean(term, of.into()), self.code.place(term)))
     }
@@ -109,8 +115,9 @@ impl Parser<'_> {
     }
 
     fn close(&mut self, mut arms: Vec<(TermId, Vec<Statement>)>, end: &str, list: &mut Vec<Statement>) -> Parsed<()> {
+        let place = self.here();
         if self.take("ELSE") {
-            arms.push((self.code.boolean(true, Place::default()), self.nested(Self::block)?));
+            arms.push((self.code.boolean(true, place), self.nested(Self::block)?));
         }
         list.push(Statement::If(arms));
         self.require(end)
@@ -158,20 +165,5 @@ impl Parser<'_> {
                 next => return matches!(next, Some(":" | "," | "..")),
             }
         }
-    }
-
-    /// Reads the loop's body all the same, so that whatever else it needs is reported too.
-    fn refuse_loop(&mut self, list: &mut Vec<Statement>) -> Parsed<()> {
-        let word = self.written().to_uppercase();
-        self.report.needs(self.here(), &format!("loops (`{word}`)"));
-        let skip_to = |parser: &mut Self, end: &str| {
-            while !parser.is(Token::End) && !parser.sees(end) {
-                parser.advance();
-            }
-            parser.require(end)
-        };
-        skip_to(self, if word == "REPEAT" { "REPEAT" } else { "DO" })?;
-        list.append(&mut self.nested(Self::block)?);
-        skip_to(self, &format!("END_{word}"))
     }
 }

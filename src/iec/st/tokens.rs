@@ -4,11 +4,14 @@
 use crate::iec::model::Dialect;
 use crate::iec::symbols::need_of_standard_type;
 use crate::syntax::lexer::{Lexer, Token};
+use crate::value::literal;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Plain(Token),
     Comment,
+    /// Between quotes.
+    Text,
     /// `%IX0.3`.
     Address,
     /// Text between braces that does something, with what it needs.
@@ -47,13 +50,14 @@ fn first(text: &str, dialect: Dialect) -> (Option<Kind>, usize) {
         [b'/', b'*', ..] => (Kind::Comment, text[2..].find("*/").map(|at| at + 4)),
         [b'(', b'*', ..] => (Kind::Comment, comment_length(text, dialect)),
         [b'%', b'I' | b'Q' | b'M' | b'i' | b'q' | b'm', ..] => (Kind::Address, Some(run(1, "."))),
-        [quote @ (b'\'' | b'"'), ..] => (Kind::Foreign("strings"), string_length(text, *quote)),
+        [quote @ (b'\'' | b'"'), ..] => (Kind::Text, string_length(text, *quote)),
         [b'{', b'{', ..] => (Kind::Pragma("inline C"), through("}}")),
         [b'{', ..] if dialect != Dialect::Codesys => (Kind::Pragma("inline C"), through("}")),
         [b'{', ..] if is_conditional(&text[1..]) => (Kind::Pragma("conditional compilation"), through("}")),
         [b'{', ..] if let Some(length) = through("}") => return (None, length),
         // Always a bit number here; the lexer, not seeing what came before, would read a fraction.
         [b'.', b'0'..=b'9', ..] => (Kind::Plain(Token::Symbol(".")), Some(1)),
+        _ if let Some((token, length)) = spaced_time(text) => (Kind::Plain(token), Some(length)),
         _ => match Lexer::new(text).next_token() {
             (Token::Word, word)
                 if text[word.end..].starts_with('#')
@@ -68,18 +72,38 @@ fn first(text: &str, dialect: Dialect) -> (Option<Kind>, usize) {
     length.map_or((Some(Kind::Plain(Token::BadLiteral("it never ends"))), text.len()), |length| (Some(kind), length))
 }
 
-fn is_conditional(pragma: &str) -> bool {
+/// `T# 20ms`, with its length.
+fn spaced_time(text: &str) -> Option<(Token, usize)> {
+    let (prefix, rest) = text.split_at(text.bytes().take(6).position(|byte| byte == b'#')?);
+    let body = rest[1..].trim_start_matches([' ', '\t']);
+    if !literal::is_time_prefix(prefix) || body.len() == rest.len() - 1 {
+        return None;
+    }
+    let (token @ Token::Time(_), range) = Lexer::new(body).next_token() else { return None };
+    Some((token, text.len() - body.len() + range.end))
+}
+
+/// The text of each string literal.
+pub fn texts(source: &str, dialect: Dialect) -> impl Iterator<Item = String> {
+    let pieces =
+        std::iter::successors(Some(next(source, 0, dialect)), move |last| Some(next(source, last.end, dialect)));
+    let strings =
+        pieces.take_while(|piece| piece.kind != Kind::Plain(Token::End)).filter(|piece| piece.kind == Kind::Text);
+    strings.map(|piece| literal::parse_text(&source[piece.start..piece.end]))
+}
+
+pub fn is_conditional(pragma: &str) -> bool {
     let word = pragma.trim_start().split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
     word.eq_ignore_ascii_case("IF")
 }
 
-/// Comments nest in CODESYS only.
+/// Comments do not nest in matiec.
 fn comment_length(text: &str, dialect: Dialect) -> Option<usize> {
     let (mut depth, mut at) = (1, 2);
     while depth > 0 {
         match text.as_bytes().get(at..at + 2)? {
             b"*)" => (depth, at) = (depth - 1, at + 2),
-            b"(*" if dialect == Dialect::Codesys => (depth, at) = (depth + 1, at + 2),
+            b"(*" if !dialect.is_matiec() => (depth, at) = (depth + 1, at + 2),
             _ => at += 1,
         }
     }

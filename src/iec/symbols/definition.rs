@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::iec::model::{Bounds, Passage, Place, Pou, PouKind, Role, Variable};
+use crate::iec::model::{Bounds, Owner, Passage, Place, Pou, PouKind, Role, Variable};
 use crate::value::{Type, fold_case};
 
 /// A place among the definitions.
@@ -27,13 +27,25 @@ pub enum Holds {
 pub struct Typed {
     pub holds: Holds,
     pub subrange: Option<Bounds>,
+    pub is_long_time: bool,
     /// The initial values that the aliases give, nearest first.
     pub defaults: Vec<Passage>,
 }
 
+impl Typed {
+    /// What it holds, or what its cells do.
+    pub fn innermost(&self) -> &Holds {
+        if let Holds::Array(_, cell) = &self.holds { cell.innermost() } else { &self.holds }
+    }
+
+    pub fn need(&self) -> Option<&String> {
+        if let Holds::Unsupported(need) = self.innermost() { Some(need) } else { None }
+    }
+}
+
 impl From<Holds> for Typed {
     fn from(holds: Holds) -> Typed {
-        Typed { holds, subrange: None, defaults: Vec::new() }
+        Typed { holds, subrange: None, is_long_time: false, defaults: Vec::new() }
     }
 }
 
@@ -57,7 +69,7 @@ pub enum Definer<'p> {
     /// A standard block, with what one call of it does in Structured Text.
     Standard(&'static str),
     Structure,
-    Globals,
+    Globals(&'p Owner),
 }
 
 pub struct Definition<'p> {
@@ -66,20 +78,24 @@ pub struct Definition<'p> {
     /// Those of its base come first.
     pub variables: Vec<Symbol>,
     pub base: Option<PouId>,
+    /// What its base would need, if that cannot be had.
+    pub lacks: Option<String>,
     /// Its own actions, methods, getters and setters.
     pub parts: Vec<PouId>,
     pub place: Place,
+    pub repeats_a_name: bool,
     /// Places in `variables`, by folded name and by address.
     pub(super) members: FxHashMap<String, usize>,
 }
 
 impl<'p> Definition<'p> {
     pub fn new(name: &str, definer: Definer<'p>, place: Place) -> Definition<'p> {
-        let (variables, base, parts, members) = Default::default();
-        Definition { name: name.into(), definer, variables, base, parts, place, members }
+        let (variables, base, lacks, parts, members) = Default::default();
+        Definition { name: name.into(), definer, variables, base, lacks, parts, place, repeats_a_name: false, members }
     }
 
     pub fn declare(&mut self, symbol: Symbol) {
+        self.repeats_a_name |= self.member(&symbol.name).is_some();
         for key in symbol.address.iter().chain([&symbol.name]) {
             self.alias(key, self.variables.len());
         }
@@ -92,6 +108,15 @@ impl<'p> Definition<'p> {
 
     pub fn member(&self, name: &str) -> Option<usize> {
         self.members.get(&fold_case(name)).copied()
+    }
+
+    /// Whether another variable has the same name.
+    pub fn is_repeated(&self, variable: usize) -> bool {
+        self.member(&self.variables[variable].name) != Some(variable)
+    }
+
+    pub fn is_structure(&self) -> bool {
+        matches!(self.definer, Definer::Structure)
     }
 
     pub fn pou(&self) -> Option<&'p Pou> {
@@ -107,7 +132,7 @@ impl<'p> Definition<'p> {
     }
 
     pub fn is_globals(&self) -> bool {
-        matches!(self.definer, Definer::Globals)
+        matches!(self.definer, Definer::Globals(_))
     }
 
     /// Whether its variables start afresh in each call.

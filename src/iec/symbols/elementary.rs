@@ -13,7 +13,7 @@ pub fn elementary(name: &str) -> Option<Type> {
 /// What a type is called among the things that cannot be imported, if it is one of the standard's.
 pub fn need_of_standard_type(name: &str) -> Option<&'static str> {
     Some(match &*fold_case(name) {
-        "string" | "wstring" | "char" | "wchar" => "strings",
+        "char" | "wchar" => "single characters",
         "date" | "d" | "dt" | "date_and_time" | "tod" | "time_of_day" | "ldate" | "ldt" | "ltod" => {
             "dates and times of day"
         }
@@ -30,16 +30,56 @@ pub fn without_library(name: &str) -> &str {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct StandardFunction {
+    pub function: Function,
+    /// The type of its operands, if its name gives one, as `ADD_UINT` does.
+    pub operands: Option<Type>,
+    /// For a conversion, what its name says of the operand and of the result.
+    pub codings: [Coding; 2],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Coding {
+    Plain,
+    /// Binary-coded decimal.
+    Bcd,
+    LongTime,
+}
+
 /// The function that an editor means by a name.
-pub fn standard_function(name: &str) -> Option<Function> {
-    let name = name.to_ascii_uppercase().replace("LTIME", "TIME");
-    let plain = match &*name {
-        "MULTIME" | "MUTIME" | "MUL_TIME" => "MUL",
-        "DIVTIME" | "DIV_TIME" => "DIV",
-        "ADD_TIME" => "ADD",
-        "SUB_TIME" => "SUB",
+pub fn standard_function(name: &str) -> Option<StandardFunction> {
+    let name = name.to_ascii_uppercase();
+    let name = match name.strip_prefix("ANY_").unwrap_or(&name) {
+        "MULTIME" | "MUTIME" => "MUL",
+        "DIVTIME" => "DIV",
         "TRUNC_INT" => "TRUNC",
-        other => other.strip_prefix("ANY_").unwrap_or(other),
+        other => other,
     };
-    Function::named(plain).filter(|function| !matches!(function, Function::Reduce(_)))
+    let (function, operands) = match name.rsplit_once('_') {
+        _ if let Some(conversion) = conversion(name) => return Some(conversion),
+        Some((plain, ty)) => (Function::named(plain)?, Some(elementary(ty)?).filter(|&ty| ty != Type::Time)),
+        None => (Function::named(name)?, None),
+    };
+    let is_standard = !matches!(function, Function::Reduce(_) | Function::Convert { .. });
+    is_standard.then_some(StandardFunction { function, operands, codings: [Coding::Plain; 2] })
+}
+
+fn conversion(name: &str) -> Option<StandardFunction> {
+    let (from, to) = name.strip_prefix("TO_").map_or(name.split_once("_TO_"), |to| Some(("", to)))?;
+    let side = |written: &str| match written.trim_start_matches("BCD_").trim_end_matches("_BCD") {
+        "" => Some((None, Coding::Plain)),
+        "BCD" => Some((None, Coding::Bcd)),
+        "LTIME" => Some((Some(Type::Time), Coding::LongTime)),
+        ty => Some((Some(elementary(ty)?), if ty == written { Coding::Plain } else { Coding::Bcd })),
+    };
+    let ((from, from_coding), (to, to_coding)) = (side(from)?, side(to)?);
+    // `INT_TO_BCD` gives a BYTE, and the other such names a value of their operand's size.
+    let to =
+        to.or(from.filter(|_| to_coding == Coding::Bcd).map(|from| if from == Type::Int { Type::Byte } else { from }))?;
+    Some(StandardFunction {
+        function: Function::Convert { from, to },
+        operands: None,
+        codings: [from_coding, to_coding],
+    })
 }

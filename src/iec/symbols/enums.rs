@@ -18,14 +18,23 @@ pub struct Enums {
     pub named: FxHashMap<String, EnumType>,
     /// Those that have a value of each folded name.
     pub with_value: FxHashMap<String, Vec<EnumType>>,
+    /// The type of every string, whose values are the project's literals.
+    pub strings: EnumType,
     names: Names,
     keeps_numbers: bool,
 }
 
 impl Enums {
-    pub fn new(keeps_numbers: bool) -> Enums {
+    pub fn new(keeps_numbers: bool, literals: Vec<String>) -> Enums {
         let (declared, named, with_value) = Default::default();
-        Enums { declared, named, with_value, names: Names::of_types(), keeps_numbers }
+        Enums {
+            declared,
+            named,
+            with_value,
+            strings: EnumType::of_texts("STRING".into(), literals),
+            names: Names::of_types(),
+            keeps_numbers,
+        }
     }
 
     /// None unless its values are distinct numbers.

@@ -3,17 +3,20 @@
 mod definition;
 mod elementary;
 mod enums;
+mod globals;
+mod inheritance;
 mod standard;
 mod types;
 
 use rustc_hash::FxHashMap;
 
-use super::model::{Dialect, Place, Pou, PouKind, Project, Role, Variable};
+use super::model::{Dialect, Pou, PouKind, Project, Variable};
 use crate::value::fold_case;
-pub use definition::{Definer, Definition, Holds, PouId, Symbol};
-pub use elementary::{elementary, need_of_standard_type, standard_function, without_library};
+pub use definition::{Definer, Definition, Holds, PouId, Symbol, Typed};
+pub use elementary::{Coding, StandardFunction, elementary, need_of_standard_type, standard_function, without_library};
 use enums::Enums;
-pub use standard::counter_type;
+use globals::Globals;
+pub use standard::{counter_type, dialect_block};
 use types::TypeResolver;
 
 pub struct Symbols<'p> {
@@ -23,13 +26,12 @@ pub struct Symbols<'p> {
     pub pous: Vec<Definition<'p>>,
     /// POUs and lists of globals, by folded name.
     named: FxHashMap<String, PouId>,
-    /// A list and a place in it, by folded name and by address.
-    pub globals: FxHashMap<String, (PouId, usize)>,
+    pub globals: Globals,
     pub enums: Enums,
 }
 
 impl<'p> Symbols<'p> {
-    pub fn new(project: &'p Project, dialect: Dialect) -> Symbols<'p> {
+    pub fn new(project: &'p Project, dialect: Dialect, literals: Vec<String>) -> Symbols<'p> {
         let shell = |pou: &'p Pou| Definition::new(&pou.name, Definer::Pou(pou), pou.place);
         let mut pous: Vec<Definition> = project.pous.iter().map(shell).collect();
         pous.extend(standard::blocks(dialect));
@@ -37,7 +39,7 @@ impl<'p> Symbols<'p> {
         for (id, pou) in pous.iter().enumerate() {
             named.entry(fold_case(&pou.name)).or_insert(id);
         }
-        let mut enums = Enums::new(dialect == Dialect::Codesys || !project.is_generated_from);
+        let mut enums = Enums::new(dialect == Dialect::Codesys || !project.is_generated_from, literals);
         let mut resolver = TypeResolver::new(&project.types, &named, &mut pous, &mut enums);
         let add = |resolver: &mut TypeResolver<'_, 'p>, definition, variables: &'p [Variable]| {
             let id = resolver.definitions.len();
@@ -45,41 +47,23 @@ impl<'p> Symbols<'p> {
             resolver.declare(id, variables);
             id
         };
+        let mut bases = Vec::new();
         for (id, pou) in project.pous.iter().enumerate() {
             resolver.declare(id, &pou.variables);
+            bases.extend(pou.extends.as_ref().map(|(base, _)| (id, resolver.named(base, 0).holds)));
             let parts = pou.parts.iter().map(|part| add(&mut resolver, shell(part), &part.variables)).collect();
             resolver.definitions[id].parts = parts;
         }
         for list in &project.globals {
-            add(&mut resolver, Definition::new(&list.name, Definer::Globals, list.place), &list.variables);
+            add(&mut resolver, Definition::new(&list.name, Definer::Globals(&list.owner), list.place), &list.variables);
         }
-        resolver.declare_structures();
-        let mut symbols = Symbols { project, dialect, pous, named, globals: FxHashMap::default(), enums };
-        symbols.index_globals();
-        symbols
-    }
-
-    fn index_globals(&mut self) {
-        let mut implied = Definition::new("", Definer::Globals, Place::default());
-        for (id, list) in self.pous.iter().enumerate().filter(|(_, pou)| pou.is_globals()) {
-            let list_key = fold_case(&list.name);
-            self.named.entry(list_key.clone()).or_insert(id);
-            for (key, &place) in &list.members {
-                self.globals.entry(key.clone()).or_insert((id, place));
-                self.globals.entry(format!("{list_key}.{key}")).or_insert((id, place));
-            }
+        bases.extend(resolver.declare_structures());
+        inheritance::inherit(&mut pous, bases);
+        for (id, list) in pous.iter().enumerate().filter(|(_, pou)| pou.is_globals()) {
+            named.entry(fold_case(&list.name)).or_insert(id);
         }
-        // An editor's extensions declare globals outside the file; an external says all that is needed.
-        for (_, external) in self.pous.iter().flat_map(|pou| pou.with_roles(&[Role::External])) {
-            self.globals.entry(fold_case(&external.name)).or_insert_with(|| {
-                let mut global = external.clone();
-                global.variable.role = Role::Local;
-                global.variable.constant &= external.init.is_some();
-                implied.declare(global);
-                (self.pous.len(), implied.variables.len() - 1)
-            });
-        }
-        self.pous.push(implied);
+        let globals = Globals::index(&mut pous);
+        Symbols { project, dialect, pous, named, globals, enums }
     }
 
     pub fn pou_named(&self, name: &str) -> Option<PouId> {
@@ -95,9 +79,14 @@ impl<'p> Symbols<'p> {
         self.pous.iter().enumerate().filter(|(_, pou)| pou.is_own())
     }
 
-    /// A POU's action, method, getter or setter.
-    pub fn part(&self, pou: PouId, kind: PouKind, name: &str) -> Option<PouId> {
+    /// A POU, and those that it extends.
+    pub fn lineage(&self, pou: PouId) -> impl Iterator<Item = PouId> {
+        std::iter::successors(Some(pou), |&pou| self.pous[pou].base)
+    }
+
+    /// A POU's action, method, getter or setter, after the POU or base that defines it.
+    pub fn part(&self, pou: PouId, kind: PouKind, name: &str) -> Option<(PouId, PouId)> {
         let is_it = |&part: &PouId| self.pous[part].is(kind) && self.pous[part].name.eq_ignore_ascii_case(name);
-        self.pous[pou].parts.iter().copied().find(is_it)
+        self.lineage(pou).find_map(|definer| Some((definer, self.pous[definer].parts.iter().copied().find(is_it)?)))
     }
 }

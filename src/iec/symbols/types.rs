@@ -98,10 +98,11 @@ impl<'a, 'p> TypeResolver<'a, 'p> {
             typed.defaults.splice(0..0, alias.init.clone());
             return typed;
         }
-        let undefined = || format!("the block or type `{name}`, which the file does not define");
+        let undefined = || format!("the block or type `{name}`, which the project does not define");
         Typed::from(match (self.pous.get(&key), elementary(name)) {
             (Some(&pou), _) => Holds::Instance(pou),
-            (_, Some(ty)) => Holds::Value(ty),
+            (_, Some(ty)) => return Typed { is_long_time: ty == Type::Time, ..Holds::Value(ty).into() },
+            _ if ["string", "wstring"].contains(&&*key) => Holds::Value(Type::Enum(self.enums.strings)),
             _ => Holds::Unsupported(need_of_standard_type(name).map_or_else(undefined, String::from)),
         })
     }

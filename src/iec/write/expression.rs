@@ -2,7 +2,7 @@
 
 use crate::iec::flow::control_pin;
 use crate::syntax::INFIX;
-use crate::value::{Function, Op, Type, Value};
+use crate::value::{Function, Op, Type, Value, literal};
 
 /// How tightly text binds, on the scale of [`INFIX`].
 const CONDITIONAL: u8 = 0;
@@ -29,6 +29,7 @@ impl Phrase {
         let ty = value.ty();
         let text = match ty {
             Type::Time => format!("T#{value}"),
+            Type::Enum(strings) if strings.is_text() => literal::format_text(&value.to_string()),
             Type::Enum(_) => format!("{ty}#{value}"),
             _ if ty.is_bit_string() && value.bits() > 9 => format!("16#{:X}", value.bits()),
             _ => value.to_string(),
@@ -40,6 +41,17 @@ impl Phrase {
     /// As it must be written where nothing else gives it a type.
     pub fn alone(&self) -> &str {
         self.typed.as_ref().unwrap_or(&self.text)
+    }
+
+    /// With its type, and in brackets unless it binds more tightly than a comparison.
+    pub fn as_operand(&self) -> String {
+        if self.binds > 5 { self.alone().into() } else { format!("({})", self.alone()) }
+    }
+
+    pub fn cell(&self, place: &Phrase) -> Phrase {
+        let is_fixed = place.depth == 0 && place.typed.is_some();
+        let text = format!("{}[{}]", self.text, if is_fixed { &place.text } else { place.alone() });
+        Phrase { depth: if is_fixed { 0 } else { place.depth + 1 }, ..Phrase::name(text, self.ty) }
     }
 
     pub fn bit(&self, bit: u32) -> Phrase {

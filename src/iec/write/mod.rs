@@ -1,20 +1,35 @@
 //! Flows as the YAML that a person would have written.
 
+mod blocks;
 mod diagram;
 mod expression;
+mod grid;
+mod naming;
+mod phrasing;
+mod signature;
 mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::choice::Choice;
 use super::flow::{Flow, Plan, Program};
-use super::model::PouKind;
+use super::model::{Dialect, PouKind};
 use super::names::Names;
 use super::symbols::{PouId, Symbols};
 use crate::diagnostic::Diagnostics;
 use crate::value::{EnumType, Type, literal};
-use diagram::{Diagram, Signature, Signatures};
+use naming::SlotName;
+use phrasing::Phrasing;
+use signature::{Signature, Signatures};
 use yaml::{Page, scalar};
+
+/// How an imported diagram starts. Its dialect follows.
+const OPENING: &str = "Imported by scanloop, in the dialect";
+
+/// The dialect that a diagram was imported in, if it still says so.
+pub fn imported_dialect(yaml: &str) -> Option<Dialect> {
+    Dialect::named(yaml.lines().next()?.strip_prefix("# ")?.strip_prefix(OPENING)?.trim_matches([' ', '.']))
+}
 
 struct Writer<'a> {
     symbols: &'a Symbols<'a>,
@@ -23,17 +38,23 @@ struct Writer<'a> {
     signatures: Signatures,
     /// The text of each macro that is placed.
     macros: BTreeMap<PouId, String>,
+    dialect_blocks: BTreeSet<&'static str>,
     enums: BTreeMap<&'static str, EnumType>,
 }
 
 pub fn file(symbols: &Symbols, choice: &Choice, program: &Program, warnings: &Diagnostics) -> String {
     let mut type_names = Names::of_types();
+    type_names.reserve(&blocks::names().collect::<Vec<_>>());
     symbols.enums.declared.keys().for_each(|ty| drop(type_names.claim(ty.name())));
-    let (signatures, macros, enums) = Default::default();
-    let mut writer = Writer { symbols, program, type_names, signatures, macros, enums };
+    let (signatures, macros, dialect_blocks, enums) = Default::default();
+    let mut writer = Writer { symbols, program, type_names, signatures, macros, dialect_blocks, enums };
     let (pou, mut page, mut logic) = (&symbols.pous[choice.pou], Page::default(), Page::default());
     writer.body(choice.pou, String::new(), &mut logic);
+    page.comment(&format!("{OPENING} {}.", symbols.dialect));
     warnings.0.iter().for_each(|warning| page.comment(&format!("Warning: {}.", warning.message)));
+    if logic.needs_format_2 || writer.enums.values().any(|ty| ty.is_text()) {
+        page.field("format", "2");
+    }
     page.field("name", &pou.name);
     let of_project = symbols.project.about.as_ref().filter(|_| pou.is(PouKind::Program));
     writer.about(choice.pou).or(of_project).iter().for_each(|about| page.field("about", about));
@@ -44,15 +65,18 @@ pub fn file(symbols: &Symbols, choice: &Choice, program: &Program, warnings: &Di
     if !writer.enums.is_empty() {
         page.nested("enums", |page| {
             for (name, ty) in &writer.enums {
-                let values: Vec<String> = ty.values().iter().map(|value| scalar(value, true)).collect();
-                page.line(&format!("{}: [{}]", scalar(name, false), values.join(", ")));
+                let spelt = |value: &String| if ty.is_text() { literal::format_text(value) } else { value.clone() };
+                page.list(name, &ty.values().iter().map(spelt).collect::<Vec<_>>());
             }
         });
     }
     page.text += &logic.text;
-    if !writer.macros.is_empty() {
+    let indented = |name| blocks::dialect_macro(name).lines().map(|line| format!("  {line}\n")).collect();
+    let macros: Vec<String> =
+        writer.macros.into_values().chain(writer.dialect_blocks.into_iter().map(indented)).collect();
+    if !macros.is_empty() {
         page.text += "\nmacros:\n";
-        page.text += &writer.macros.into_values().collect::<Vec<_>>().join("\n");
+        page.text += &macros.join("\n");
     }
     page.text
 }
@@ -72,16 +96,19 @@ impl<'a> Writer<'a> {
         let plan = Plan::new(flow, is_top);
         for (block, _) in flow.blocks.iter().zip(&plan.is_placed).filter(|(_, is_placed)| **is_placed) {
             self.block_type(block.pou);
+            self.dialect_blocks.extend(block.dialect_block);
         }
         for node in 0..flow.graph.len() {
             if let Type::Enum(ty) = flow.graph.ty(node) {
                 self.enums.insert(ty.name(), ty);
             }
         }
-        let diagram = Diagram::new(flow, is_top, &self.signatures);
-        let signature = diagram.signature(name);
+        let diagram = Phrasing::new(plan, is_top, &self.signatures);
+        let [inputs, outputs] = [&diagram.naming.starts, &diagram.naming.ends]
+            .map(|names| names.iter().map(|name: &SlotName| name.text.clone()).collect());
+        let signature = Signature { name, inputs, outputs };
         flow.preface.iter().for_each(|note| page.comment(note));
-        diagram.write(page);
+        diagram.write(page, is_top, &self.symbols.project.sources);
         flow.notes.iter().for_each(|note| page.comment(note));
         for names in flow.unused.chunks(8) {
             page.comment(&format!("Declared but never used: {}", names.join(", ")));

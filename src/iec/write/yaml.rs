@@ -6,11 +6,15 @@ use std::fmt::Write;
 const WIDTH: usize = 110;
 
 /// One key of a section. The first field is what a wire or an input is, and stands alone if it can.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Entry {
     pub name: String,
     pub fields: Vec<(String, String)>,
+    /// A last field whose value is a list.
+    pub list: Option<(String, Vec<String>)>,
     pub is_block: bool,
+    /// Whether it is in a form that the first release lacks.
+    pub needs_format_2: bool,
     /// Lines to put above it.
     pub comments: Vec<String>,
     /// A few words to put after it.
@@ -20,6 +24,10 @@ pub struct Entry {
 impl Entry {
     pub fn new(name: &str, key: &str, value: String) -> Entry {
         Entry { name: name.into(), fields: vec![(key.into(), value)], ..Entry::default() }
+    }
+
+    pub fn with_list(self, key: &str, items: Vec<String>) -> Entry {
+        Entry { list: Some((key.into(), items)), needs_format_2: true, ..self }
     }
 
     pub fn with(mut self, key: &str, value: Option<String>) -> Entry {
@@ -32,6 +40,7 @@ impl Entry {
 pub struct Page {
     pub text: String,
     pub indent: usize,
+    pub needs_format_2: bool,
 }
 
 impl Page {
@@ -63,12 +72,21 @@ impl Page {
 
     pub fn section(&mut self, key: &str, entries: &[Entry]) {
         if !entries.is_empty() {
+            let is_path = |entry: &Entry| key != "always" && entry.name.contains(['.', '[']);
+            self.needs_format_2 |= entries.iter().any(|entry| entry.needs_format_2 || is_path(entry));
             self.nested(key, |page| entries.iter().for_each(|entry| page.entry(entry)));
         }
     }
 
     fn entry(&mut self, entry: &Entry) {
         entry.comments.iter().for_each(|comment| self.comment(comment));
+        if let Some((key, items)) = &entry.list {
+            entry.remark.iter().for_each(|remark| self.comment(remark));
+            return self.nested(&entry.name, |page| {
+                entry.fields.iter().for_each(|(key, value)| page.field(key, value));
+                page.list(key, items);
+            });
+        }
         let value = match &entry.fields[..] {
             [(_, only)] if !entry.is_block => scalar(only, false),
             fields => {
@@ -89,6 +107,19 @@ impl Page {
             [(_, only)] if !entry.is_block => self.field(&entry.name, only),
             fields => self.nested(&entry.name, |page| fields.iter().for_each(|(key, value)| page.field(key, value))),
         }
+    }
+
+    pub fn list(&mut self, key: &str, items: &[String]) {
+        let mut row = format!("{}: [", scalar(key, false));
+        for (place, item) in items.iter().enumerate() {
+            let item = scalar(item, true) + if place + 1 == items.len() { "]" } else { "," };
+            if place > 0 && !self.fits(&format!("{row} {item}")) {
+                self.line(&std::mem::replace(&mut row, " ".into()));
+            }
+            row += if place > 0 { " " } else { "" };
+            row += &item;
+        }
+        self.line(&row);
     }
 
     fn fits(&self, line: &str) -> bool {

@@ -4,10 +4,30 @@ use crate::iec::model::{Detection, Dialect, Order};
 use crate::readers::xml::{Node, attribute, child, children, descendants, elements};
 use crate::value::fold_case;
 
+/// The dates are those at which the editors' generators and libraries changed.
 pub fn detect(root: Node) -> Detection {
-    let (dialect, order) =
-        if is_codesys(root) { (Dialect::Codesys, Order::Document) } else { (Dialect::Beremiz, Order::Position) };
-    Detection { dialect, order, rivals: Vec::new() }
+    let stamp = |part, name| child(root, part).map(|node| attribute(node, name)).filter(|date| !date.is_empty());
+    let date = stamp("contentHeader", "modificationDateTime").or_else(|| stamp("fileHeader", "creationDateTime"));
+    let is_from = |month: &str| date.is_some_and(|date| date >= month);
+    let is_configured = |name| descendants(root, "configuration").any(|node| attribute(node, "name") == name);
+    let found = |dialect, order, rival: Option<Dialect>| Detection { dialect, order, rivals: Vec::from_iter(rival) };
+    if is_codesys(root) {
+        return found(Dialect::Codesys, Order::Document, None);
+    }
+    if descendants(root, "scaling").any(|scaling| attribute(scaling, "x") == "16") {
+        let order = if is_from("2025-10") { Order::Interleaved } else { Order::Document };
+        let is_late = is_from("2026-03");
+        return found(
+            if is_late { Dialect::Openplc4 } else { Dialect::Openplc },
+            order,
+            is_late.then_some(Dialect::Openplc),
+        );
+    }
+    if is_configured("Config0") {
+        let order = if is_from("2024") { Order::Document } else { Order::Position };
+        return found(Dialect::Openplc, order, (!is_from("2024-07")).then_some(Dialect::Beremiz));
+    }
+    found(Dialect::Beremiz, Order::Position, (!is_configured("config")).then_some(Dialect::Openplc))
 }
 
 fn is_codesys(root: Node) -> bool {

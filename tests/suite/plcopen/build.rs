@@ -26,7 +26,7 @@ fn project(namespace: &str, product: &str, types: &str, pous: &[String], resourc
 <types><dataTypes>{types}</dataTypes><pous>
 {}
 </pous></types>
-<instances><configurations><configuration name="c"><resource name="r">{resource}</resource></configuration></configurations></instances>
+<instances><configurations><configuration name="config"><resource name="r">{resource}</resource></configuration></configurations></instances>
 </project>
 "#,
         pous.join("\n")

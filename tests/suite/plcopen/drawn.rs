@@ -19,7 +19,9 @@ fn ten_rungs_read_as_ten_lines() {
     let rungs: String = (0..10).map(|n| format!("  # Rung {n}\n  pump{n}: (hand OR auto) AND NOT fault\n")).collect();
     assert_eq!(
         trace.yaml,
-        format!("name: Main\ncycle: 10ms\ninputs:\n  hand: BOOL\n  auto: BOOL\n  fault: BOOL\noutputs:\n{rungs}")
+        format!(
+            "# Imported by scanloop, in the dialect beremiz.\nname: Main\ncycle: 10ms\ninputs:\n  hand: BOOL\n  auto: BOOL\n  fault: BOOL\noutputs:\n{rungs}"
+        )
     );
 }
 
@@ -30,7 +32,8 @@ fn edges_fall_on_contacts_coils_and_pins() {
     sheet.coil(&[falls], "by_contact", "");
     let level = sheet.contact(&[RAIL], "button", "");
     sheet.coil(&[level], "by_coil", r#"edge="falling""#);
-    let counter = sheet.block("presses:CTU", &[(r#"CU edge="falling""#, &[level])], "Q CV");
+    let limit = sheet.read("9");
+    let counter = sheet.block("presses:CTU", &[(r#"CU edge="falling""#, &[level]), ("PV", &[limit])], "Q CV");
     sheet.write((counter, "CV"), "count");
     let xml = beremiz("", &[main("local button by_contact by_coil count:INT presses:CTU", &sheet.body("LD"))], "");
     let trace = Trace::of_xml(&xml, "", "button\n1\n0\n0\n1\n0");
@@ -137,8 +140,7 @@ fn what_is_not_wired_is_left_out_with_a_warning() {
     sheet.coil(&[contact], "b", "");
     sheet.contact(&[RAIL], "stray", "");
     sheet.coil(&[], "loose", "");
-    let trace =
-        Trace::of_xml(&beremiz("", &[main("local a b stray loose note:string", &sheet.body("LD"))], ""), "", "");
+    let trace = Trace::of_xml(&beremiz("", &[main("local a b stray loose note:DATE", &sheet.body("LD"))], ""), "", "");
     assert_mentions(
         &trace.warnings,
         &["contact `stray` feeds nothing", "coil `loose` is not wired", "`note` is never used"],

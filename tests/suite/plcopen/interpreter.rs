@@ -30,6 +30,7 @@ pub struct Plc {
     pub now: i16,
     /// The body of the type `USER`.
     pub user_block: Vec<Step>,
+    pub dialect: &'static str,
 }
 
 impl Plc {
@@ -42,32 +43,34 @@ impl Plc {
     }
 
     fn value(&mut self, expr: &Expr, scope: &str) -> i16 {
-        match expr {
-            Expr::Constant(value) => *value,
-            Expr::Read(name) => self.get(&format!("{scope}{name}")),
-            Expr::Not(inner) => 1 - self.value(inner, scope),
+        self.wide(expr, scope) as i16
+    }
+
+    /// All dialects but one work out an expression in 32 bits.
+    fn wide(&mut self, expr: &Expr, scope: &str) -> i32 {
+        let value = match expr {
+            Expr::Constant(value) => (*value).into(),
+            Expr::Read(name) => self.get(&format!("{scope}{name}")).into(),
+            Expr::Not(inner) => 1 - self.wide(inner, scope),
             Expr::Edge(rises, variable, memory) => {
                 let level = (self.get(variable) == 1) == *rises;
-                (self.swap(memory.clone(), level) == 0 && level).into()
+                let at_first = i16::from(!rises && self.dialect != "beremiz");
+                (self.memory.insert(memory.clone(), level.into()).unwrap_or(at_first) == 0 && level).into()
             }
-            Expr::Binary(op, a, b) => match (*op, self.value(a, scope), self.value(b, scope)) {
+            Expr::Binary(op, a, b) => match (*op, self.wide(a, scope), self.wide(b, scope)) {
                 ("AND", a, b) => a & b,
                 ("OR", a, b) => a | b,
                 ("XOR", a, b) => a ^ b,
                 ("+", a, b) => a.wrapping_add(b),
                 ("-", a, b) => a.wrapping_sub(b),
                 ("*", a, b) => a.wrapping_mul(b),
-                ("/", a, b) => {
-                    if b == 0 {
-                        0
-                    } else {
-                        a.wrapping_div(b)
-                    }
-                }
+                ("/", _, 0) => 0,
+                ("/", a, b) => a.wrapping_div(b),
                 ("<", a, b) => (a < b).into(),
                 (_, a, b) => (a == b).into(),
             },
-        }
+        };
+        if self.dialect == "openplc4" { (value as i16).into() } else { value }
     }
 
     /// Gives false after a `RETURN`.
@@ -108,7 +111,8 @@ impl Plc {
             "USER" => drop(self.run(&self.user_block.clone(), scope)),
             "CTU" => {
                 let up = self.get(&pin("CU"));
-                let rose = up > self.swap(pin("before"), up);
+                let has_room = self.dialect == "codesys" || self.get(&pin("CV")) < self.get(&pin("PV"));
+                let rose = up > self.swap(pin("before"), up) && has_room;
                 let count = if self.get(&pin("R")) == 1 { 0 } else { self.get(&pin("CV")) + i16::from(rose) };
                 self.swap(pin("CV"), count);
                 self.swap(pin("Q"), count >= self.get(&pin("PV")));
@@ -120,7 +124,8 @@ impl Plc {
                 if starts {
                     self.swap(pin("start"), self.now);
                 }
-                let is_due = self.now - self.get(&pin("start")) >= self.get(&pin("PT"));
+                let is_late = starts && self.dialect != "codesys";
+                let is_due = !is_late && self.now - self.get(&pin("start")) >= self.get(&pin("PT"));
                 let q = match kind {
                     "TON" => on && (was_q || is_due),
                     "TOF" => on || (was_q && !is_due),

@@ -12,6 +12,7 @@ const FLAGS: [&str; 3] = ["b0", "b1", "b2"];
 const NUMBERS: [&str; 2] = ["n0", "n1"];
 const INSTANCES: [&str; 6] = ["TON0", "TOF0", "TP0", "CTU0", "USER0", "USER1"];
 const INTERFACE: &str = "input i0 i1 k:INT | output b0 b1 b2 n0:INT n1:INT | local TON0:TON TOF0:TOF TP0:TP CTU0:CTU";
+const DIALECTS: [&str; 4] = ["beremiz", "openplc", "openplc4", "codesys"];
 const SCANS: i16 = 40;
 
 fn binary(op: &'static str, a: Expr, b: Expr) -> Expr {
@@ -40,13 +41,13 @@ impl Author {
 
     fn expr(&mut self, is_flag: bool, depth: u8) -> (String, Expr) {
         if depth == 0 || self.rng.u8(..3) == 0 {
-            let value = self.rng.i16(0..if is_flag { 2 } else { 4 });
-            let name = if is_flag { self.flag() } else { self.pick(&["k", "n0", "n1", "CTU0.CV"]).into() };
+            let value = if is_flag { self.rng.i16(0..2) } else { self.pick(&[0, 1, 2, 3, 2, 1, 300, 20000]) };
+            let name = if is_flag { self.flag() } else { self.pick(&["k", "n0", "n1", "TO_INT(CTU0.CV)"]).into() };
             let literal = if is_flag { ["FALSE", "TRUE"][value as usize].into() } else { format!("INT#{value}") };
             return if self.rng.u8(..4) == 0 {
                 (literal, Expr::Constant(value))
             } else {
-                (name.clone(), Expr::Read(name))
+                (name.clone(), Expr::Read(name.replace("TO_INT(", "").replace(')', "")))
             };
         }
         let op =
@@ -72,8 +73,15 @@ impl Author {
         let time = self.rng.i16(0..5) * 10;
         if pin == "PT" {
             (format!("T#{time}ms"), Expr::Constant(time))
+        } else if pin == "PV" {
+            // A counter of CODESYS has no sign.
+            if time == 0 {
+                ("k".into(), Expr::Read("k".into()))
+            } else {
+                ((time / 10).to_string(), Expr::Constant(time / 10))
+            }
         } else {
-            self.expr(!["PV", "k"].contains(&pin), depth)
+            self.expr(pin != "k", depth)
         }
     }
 
@@ -213,14 +221,15 @@ fn compare(seed: u64, xml: &str, steps: &[Step], mut plc: Plc, rng: &mut Rng) {
         plc.run(steps, "");
         expected += &(touch_all().fold(scan.to_string(), |row, name| format!("{row},{}", plc.get(name))) + "\n");
     }
-    let scratch = Scratch::with("plc.xml", xml);
-    let found = scratch.run_with_input("run plc.xml --inputs - --format csv --engine reference", inputs);
+    let (scratch, options) = (Scratch::with("plc.xml", xml), format!("--dialect {}", plc.dialect));
+    let found =
+        scratch.run_with_input(&format!("run plc.xml {options} --inputs - --format csv --engine reference"), inputs);
     assert_eq!(
         found.stdout,
         expected,
         "seed {seed}: {}\n{xml}\n{}",
         found.stderr,
-        scratch.run("import plc.xml").stdout
+        scratch.run(&format!("import plc.xml {options}")).stdout
     );
 }
 
@@ -239,7 +248,13 @@ fn structured_text_runs_as_it_would_step_by_step() {
         let text = touch_all().map(|name| format!("{name} := {name};\n")).collect::<String>() + &text;
         let program = main(&format!("{INTERFACE} USER0:USER USER1:USER"), &st(&text));
         let xml = beremiz("", &[program, pou("functionBlock", "USER", INTERFACE, &st(&block_text))], "");
-        compare(seed, &xml, &steps, Plc { user_block, ..Plc::default() }, &mut author.rng);
+        compare(
+            seed,
+            &xml,
+            &steps,
+            Plc { user_block, dialect: DIALECTS[seed as usize % 4], ..Plc::default() },
+            &mut author.rng,
+        );
     }
 }
 
@@ -247,7 +262,7 @@ fn structured_text_runs_as_it_would_step_by_step() {
 fn ladder_runs_as_it_would_rung_by_rung() {
     for seed in seeds() {
         let mut author = Author { rng: Rng::with_seed(seed), instances: &INSTANCES[..3] };
-        let (mut sheet, mut steps, is_codesys) = (Sheet::new(), Vec::new(), seed % 3 == 0);
+        let (mut sheet, mut steps, is_codesys) = (Sheet::new(), Vec::new(), seed % 4 == 3);
         for name in touch_all() {
             let itself = sheet.read(name);
             sheet.write(itself, name);
@@ -258,7 +273,7 @@ fn ladder_runs_as_it_would_rung_by_rung() {
         }
         let pous = [main(INTERFACE, &sheet.body("LD"))];
         let xml = if is_codesys { codesys("", &pous, "") } else { beremiz("", &pous, "") };
-        compare(seed, &xml, &steps, Plc::default(), &mut author.rng);
+        compare(seed, &xml, &steps, Plc { dialect: DIALECTS[seed as usize % 4], ..Plc::default() }, &mut author.rng);
     }
 }
 
@@ -290,7 +305,10 @@ fn standard_blocks_written_out_agree_with_the_library() {
         let row = format!("{},{},{},{},{}\n", rng.bool(), rng.bool(), rng.bool(), rng.u8(..6) > 0, rng.i8(-1..6));
         inputs += &row.repeat(rng.usize(1..4));
     }
-    let trace = Trace::of_xml(&beremiz("", &[main(&sections, &st(&text))], ""), "", &inputs);
-    assert_eq!(trace.changes("differ"), "1:0");
-    assert!(trace.yaml.contains("twoTON_ET:") && trace.yaml.contains("type: TON"), "{}", trace.yaml);
+    let scratch = Scratch::with("plc.xml", beremiz("", &[main(&sections, &st(&text))], ""));
+    for dialect in DIALECTS {
+        let trace = Trace::of(&scratch, &format!("--dialect {dialect}"), "", &inputs);
+        assert_eq!(trace.changes("differ"), "1:0", "{dialect}");
+        assert!(trace.yaml.contains("twoTON_ET:") && trace.yaml.contains("type: TON"), "{}", trace.yaml);
+    }
 }

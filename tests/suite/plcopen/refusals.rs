@@ -10,19 +10,19 @@ fn refusal(xml: &str) -> String {
 
 #[test]
 fn each_thing_that_a_pou_needs_is_named() {
-    let text = "FOR i := 1 TO 3 DO list[i] := 0; END_FOR; name := 'pump'; p.x := 1; {c();} chart(); pid(); i := FANCY(i); JMP out;";
+    let text = "name := CONCAT(name, 'pump'); day := day; p^ := 1; {c();} chart(); pid(); i := FANCY(i); JMP out;";
     let chart = pou("functionBlock", "Chart", "local a", "<SFC/>");
     let unused = pou("functionBlock", "Unused", "local a", "<IL/>");
     let found = refusal(&beremiz(
         "",
-        &[main("local i:INT list:array name:string p:struct chart:Chart pid:PID", &st(text)), chart, unused],
+        &[main("local i:INT name:string day:DATE p:INT chart:Chart pid:Vendor", &st(text)), chart, unused],
         "",
     ));
+    assert_mentions(&found, &["`Main` cannot be imported", "strings", "dates", "pointers", "inline C", "jumps"]);
     assert_mentions(
         &found,
-        &["`Main` cannot be imported", "loops", "arrays", "strings", "structures", "inline C", "jumps"],
+        &["`Chart`, which it uses, needs SFC", "`Vendor`, which the project does not define", "`FANCY`"],
     );
-    assert_mentions(&found, &["`Chart`, which it uses, needs SFC", "`PID`, which the file does not define", "`FANCY`"]);
     assert!(!found.contains("needs IL"), "{found}");
 }
 

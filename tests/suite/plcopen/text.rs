@@ -19,7 +19,7 @@ fn a_program_reads_as_a_person_would_write_it() {
 #[test]
 fn names_that_mean_something_in_a_diagram_still_work() {
     let block = pou("functionBlock", "Delay", "input type:INT from:INT | output grid:INT", &st("grid := type - from;"));
-    let text = "d(type := cycle, from := row); null := d.grid; t(IN := TRUE); t(IN := now, PT := T#10ms); on := t.Q;";
+    let text = "d(type := cycle, from := row); null := d.grid; t(IN := TRUE); t(IN := now, PT := T#0s); on := t.Q;";
     let xml =
         beremiz("", &[main("local cycle:INT=7 row:INT=2 now:BOOL=1 null:INT on d:Delay t:TON", &st(text)), block], "");
     let trace = Trace::of_xml(&xml, "--scans 1", "");
