@@ -310,6 +310,7 @@ panel:
             - menu: {label: Start filled, value: prefill, grid: 6, text: "{index}"}
             - field: {label: Name, setting: first_player, length: 12}
             - {field: {label: Second name, setting: second_player, length: 12}, when: players = 2}
+            - {space: 1, when: players <> 2}
         - space: 1
         - button:
             label: [{when: under_way, text: Go on}, Play]

@@ -227,8 +227,9 @@ panel:
             - {space: 1, when: roomy}
             - text: [{when: busy, text: Dealing...}, "Moves {moves:<5} Time {seconds / 60}:{seconds MOD 60:02}"]
               bold: true
-            - text: "Best  {fewest:<5} Best {fastest / 60}:{fastest MOD 60:02}"
-              when: fewest > 0
+            - text:
+                - {when: fewest = 0, text: "Best  -     Best -"}
+                - "Best  {fewest:<5} Best {fastest / 60}:{fastest MOD 60:02}"
             - text: "Wins  {wins:<5} Bad deals {bad_deals}"
             - space: 1
             - when: NOT finished

@@ -228,6 +228,7 @@ panel:
     tall: unit * 3 / 2
     step: LIMIT(2, (panel_height - 2 - tall) / 6, tall * 2 / 3)
     large: unit >= 8
+    captioned: unit > 3 AND NOT large
     lofty: panel_height >= 36
   tables:
     ranks: ["", A, 2, 3, 4, 5, 6, 7, 8, 9, 10, J, Q, K]
@@ -289,13 +290,14 @@ panel:
                     align: top left
                     text:
                       - {when: index = pile AND stock > 0, text: "{stock}"}
+                      - {when: held < 0 AND unit = 3, text: ""}
                       - {when: index = pile AND pass = 1, text: "turn\nover"}
                       - {when: index = pile, text: none}
                       - {when: face_down, text: ""}
                       - {when: held < 0 AND index = hand, text: hand}
                       - {when: held < 0, text: waste}
-                      - {when: index = hand AND NOT large, text: "{ranks[pips]}{suits[suit]}\n\nhand"}
-                      - {when: index = waste AND NOT large, text: "{ranks[pips]}{suits[suit]}\n\nwaste"}
+                      - {when: index = hand AND captioned, text: "{ranks[pips]}{suits[suit]}\n\nhand"}
+                      - {when: index = waste AND captioned, text: "{ranks[pips]}{suits[suit]}\n\nwaste"}
                       - {when: "free[index] AND unit > 3", text: "{ranks[pips]}{suits[suit]}\n\n  {suits[suit]}"}
                       - "{ranks[pips]}{suits[suit]}"
                     shape: tile

@@ -10,6 +10,8 @@ use crate::value::{Type, Value};
 
 /// A reduction over more cells than this is left to the engine, so that no frame pays for it.
 const SMALL_GRID: usize = 4096;
+/// The engine keeps the signals of up to this many cells that a panel reads, so that looking for changes is cheap.
+const MAX_KEPT: usize = 128;
 
 impl From<&Probe> for Binding {
     fn from(probe: &Probe) -> Binding {
@@ -36,7 +38,7 @@ impl Compiler<'_> {
     /// Notes whether a new node depends on a variable, and has the engine keep what would be dear to work out.
     fn take_in(&mut self, node: NodeId) {
         let netlist = self.runtime.netlist();
-        let is_own_value = |&operand: &NodeId| operand < self.first_node && netlist.cells(operand) == 1;
+        let is_own_value = |&operand: &NodeId| operand < self.first_node && netlist.cells(operand) <= MAX_KEPT;
         let mut kept: Vec<NodeId> = netlist.operands(node).filter(is_own_value).collect();
         if netlist.operands(node).any(|operand| self.supposed.contains(&operand)) {
             self.supposed.insert(node);

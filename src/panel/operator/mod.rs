@@ -5,6 +5,7 @@ mod memory;
 mod queue;
 mod typing;
 mod watching;
+mod writes;
 
 use std::collections::VecDeque;
 
@@ -201,7 +202,7 @@ impl Operator {
     /// A control's value, or the one that it has been given for the next scan.
     pub fn shown(&self, look: &Look, control: &Control) -> Value {
         let input = control.target.as_ref().and_then(|target| match &target.place {
-            Place::Input(_) | Place::Cell(..) => queue::cells_of(look, target, 0).next(),
+            Place::Input(_) | Place::Cell(..) => writes::cells_of(look, target, 0).next(),
             _ => None,
         });
         let pending = input.and_then(|input| self.written.get(&input));

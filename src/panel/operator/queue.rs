@@ -1,8 +1,9 @@
 //! Takes events in order, each when its turn comes, and turns them into new values for inputs.
 
+use super::writes::{Writes, cells_of, writes_of};
 use super::{Effect, Event, Operator, Question};
 use crate::netlist::InputId;
-use crate::panel::action::{Action, Actions, Place, Source, Target};
+use crate::panel::action::{Actions, Place, Target};
 use crate::panel::{Control, DRAG_START, Gesture, Kind, Look, Panel, WidgetId};
 use crate::runtime::Runtime;
 use crate::syntax::panel::Key;
@@ -14,37 +15,6 @@ enum Turn {
     NotYet,
     /// It stands for another, which takes its place.
     Becomes(Event),
-}
-
-/// New values, all worked out before any is set.
-#[derive(Default)]
-struct Writes {
-    variables: Vec<(usize, Value)>,
-    inputs: Vec<(InputId, usize, Value)>,
-}
-
-impl Writes {
-    fn add(&mut self, look: &Look, target: &Target, clicked: usize, value: impl Fn(usize) -> Value) {
-        if let Place::Variable(variable) = target.place {
-            self.variables.push((variable, target.fit(value(0))));
-        }
-        let cells = cells_of(look, target, clicked).enumerate();
-        self.inputs.extend(cells.map(|(nth, (input, cell))| (input, cell, target.fit(value(nth)))));
-    }
-}
-
-/// The cells of an input that a target names. An index off the grid names none.
-pub(super) fn cells_of(look: &Look, target: &Target, clicked: usize) -> impl Iterator<Item = (InputId, usize)> + use<> {
-    let found = match &target.place {
-        Place::Variable(_) => None,
-        Place::Input(input) => Some((*input, 0..1)),
-        Place::Grid(input, shape) => Some((*input, 0..shape.cells())),
-        Place::Cell(input, shape, indices) => {
-            let indices: Vec<i128> = indices.iter().map(|&index| look.value(index, clicked).as_integer()).collect();
-            shape.locate(&indices, false).map(|cell| (*input, cell..cell + 1))
-        }
-    };
-    found.into_iter().flat_map(|(input, cells)| cells.map(move |cell| (input, cell)))
 }
 
 impl Operator {
@@ -246,21 +216,6 @@ impl Operator {
         self.written.insert((input, cell), (scan, value));
         self.effects.push(Effect::Set { input, cell, value });
     }
-}
-
-fn writes_of(look: &Look, action: &Action, clicked: usize) -> Writes {
-    let mut writes = Writes::default();
-    for (target, source) in &action.sets {
-        writes.add(look, target, clicked, |nth| match source {
-            Source::One(value) => look.value(*value, clicked),
-            Source::Grid(values) => look.value(*values, nth),
-            Source::Constants(values) => values[nth.min(values.len() - 1)],
-        });
-    }
-    if let Some(target) = &action.press {
-        writes.add(look, target, clicked, |_| Value::boolean(true));
-    }
-    writes
 }
 
 fn save(look: &Look, file: &str) -> Effect {

@@ -14,6 +14,7 @@ mod keys;
 mod lines;
 mod memory;
 mod mouse;
+mod need;
 mod save;
 mod scene;
 mod scroll;

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::font::Lettering;
 use super::ink::drawable;
 use super::lines::{TRACK, width_of};
+use super::need::{Need, share};
 use crate::panel::{ACROSS, Board, DOWN, Figure, Frame, Group, Kind, Look, Operator, WidgetId};
 use crate::syntax::panel::Align;
 use crate::tui::pane::View;
@@ -18,14 +19,6 @@ const NARROWEST_TEXT: i32 = 20;
 const WHOLE_BOARD: [i32; 2] = [100, 40];
 const SMALLEST_WINDOW: [i32; 2] = [12, 3];
 
-/// The room that a widget needs in one direction.
-#[derive(Clone, Copy, Default)]
-pub struct Need {
-    pub least: i32,
-    pub wanted: i32,
-    pub grows: bool,
-}
-
 pub struct Scene<'a> {
     pub view: &'a View<'a>,
     pub look: Look<'a>,
@@ -36,55 +29,6 @@ pub struct Scene<'a> {
     label_widths: FxHashMap<WidgetId, i32>,
     /// Needs across, and needs down at a given width.
     known: RefCell<FxHashMap<(WidgetId, Option<i32>), Need>>,
-}
-
-impl Need {
-    fn between(least: i32, wanted: i32) -> Need {
-        Need { least: least.min(wanted), wanted, grows: false }
-    }
-
-    fn exactly(size: i32) -> Need {
-        Need::between(size, size)
-    }
-
-    fn widest(needs: impl Iterator<Item = Need>) -> Need {
-        needs.fold(Need::default(), |a, b| a.combined(b, i32::max))
-    }
-
-    fn in_line(needs: impl Iterator<Item = Need>, gap: i32) -> Need {
-        needs.reduce(|a, b| a.combined(b, |a, b| (a + gap + b).min(1 << 29))).unwrap_or_default()
-    }
-
-    fn combined(self, other: Need, by: impl Fn(i32, i32) -> i32) -> Need {
-        Need {
-            least: by(self.least, other.least),
-            wanted: by(self.wanted, other.wanted),
-            grows: self.grows || other.grows,
-        }
-    }
-
-    /// What it takes of the room on offer.
-    pub fn within(self, room: i32) -> i32 {
-        if self.grows { room } else { self.wanted.min(room) }.max(self.least)
-    }
-}
-
-/// Each gets its least, then equal shares up to what it wants; what is left goes to those that grow.
-pub fn share(needs: &[Need], room: i32) -> Vec<i32> {
-    let mut sizes: Vec<i32> = needs.iter().map(|need| need.least).collect();
-    let mut spare = sizes.iter().fold(room, |spare, size| (spare - size).max(0));
-    let wanting = |need: &Need| need.wanted - need.least;
-    let growing = |need: &Need| if need.grows { i32::MAX } else { 0 };
-    for appetite in [&wanting as &dyn Fn(&Need) -> i32, &growing] {
-        let mut takers: Vec<usize> = (0..needs.len()).filter(|&place| appetite(&needs[place]) > 0).collect();
-        takers.sort_by_key(|&place| appetite(&needs[place]));
-        for (served, &place) in takers.iter().enumerate() {
-            let given = appetite(&needs[place]).min(spare / (takers.len() - served) as i32);
-            sizes[place] += given;
-            spare -= given;
-        }
-    }
-    sizes
 }
 
 /// What a board's numbers take at its left and its top.

@@ -2,6 +2,7 @@
 //!
 //! `UPDATE_PICTURES=1 cargo test --test suite pictures` writes them.
 
+mod games;
 #[path = "../../../src/tui/svg/mod.rs"]
 mod svg;
 
@@ -45,7 +46,7 @@ fn take(pty: &mut Pty, file: &str, title: &str, shows: &[&str]) {
     assert_mentions(&pty.text(), shows);
     let picture = svg::render(&buffer_of(pty.screen()), title);
     let parsed = roxmltree::Document::parse(&picture).unwrap();
-    assert!(parsed.descendants().any(|node| node.text() == Some("Diagram")));
+    assert!(parsed.descendants().any(|node| node.has_tag_name("text")));
     if std::env::var_os("UPDATE_PICTURES").is_some() {
         std::fs::write(repository(&format!("docs/{file}")), picture).unwrap();
     }
