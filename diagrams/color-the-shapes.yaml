@@ -54,7 +54,7 @@ macros:
       open_right: no_right_wall
       open_down: no_down_wall
       settled: {from: lowest = label, about: No lower number is on its way.}
-      beside: aimed_at IN [up, down, left, right]
+      beside: aimed_at >= 0 AND aimed_at IN [up, down, left, right]
 
 inputs:
   click: {type: INT, init: -1, pulse: true, range: [0, places - 1], about: Fill the shape at this cell.}
