@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::{Status, console};
 use crate::diagnostic::{Result, counted, printable};
-use crate::proof::{Finding, Question, Verdict};
-use crate::value::literal::format_time;
+use crate::proof::{Question, Verdict};
 
 /// A longer table is shown by its first and its last rows.
 const MAX_SHOWN_ROWS: usize = 24;
@@ -57,21 +56,6 @@ pub fn status(verdicts: &[Verdict]) -> Status {
     } else {
         Status::Unknown
     }
-}
-
-/// `in scan 60001 (10m), the earliest possible`.
-pub fn when(question: &Question, finding: &Finding) -> String {
-    let time = format_time(question.cycle().saturating_mul(finding.scans() as i64 - 1));
-    let mut text = match &finding.runs[..] {
-        [earlier @ .., last] if !earlier.is_empty() => {
-            format!("in scan {} after {}", last.scans, counted(earlier.len(), "restart"))
-        }
-        _ => format!("in scan {} ({time})", finding.scans()),
-    };
-    if question.seed.is_none() && finding.runs[0].seed != 0 {
-        text += &format!(" with seed {}", finding.runs[0].seed);
-    }
-    if finding.is_earliest { text + ", the earliest possible" } else { text }
 }
 
 /// A table's lines, indented; of a long one that is in a file, only some.

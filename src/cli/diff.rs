@@ -69,7 +69,7 @@ pub fn run(args: Args) -> Result<Status> {
             lines.push(format!("unknown: {} agree for {}; {reason}", claim.label, counted(safe_scans, "scan")));
         }
         Verdict::Broken(finding) => {
-            lines.push(format!("DIFFERENT {}", answer::when(&question, finding)));
+            lines.push(format!("DIFFERENT {}", question.when(finding)));
             for (output, values) in &finding.differences {
                 let [old, new] = values.map(|value| value.to_string());
                 if report.differences.len() < MAX_SHOWN_DIFFERENCES {

@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<Status> {
             }
             Verdict::Broken(finding) => {
                 let runs = args.save(&loaded, &question, claim, finding, &mut taken);
-                lines.push(format!("BROKEN   {}: {}", claim.label, answer::when(&question, finding)));
+                lines.push(format!("BROKEN   {}: {}", claim.label, question.when(finding)));
                 lines.extend(args.describe(&loaded, finding, &runs).iter().map(|line| format!("         {line}")));
                 report.answer.file = runs.last().and_then(|run| run.file.clone());
                 report.runs = if runs.len() > 1 { runs } else { Vec::new() };

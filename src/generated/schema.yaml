@@ -41,6 +41,7 @@ shapes:
   any_click:
     anyOf: [{is: scalar}, {type: object, properties: {cell: {is: scalar}}, required: [cell], additionalProperties: false}]
   any_goal: {anyOf: [{is: scalar}, {is: goal}]}
+  any_prove: {anyOf: [{is: flag}, {is: nothing}, {is: prove}]}
   any_explore: {anyOf: [{is: flag}, {is: nothing}, {is: explore}]}
 
   widgets: {type: array, items: {anyOf: [{const: legend}, {is: widget}]}}
@@ -139,6 +140,8 @@ maps:
     ignore: [scalars, Columns of the `vectors` to pass over.]
     tolerance: [scalar, How far a real may be from what is expected.]
     snapshot: [scalars, "The signals to compare with a stored trace, or true for the outputs."]
+    prove: [any_prove, Proves each `always` for all inputs.]
+    same_as: [scalar, The path of a diagram that must give the same outputs for all inputs.]
     explore: [any_explore, Searches for random inputs that break an `always`.]
   step:
     set: [named_settings, "Values for inputs, from the next scan."]
@@ -160,6 +163,14 @@ maps:
   hold:
     expect: [expectation, What must hold in every scan.]
     for: [scalar, A time or a number of scans.]
+  prove:
+    rules: [scalars, Only the rules whose labels hold one of these texts.]
+    always: [scalars, Conditions to prove in place of the diagram's rules.]
+    assume: [scalars, A run counts only as long as these have held in every scan.]
+    using: [scalars, The inputs that may change. By default all may.]
+    out_of_range: [flag, Whether inputs may leave their `range`.]
+    restarts: [flag, Whether the diagram may restart between any two scans.]
+    timeout: [scalar, How long to try. The default is 60s.]
   explore:
     runs: [scalar, How many runs to try.]
     scans: [scalar, The length of each run.]

@@ -28,6 +28,6 @@ mod workers;
 
 pub use claim::Claim;
 pub use meter::Meter;
-pub use question::{Question, Side};
+pub use question::{Change, Question, Side};
 pub use replay::Finding;
 pub use settle::{DEFAULT_TIMEOUT, Progress, Verdict, Wish};

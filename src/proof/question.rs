@@ -79,6 +79,24 @@ impl Question {
         self.sides[0].netlist.cycle
     }
 
+    /// Starts the search after so many scans with these inputs, which are the first diagram's.
+    pub fn open_with(&mut self, mut changes: Vec<Change>, scans: u64) {
+        changes.retain(|change| change.0 <= scans);
+        let mut openings = vec![Vec::new(); self.sides.len()];
+        for (scan, input, cell, value) in changes {
+            for (side, input) in self.namesakes(0, input) {
+                let ty = self.sides[side].input(input).ty;
+                let bits = match ty {
+                    Type::Enum(declared) => declared.position(&value.to_string()).unwrap_or(0) as u64,
+                    _ => value.bits(),
+                };
+                openings[side].push((scan, input, cell, Value::new(ty, bits)));
+            }
+        }
+        self.sides.iter_mut().zip(openings).for_each(|(side, opening)| side.opening = opening);
+        self.opening_scans = scans;
+    }
+
     /// Counts a run only as long as this has held. It is read in the first diagram that has its names.
     pub fn assume(&mut self, condition: &Expr) -> Result<()> {
         let mut errors = None;

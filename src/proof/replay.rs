@@ -7,10 +7,12 @@ use super::meter::Meter;
 use super::question::Question;
 use super::tables::Run;
 use super::variables::BATCH;
+use crate::diagnostic::counted;
 use crate::engine::EngineKind;
 use crate::netlist::{Id, NodeId, NodeKind, SpaceId, Step};
 use crate::runtime::{Runtime, Violation};
 use crate::trace::{InputTable, OutputColumns};
+use crate::value::literal::format_time;
 use crate::value::{Op, Type, Value};
 
 /// The reference engine replays a run of up to this many cells worked out.
@@ -38,6 +40,21 @@ impl Finding {
 }
 
 impl Question {
+    /// `in scan 60001 (10m), the earliest possible`.
+    pub fn when(&self, finding: &Finding) -> String {
+        let time = format_time(self.cycle().saturating_mul(finding.scans() as i64 - 1));
+        let mut text = match &finding.runs[..] {
+            [earlier @ .., last] if !earlier.is_empty() => {
+                format!("in scan {} after {}", last.scans, counted(earlier.len(), "restart"))
+            }
+            _ => format!("in scan {} ({time})", finding.scans()),
+        };
+        if self.seed.is_none() && finding.runs[0].seed != 0 {
+            text += &format!(" with seed {}", finding.runs[0].seed);
+        }
+        if finding.is_earliest { text + ", the earliest possible" } else { text }
+    }
+
     /// `None` unless the runs break the claim. They are cut short where they first do.
     pub(super) fn replay(&self, claim: &Claim, mut runs: Vec<Run>, meter: &Meter) -> Option<Finding> {
         let (mut runtimes, mut sooner): (Vec<Runtime>, _) = (Vec::new(), None);

@@ -18,16 +18,18 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn changes(&self, side: usize) -> impl Iterator<Item = Change> {
+        self.changes[side].iter().copied().filter(|change| change.0 <= self.scans)
+    }
+
     /// The CSV for one of the diagrams.
     pub fn table(&self, question: &Question, side: usize) -> String {
-        let changes = self.changes[side].iter().copied().filter(|change| change.0 <= self.scans);
-        write_inputs(&question.sides[side].netlist, changes, self.scans)
+        write_inputs(&question.sides[side].netlist, self.changes(side), self.scans)
     }
 
     /// Whether a diagram's table sets an input that the other diagram lacks.
     pub fn is_peculiar(&self, question: &Question, side: usize) -> bool {
-        let is_lone = |change: &Change| change.0 <= self.scans && question.namesakes(side, change.1).count() == 1;
-        self.changes[side].iter().any(is_lone)
+        self.changes(side).any(|change| question.namesakes(side, change.1).count() == 1)
     }
 }
 

@@ -15,6 +15,7 @@ mod given;
 mod junit;
 mod outcome;
 mod plan;
+mod proving;
 mod screen;
 mod snapshot;
 mod subject;

@@ -56,10 +56,12 @@ impl<T> Turns<T> {
 impl Plan {
     pub fn new(test: &TestDecl, runtime: &mut Runtime) -> Result<Plan> {
         let mut planner = Planner { runtime, tolerance: test.tolerance, found: Diagnostics::default(), scanned: false };
-        planner.each(&test.fails, |planner, label| planner.check_label(label));
+        // A proof may have rules of its own, and checks the label itself.
+        let has_own_rules = test.prove.as_ref().is_some_and(|prove| !prove.always.is_empty());
+        planner.each(test.fails.iter().filter(|_| !has_own_rules), |planner, label| planner.check_label(label));
         let steps = planner.each(&test.steps, Planner::step);
         if let Some(step) = test.steps.last()
-            && !(planner.scanned || planner.found.has_errors() || test.vectors.is_some() || test.explore.is_some())
+            && !(planner.scanned || planner.found.has_errors() || test.vectors.is_some() || test.searches())
         {
             planner.found.push(bad_test(&step.span, "this test runs no scan", "add a step such as `run: 1`"));
         }

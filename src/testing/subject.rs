@@ -7,6 +7,7 @@ use super::coverage::{Meter, survey};
 use super::folder::Folder;
 use super::outcome::{Failure, Outcome, Verdict};
 use super::plan::Plan;
+use super::proving::Proof;
 use super::screen::OpenScreen;
 use super::snapshot::{self, Recorder};
 use super::vectors::Vectors;
@@ -53,6 +54,7 @@ pub struct Trial<'a> {
     test: &'a TestDecl,
     settings: Settings,
     plan: Plan,
+    proofs: Vec<Proof>,
     vectors: Option<Vectors>,
     pub bench: Bench,
     notes: Vec<String>,
@@ -63,7 +65,7 @@ pub fn options(test: &TestDecl) -> Options {
 }
 
 /// The diagram's own warnings are for `check` to give, and not for each test to repeat.
-fn without_warnings(mut found: Diagnostics) -> Diagnostics {
+pub fn without_warnings(mut found: Diagnostics) -> Diagnostics {
     found.0.retain(|diagnostic| !diagnostic.code.is_warning());
     found
 }
@@ -98,6 +100,7 @@ impl Subject {
             _ => self.document.netlist(&options(test)).map_err(without_warnings)?.0,
         };
         let goals = settings.coverage.then(|| survey(&netlist));
+        let proofs = Proof::all(test, &netlist, &self.folder)?;
         let mut runtime = Runtime::new(netlist, test.seed, settings.engine);
         let mut plan = Plan::new(test, &mut runtime)?;
         plan.search.iter_mut().for_each(|search| search.overrule(settings.runs, settings.search_seed));
@@ -107,8 +110,8 @@ impl Subject {
         let open = settings.open_screen.filter(|_| test.uses_panel());
         let screen = open.map(|open| open(&self.document.project, &mut runtime)).transpose()?;
         let meter = goals.map(|goals| Meter::new(goals, &mut runtime));
-        let bench = Bench { runtime, snapshot, meter, screen, log: plan.search.is_some().then(Vec::new), missed: None };
-        Ok(Trial { subject: self, test, settings, plan, vectors, bench, notes: Vec::new() })
+        let bench = Bench { runtime, snapshot, meter, screen, log: test.searches().then(Vec::new), missed: None };
+        Ok(Trial { subject: self, test, settings, plan, proofs, vectors, bench, notes: Vec::new() })
     }
 }
 
@@ -118,8 +121,12 @@ impl Trial<'_> {
         // Only what the steps and vectors did is recorded.
         let recorder = self.bench.snapshot.take();
         self.bench.screen = None;
-        let progress = scripted.and_then(|()| self.search());
-        let progress = self.judge_rules(progress).and_then(|()| self.judge_snapshot(recorder));
+        let progress = match scripted.and_then(|()| self.prove()).and_then(|()| self.search()) {
+            // The proof has judged `fails`.
+            Ok(()) if self.test.prove.is_some() => Ok(()),
+            progress => self.judge_rules(progress),
+        };
+        let progress = progress.and_then(|()| self.judge_snapshot(recorder));
         self.conclude(progress)
     }
 
@@ -127,7 +134,7 @@ impl Trial<'_> {
     pub fn run_script(&mut self) -> Outcome {
         let progress = match self.script() {
             // Breaking the rule under `fails` may be left to the search.
-            Ok(()) if self.plan.search.is_some() => Ok(()),
+            Ok(()) if self.test.searches() => Ok(()),
             scripted => self.judge_rules(scripted),
         };
         self.conclude(progress)
@@ -154,9 +161,14 @@ impl Trial<'_> {
         self.plan.steps.iter().try_for_each(|step| self.bench.perform(step))?;
         match &mut self.vectors {
             Some(vectors) => vectors.play(&mut self.bench, self.test.tolerance),
-            None if self.plan.steps.is_empty() && self.plan.search.is_none() => self.bench.run(DEFAULT_SCANS),
+            None if self.plan.steps.is_empty() && !self.test.searches() => self.bench.run(DEFAULT_SCANS),
             None => Ok(()),
         }
+    }
+
+    fn prove(&mut self) -> Progress {
+        let folder = self.settings.save_findings.then_some(&self.subject.folder);
+        self.proofs.iter_mut().try_for_each(|proof| proof.run(self.test, &mut self.bench, folder))
     }
 
     fn search(&mut self) -> Progress {

@@ -1,18 +1,33 @@
 //! The `tests:` section of a diagram file.
 
 pub mod operation;
+pub mod proof;
 pub mod step;
 
 use std::sync::Arc;
 
 pub use operation::{Click, Operation};
+pub use proof::ProveDecl;
 pub use step::{Assignment, Expectation, StepDecl, StepScans};
 
 use super::{Decoder, Expr, Name, Setting, Text, Yaml};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span};
 
-pub const TEST_KEYS: &[&str] =
-    &["about", "block", "params", "seed", "fails", "steps", "vectors", "ignore", "tolerance", "snapshot", "explore"];
+pub const TEST_KEYS: &[&str] = &[
+    "about",
+    "block",
+    "params",
+    "seed",
+    "fails",
+    "steps",
+    "vectors",
+    "ignore",
+    "tolerance",
+    "snapshot",
+    "explore",
+    "prove",
+    "same_as",
+];
 pub const EXPLORE_KEYS: &[&str] = &["runs", "scans", "inputs", "out_of_range", "reach"];
 
 #[derive(Debug)]
@@ -21,6 +36,8 @@ pub struct TestDecl {
     pub block: Option<Name>,
     pub params: Vec<(Name, Setting)>,
     pub seed: u64,
+    /// Whether `seed` is written. A proof covers every seed otherwise.
+    pub has_seed: bool,
     /// The label of an `always` that the test is meant to break.
     pub fails: Option<Name>,
     /// How far a real may be from what is expected.
@@ -32,6 +49,9 @@ pub struct TestDecl {
     pub ignore: Vec<Name>,
     pub snapshot: Option<SnapshotDecl>,
     pub explore: Option<ExploreDecl>,
+    pub prove: Option<ProveDecl>,
+    /// The path of a diagram that must give the same outputs.
+    pub same_as: Option<Text>,
 }
 
 #[derive(Debug)]
@@ -65,18 +85,27 @@ pub fn entries(section: &Yaml) -> Result<&[(Name, Yaml)], Diagnostics> {
 }
 
 impl TestDecl {
+    /// Whether it goes on, from where its steps end, to try inputs of its own.
+    pub fn searches(&self) -> bool {
+        self.explore.is_some() || self.prove.is_some() || self.same_as.is_some()
+    }
+
     pub fn uses_panel(&self) -> bool {
         self.steps.iter().any(|step| !step.operations.is_empty() || !step.shows.is_empty())
     }
 
     pub fn decode(name: &Name, body: &Yaml) -> Result<TestDecl, Diagnostics> {
         let test = strictly(|decoder| test(decoder, name, body))?;
-        let error = match (&test.snapshot, &test.explore) {
+        let error = match (&test.snapshot, test.searches()) {
             _ if !test.steps.is_empty() || test.vectors.is_some() => return Ok(test),
-            (None, None) => bad_test(&name.span, "this test does nothing", "give it `steps`, `vectors` or `explore`"),
-            (Some(snapshot), Some(_)) => {
-                bad_test(&snapshot.span, "a snapshot does not record `explore`", "give the test `steps` or `vectors`")
+            (None, false) => {
+                bad_test(&name.span, "this test does nothing", "give it `steps`, `vectors`, `explore` or `prove`")
             }
+            (Some(snapshot), true) => bad_test(
+                &snapshot.span,
+                "a snapshot does not record `explore` or a proof",
+                "give the test `steps` or `vectors`",
+            ),
             _ => return Ok(test),
         };
         Err(error.into())
@@ -102,12 +131,15 @@ fn test(decoder: &mut Decoder, name: &Name, body: &Yaml) -> TestDecl {
         block: fields.get("block").and_then(|block| decoder.name(block, "a macro's name")),
         params: params.iter().map(|(name, value)| (name.clone(), decoder.setting(value))).collect(),
         seed: fields.get("seed").and_then(|seed| decoder.integer(seed, "a whole number from 0")).unwrap_or(0),
+        has_seed: fields.get("seed").is_some(),
         fails: fields.get("fails").and_then(|label| decoder.name(label, "the label of an `always`")),
         tolerance: fields.get("tolerance").and_then(|yaml| tolerance(decoder, yaml)).unwrap_or(0.0),
         steps: steps.iter().map(|yaml| step::decode(decoder, yaml)).collect(),
         vectors: fields.get("vectors").and_then(|table| decoder.text(table, "the path of a CSV file")).cloned(),
         ignore: ignore.iter().filter_map(|column| decoder.name(column, "the name of a column")).collect(),
         snapshot: fields.get("snapshot").and_then(|yaml| snapshot(decoder, yaml)),
+        prove: fields.get("prove").and_then(|yaml| proof::decode(decoder, yaml)),
+        same_as: fields.get("same_as").and_then(|path| decoder.text(path, "the path of a diagram")).cloned(),
         explore: fields.get("explore").map(|yaml| explore(decoder, yaml)),
     }
 }
