@@ -17,9 +17,12 @@ inputs:
   broken_coil: {type: BOOL, about: Simulates a contactor that does not pull in.}
 
 blocks:
+  # Starting.
   pressed: {type: R_TRIG, CLK: start, about: Only a fresh press starts the motor.}
   latch: {type: RS, S: pressed AND ready, R1: stop OR trip}
   motor: {type: MOTOR, RUN: latch, FAULT: broken_coil, RUN_UP: T#1.5s, RUN_DOWN: rest_time, about: The simulated motor.}
+
+  # Protection.
   watchdog: {type: TON, IN: latch AND NOT motor.RUNNING, PT: feedback_time}
   no_feedback: {type: DELAY, IN: watchdog.Q, about: "A trip drops the latch that it watches, so the loop needs a DELAY."}
   trip: {type: SR, S1: emergency OR overload OR no_feedback, R: reset}

@@ -23,6 +23,7 @@ inputs:
   trip_2: {type: BOOL, about: Simulates a fault in pump 2's drive.}
 
 blocks:
+  # The controller.
   control:
     type: TANK_CONTROL
     level: transmitter
@@ -33,10 +34,14 @@ blocks:
     running_1: pump_1.RUNNING
     running_2: pump_2.RUNNING
     acknowledge: acknowledge
+
+  # The plant.
   pump_1: {type: MOTOR, RUN: control.run_1, SET_POINT: control.speed, FAULT: trip_1, RUN_UP: T#4s, RUN_DOWN: T#2s}
   pump_2: {type: MOTOR, RUN: control.run_2, SET_POINT: control.speed, FAULT: trip_2, RUN_UP: T#4s, RUN_DOWN: T#2s}
   tank: {type: TANK, INFLOW: inflow, OUTFLOW: draw, CAPACITY: capacity, INIT: capacity / 2}
   transmitter: {type: LAG, IN: tank.LEVEL, T: T#1s, INIT: 50}
+
+  # The demand.
   minute: {from: (start_hour * 60 + TO_LINT(NOW) / 60_000) MOD 1440, about: Since midnight.}
   village: {type: LAG, IN: "daily_draw[minute / 60] * draw_factor / 100", T: T#10s}
 

@@ -21,8 +21,11 @@ inputs:
   night: {type: BOOL, about: Flash amber.}
 
 blocks:
+  # Calls.
   car_call: {type: RS, S: car, R1: side_green, about: Remembers a car until it has had its green.}
   walk_call: {type: RS, S: button, R1: walk OR state = Phase#flashing}
+
+  # The sequence.
   state: {type: DELAY, INIT: Phase#all_red, IN: next}
   timer: {type: DELAY, INIT: CYCLE, IN: IF next = state THEN timer + CYCLE ELSE CYCLE, about: The time in this phase.}
   ends:

@@ -67,13 +67,14 @@ fn around_cells(body: Rect, wishes: &Wishes, lower: u16) -> Option<Arrangement> 
         None if wishes.keeps_waves || wishes.focus == PaneId::Waves => lower.min(ROOM_FOR_WAVES),
         None => 0,
     };
-    let boards = (0..wishes.boards.len()).map(Side::Board);
-    let sides = [Side::Panel].into_iter().chain(boards).chain([Side::Signals, Side::Nothing]);
     wishes.cells?.into_iter().enumerate().find_map(|(form, (width, height))| {
         let spare = body.height.checked_sub(height.saturating_add(FRAME))?;
         let lower = if spare < lower.min(ROOM_FOR_WAVES) { 0 } else { lower.min(spare) };
-        let mut ways =
-            sides.clone().filter(|_| lower >= least_lower).filter_map(|side| split(body, wishes, side, lower));
+        // A form that is cramped gets what room the smallest board leaves.
+        let boards =
+            (if form == 0 { 0 } else { wishes.boards.len().saturating_sub(1) }..wishes.boards.len()).map(Side::Board);
+        let sides = [Side::Panel].into_iter().chain(boards).chain([Side::Signals, Side::Nothing]);
+        let mut ways = sides.filter(|_| lower >= least_lower).filter_map(|side| split(body, wishes, side, lower));
         let way = ways.find(|way| way.frames[0].1.width >= width.saturating_add(FRAME))?;
         // The best form is not worth the board.
         (form > 0 || way.frames.iter().any(|&(pane, _)| pane == PaneId::Panel)).then_some(way)

@@ -6,6 +6,7 @@ mod compatibility;
 mod conformance;
 mod corner_cases;
 mod describing;
+mod drawing;
 #[cfg(unix)]
 mod endings;
 mod faults;

@@ -56,18 +56,40 @@ fn a_tile_moves_by_mouse_after_the_screen_has_shrunk_to_nothing_and_grown_again(
 fn a_move_is_followed_scan_by_scan() {
     let scratch = Scratch::new();
     let mut pty = Pty::start(&scratch, "watch fifteen");
-    pty.keys("4:goto 20\r").wait_for("scan 20 ").click_on(" 4  ").keys(".").wait_for("scan 21 ");
-    pty.keys("1cz").wait_for("go      2").keys(".").wait_for("scan 22 ");
-    assert_mentions(&pty.text(), &["command 1", "◷hold   ■", "◷value  4"]);
-    pty.keys(".:print board[3, 2]\r").wait_for("board[3, 2] = 4").keys(",,").wait_for("scan 21 of 23").quit();
+    click_on_the_board(pty.wait_for("scan 17 "), " 4 ").keys(".").wait_for("scan 18 ").wait_for("go      2");
+    assert_mentions(&pty.keys(".").wait_for("scan 19 ").text(), &["▼2", "command 1", "◷hold   ■"]);
+    pty.keys(".:print board[3, 2]\r").wait_for("board[3, 2] = 4").keys(",,").wait_for("scan 18 of 20").quit();
+}
+
+#[test]
+fn from_the_game_tab_shows_the_last_move_and_going_back_loses_nothing() {
+    let scratch = Scratch::new();
+    let mut pty = Pty::start(&scratch, "play fifteen --seed 0");
+    // All at once, so that the second move is still waiting its turn when Tab comes.
+    pty.wait_until_gone("Dealing").keys(&[DOWN, RIGHT, "\t"].concat()).wait_for("the last move").wait_for("paused");
+    assert_mentions(&pty.keys(".").wait_for("command 3").text(), &["4▸", "◷hold   ■"]);
+    pty.keys("<<,4").wait_for("Moves 2").keys(LEFT).wait_for("Moves 3").quit();
 }
 
 #[test]
 fn the_lost_tile_pauses_the_run_and_why_leads_back_to_the_click() {
     let scratch = Scratch::new();
     let mut pty = Pty::start(&scratch, "watch fifteen-no-delay");
-    pty.keys("4:goto 20\r").wait_for("scan 20 ").click_on(" 4  ").keys(" ");
+    click_on_the_board(pty.wait_for("scan 17 "), " 4 ").keys(" ");
     pty.wait_for("always \"no tile is lost\" failed").wait_for("paused").keys("w");
-    pty.wait_for("it goes back to click = 10 in scan 21").wait_for("cell[2, 2].blank = TRUE");
-    pty.wait_for("input, set in scan 21").keys("c\r").wait_for("scan 21 of 22").quit();
+    pty.wait_for("it goes back to click = 10 in scan 18").wait_for("cell[2, 2].blank = TRUE");
+    pty.wait_for("input, set in scan 18").keys("c\r").wait_for("scan 18 of 19").keys("G:save lost.yaml\r");
+    pty.wait_for("fails until the fault is mended").quit();
+    assert_mentions(&scratch.run("test lost.yaml").stdout, &["no tile is lost", "1 failed"]);
+}
+
+/// Where a text stands to the right of the cells, which have it too.
+fn click_on_the_board<'a>(pty: &'a mut Pty, text: &str) -> &'a mut Pty {
+    let left = usize::from(pty.find("┌ Board").unwrap().0);
+    let place = pty.text().lines().zip(0..).find_map(|(line, row)| {
+        let board: String = line.chars().skip(left).collect::<String>().replace(['╭', '╮', '│'], " ");
+        Some(((left + board[..board.find(text)?].chars().count() + 1) as u16, row))
+    });
+    let (column, row) = place.unwrap_or_else(|| panic!("no {text} in\n{}", pty.text()));
+    pty.click(column, row)
 }

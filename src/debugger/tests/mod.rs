@@ -33,7 +33,7 @@ pub fn setup(yaml: &str) -> crate::diagnostic::Result<Setup> {
     setup_of(Document::from_text("test.yaml", yaml)?)
 }
 
-fn setup_of(document: Document) -> crate::diagnostic::Result<Setup> {
+pub fn setup_of(document: Document) -> crate::diagnostic::Result<Setup> {
     let (netlist, _) = document.netlist(&Default::default())?;
     let subject = Subject { name: "test.yaml".into(), document, options: Default::default(), table: None };
     let runtime = Runtime::new(netlist, 7, EngineKind::Auto);

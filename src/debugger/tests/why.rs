@@ -127,6 +127,11 @@ fn the_arm_that_was_taken_is_quoted() {
         debugger.commands(&format!("set n = {n}; goto +1"));
         ask(&mut debugger, "why y").why.reasons.remove(0).formula
     });
+    let mut by_case = open("inputs: {n: INT}\noutputs:\n  y: 'CASE n OF 1, 2: 10; 3..5: n * 2; ELSE 0 END_CASE'");
+    for (n, arm) in [(2, "1, 2: 10"), (4, "3..5: n * 2"), (9, "ELSE 0")] {
+        by_case.commands(&format!("set n = {n}; goto +1"));
+        assert_eq!(ask(&mut by_case, "why y").why.reasons[0].formula, format!("CASE n OF … {arm}"));
+    }
     let nested = ["… ELSIF n > 1 THEN IF n = 2 THEN n", "… ELSIF n > 1 THEN … ELSE -n"];
     assert_eq!(quoted, ["… ELSE 0", "… ELSIF n = 1 THEN 15", nested[0], nested[1]]);
 }

@@ -2,7 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Widget, Wrap};
 
@@ -85,7 +85,7 @@ impl App {
     /// Gives the area inside the frame.
     fn draw_pane(&mut self, id: PaneId, area: Rect, is_bare: bool, buffer: &mut Buffer) -> Rect {
         let inner = if is_bare { area } else { Block::bordered().inner(area) };
-        let excerpt = self.excerpt.filter(|_| id == PaneId::Panel);
+        let (excerpt, is_playing) = (self.excerpt.filter(|_| id == PaneId::Panel), self.playing);
         if let Some(excerpt) = excerpt {
             self.panes.panel.draw_excerpt(&view(&self.debugger, self.theme, false, self.run), excerpt, inner, buffer);
         }
@@ -98,9 +98,11 @@ impl App {
             let title = format!(" {} ", theme::fit(&title, area.width.saturating_sub(4).into()));
             let (kind, edge, name) = match view.focused {
                 true => (BorderType::Thick, theme.accent(), theme.accent()),
-                false => (BorderType::Plain, theme.faint(), theme.heading().not_dim()),
+                false => (BorderType::Plain, theme.outline(), theme.heading().not_dim().fg(Color::Reset)),
             };
-            let footer = pane.footer(&view).map(|text| format!(" {} ", theme::safe(&text))).unwrap_or_default();
+            let footer =
+                if excerpt.is_some() && !is_playing { Some("click it, then step".into()) } else { pane.footer(&view) };
+            let footer = footer.map(|text| format!(" {} ", theme::safe(&text))).unwrap_or_default();
             let footer = Span::styled(footer, theme.outline().not_bold());
             Block::bordered()
                 .border_type(kind)

@@ -1,15 +1,21 @@
 //! The whole screen, driven by keys and clicks and drawn into a buffer.
 
+mod first_screen;
+mod levels;
+
 use std::time::{Duration, Instant};
 
-use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use insta::assert_snapshot;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 
 use super::{App, Run};
-use crate::debugger::tests::{MOTOR, setup};
+use crate::debugger::tests::{MOTOR, setup, setup_of};
+use crate::debugger::{Command, Reply, Setup};
+use crate::diagnostic::Result;
+use crate::load::Document;
 use crate::tui::action::PaneId;
 use crate::tui::theme::Theme;
 
@@ -37,7 +43,16 @@ struct Screen {
 
 impl Screen {
     fn new(yaml: &'static str) -> Screen {
-        let app = App::new(setup(yaml).unwrap(), None, Box::new(|| setup(yaml)), Theme { colored: true }).unwrap();
+        Screen::watching(move || setup(yaml))
+    }
+
+    fn bundled(name: &'static str) -> Screen {
+        Screen::watching(move || setup_of(Document::open(name.as_ref())?))
+    }
+
+    fn watching(load: impl Fn() -> Result<Setup> + 'static) -> Screen {
+        let mut app = App::new(load().unwrap(), None, Box::new(load), Theme { colored: true }).unwrap();
+        app.begin_watching();
         let mut screen = Screen { app, buffer: Buffer::default() };
         screen.resize(80, 24);
         screen
@@ -201,6 +216,37 @@ fn the_command_line_completes_edits_and_recalls() {
     assert_eq!(screen.keys("\t\t.E\t\r").line(23), " watchdog.ET = 0s (TIME)");
     assert_eq!(screen.keys(":↑←⌫P\r").line(23), " watchdog.PT = 200ms (TIME)");
     assert_eq!(screen.keys(":print motr\r").line(23).rsplit("; ").next(), Some("did you mean motor?"));
+}
+
+#[test]
+fn a_character_typed_with_alt_graph_is_text() {
+    let mut screen = Screen::new(GRIDS);
+    let bracket = KeyEvent::new(KeyCode::Char('['), KeyModifiers::CONTROL | KeyModifiers::ALT);
+    assert_eq!(screen.keys(":print board").send(Event::Key(bracket)).keys("0]\r").line(23), " board[0] = 0 (DINT)");
+}
+
+#[test]
+fn the_wave_of_an_enum_has_a_mark_only_where_it_changes() {
+    let mut screen = Screen::new(GRIDS);
+    screen.commands(&["unwatch", "watch phase"]);
+    let marks = ["goto 9", "goto 40", "goto 400"].map(|line| screen.commands(&[line]).pane(PaneId::Waves));
+    assert_eq!(marks.each_ref().map(|waves| waves.matches('╋').count()), [0, 2, 0]);
+    assert!(marks[0].contains("idle━") && marks[2].contains("full━"), "{marks:?}");
+}
+
+#[test]
+fn a_block_with_several_outputs_names_the_one_that_it_shows() {
+    let signals = Screen::new(MOTOR).pane(PaneId::Signals);
+    assert!(signals.contains("▸ watchdog.Q ") && signals.contains("▸ latch "), "{signals}");
+}
+
+#[test]
+fn why_leaves_the_screen_free_while_it_searches_and_says_when_it_gives_up() {
+    let mut screen = Screen::new("inputs: {first: DINT}\nblocks: {n: {type: DELAY, INIT: first, IN: n + 1}}");
+    screen.commands(&["set first = 1", "goto 500"]);
+    let Ok(Reply::Explain(inquiry)) = screen.app.debugger.execute(Command::parse("why n").unwrap()) else { panic!() };
+    assert!(inquiry.is_searching() && screen.app.debugger.scan() == 500);
+    assert!(screen.commands(&["why n"]).pane(PaneId::Why).contains("the search gave up at scan 400"));
 }
 
 #[test]

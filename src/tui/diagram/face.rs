@@ -235,7 +235,8 @@ fn outputs(live: &Live, sheet: &Sheet, number: usize, named: bool) -> Vec<Termin
 /// The label on both ends of a wire that is cut within an expression.
 fn continuation(live: &Live, sheet: &Sheet, gate: usize) -> String {
     let (netlist, statement) = (live.netlist(), &sheet.items[gate].statement);
-    let name = brief::label(sheet.name(netlist, gate), 14);
+    let is_rule = matches!(sheet.items[statement.end - 1].kind, Kind::Rule(_));
+    let name = if is_rule { "always".into() } else { brief::label(sheet.name(netlist, gate), 14) };
     let mut pins = sheet.items[statement.end - 1].inputs.iter();
     match pins.find(|inlet| inlet.feed == Feed::Gate(gate)).filter(|inlet| inlet.signal.is_some()) {
         Some(pin) => format!("{name}.{}", brief::line(&pin.name, MAX_PIN_NAME)),

@@ -58,7 +58,7 @@ impl DiagramPane {
         let ((live, Shown::Grid(grid)), has_board) = (self.shown(view), sketch.is_some()) else { return None };
         grid.set_sketch(sketch);
         let fit = |size: i32| size.try_into().unwrap_or(u16::MAX / 2);
-        let room = |(width, height)| (fit(width + 1), fit(height + 1) + notes_under_cells(fit(height + 1)) - 1);
+        let room = |(width, height)| (fit(width), fit(height + 1) + notes_under_cells(fit(height + 1)) - 1);
         Some(grid.least_sizes(&live).filter(|_| has_board)?.map(room))
     }
 
@@ -214,7 +214,12 @@ impl Pane for DiagramPane {
             18..26 => 2,
             _ => 3,
         };
-        let drawing = Rect { width: area.width.saturating_sub(1), height: area.height - notes, ..area };
+        // Cells that fit need no scroll bar, and those that do not can spare its column.
+        let drawing = Rect {
+            width: area.width.saturating_sub(self.place.grid.is_none().into()),
+            height: area.height - notes,
+            ..area
+        };
         self.area = drawing;
         self.place.follow(view);
         let (live, shown) = self.shown(view);
@@ -226,7 +231,7 @@ impl Pane for DiagramPane {
                 (share, scope.selected().map(|spot| describe::spot(&live, &scope.sheet, spot)).unwrap_or_default())
             }
         };
-        scroll_bar(&mut Canvas::new(buffer, Rect { x: drawing.right(), width: 1, ..drawing }, (0, 0)), view, share);
+        scroll_bar(&mut Canvas::new(buffer, Rect { x: area.right() - 1, width: 1, ..drawing }, (0, 0)), view, share);
         write_notes(
             &mut Canvas::new(buffer, Rect { y: drawing.bottom(), height: notes, ..area }, (0, 0)),
             view,

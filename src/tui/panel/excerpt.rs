@@ -17,7 +17,7 @@ use crate::tui::sketch::{Presence, Sketch, Token};
 /// A larger grid is not sketched, since every frame reads all its cells.
 const MAX_CELLS: usize = 1024;
 /// The rooms that a board is tried in, from the largest. A panel sizes its board by the room that it has.
-const ROOMS: [[i32; 2]; 4] = [USUAL_ROOM, [60, 16], [40, 10], [0, 0]];
+const ROOMS: [[i32; 2]; 5] = [USUAL_ROOM, [60, 16], [40, 16], [26, 16], [0, 0]];
 
 /// A board alone, as it is in one of the [`ROOMS`].
 #[derive(Clone, Copy)]

@@ -33,7 +33,7 @@ pub enum Activity {
     Settles,
     /// An output has a new value, or a `DELAY` is about to.
     Changes,
-    /// It does so because of a neighbour.
+    /// It does so because of something that a neighbour sends.
     Reacts,
 }
 
@@ -70,7 +70,7 @@ impl Organs {
             return (if settled.is_empty() { Activity::Still } else { Activity::Settles }, Vec::new());
         }
         let causes = causes(live, events, links);
-        (if causes.is_empty() { Activity::Changes } else { Activity::Reacts }, causes)
+        (if causes.iter().any(|&cause| read(cause).is_true()) { Activity::Reacts } else { Activity::Changes }, causes)
     }
 }
 

@@ -159,6 +159,7 @@ fn wire_digits(live: &Live, view: &GridView, signal: NodeId) -> i32 {
     };
     match live.read_at(signal, axis, 0) {
         reading if reading.is_bool() => 0,
+        reading if matches!(reading.value.ty(), Type::Enum(_)) => brief::slot(reading.value).min(6),
         reading => (brief::slot(reading.value) - 1).min(4),
     }
 }

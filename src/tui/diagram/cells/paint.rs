@@ -1,6 +1,7 @@
 //! Paints the cells that are in sight.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use ratatui::style::{Modifier, Style};
 
@@ -14,7 +15,7 @@ use crate::tui::diagram::live::{Live, Reading};
 use crate::tui::diagram::page::Area;
 use crate::tui::diagram::paint::{Canvas, Pen};
 use crate::tui::sketch::{Presence, Token};
-use crate::value::Shape;
+use crate::value::{Shape, Type};
 
 /// Marks a `DELAY` in a cell.
 pub const DELAY: char = '◷';
@@ -65,7 +66,7 @@ pub fn title(shape: Shape, place: usize, is_labelled: bool) -> String {
 }
 
 impl Cell<'_> {
-    /// The field on each line. If not all have one, those that have most to tell do.
+    /// The field on each line. If not all have one, those that have most to tell do, in their own order.
     pub fn listed(&self) -> Vec<usize> {
         let (fields, lines) = (&self.view.fields, self.plan.lines as usize);
         if fields.len() <= lines || !self.plan.is_labelled {
@@ -75,10 +76,9 @@ impl Cell<'_> {
         let interest = |&number: &usize| {
             let now = self.read(&fields[number]);
             let adds_to_label = !fields[number].is_grid && now.value.to_string() != label;
-            (self.is_chosen(number), self.is_news(number) && adds_to_label, now.value.is_true() && adds_to_label)
+            (self.is_chosen(number), adds_to_label, self.is_news(number), now.value.is_true())
         };
-        let mut listed: Vec<usize> =
-            (0..fields.len()).filter(|number| interest(number) > (false, false, false)).collect();
+        let mut listed: Vec<usize> = (0..fields.len()).collect();
         listed.sort_by_key(|number| Reverse(interest(number)));
         listed.truncate(lines);
         listed.sort_unstable();
@@ -171,21 +171,35 @@ impl Cell<'_> {
         for (line, &number) in listed.iter().enumerate() {
             let style = if self.is_selected() && number == view.field { theme.accent() } else { Style::new() };
             let has_marks = !plan.is_labelled || view.fields.len() <= plan.lines as usize;
-            self.field(&mut canvas.at(1, plan.first_line() + line as i32), &view.fields[number], has_marks, style);
+            let xs = self.marks(&view.fields[number]).max(has_marks.into())..plan.cell_width - 2;
+            self.field(&mut canvas.at(1, plan.first_line() + line as i32), &view.fields[number], xs, style);
         }
         let rest = (usize::from(plan.is_labelled)..view.fields.len()).filter(|number| !listed.contains(number));
         let chosen = rest.clone().find(|&number| self.is_chosen(number));
         if let Some(number) = chosen.or_else(|| rest.into_iter().find(|&number| self.is_news(number))) {
-            let canvas = &mut canvas.at(1, plan.cell_height() - 1);
-            canvas.text(0, 0, &" ".repeat(plan.cell_width as usize - 2), Style::new());
-            self.field(canvas, &view.fields[number], false, Style::new());
+            // It may run on into the gaps on each side.
+            let field = &view.fields[number];
+            let wanted = self.marks(field) + width(&field.name) + 1 + width(&self.value(field, i32::MAX).0);
+            let columns = wanted.clamp(plan.cell_width - 2, plan.cell_width.max(plan.pitch().0 - 1));
+            let canvas = &mut canvas.at((plan.cell_width - columns) / 2, plan.cell_height() - 1);
+            canvas.text(0, 0, &" ".repeat(columns as usize), Style::new());
+            self.field(canvas, field, self.marks(field)..columns, Style::new());
         }
     }
 
-    /// A mark, the name, and the value on the right. `has_marks` keeps the first column for the mark in any case.
-    fn field(&self, canvas: &mut Canvas, field: &Field, has_marks: bool, mut name_style: Style) {
-        let (theme, reading, columns) = (self.live.theme(), self.read(field), self.plan.cell_width - 2);
-        let x = i32::from(has_marks || field.is_delayed || reading.forced);
+    /// The columns that a field's mark takes.
+    fn marks(&self, field: &Field) -> i32 {
+        i32::from(field.is_delayed || self.read(field).forced)
+    }
+
+    fn value(&self, field: &Field, columns: i32) -> (String, Style) {
+        let theme = self.live.theme();
+        if field.is_grid { ("grid".into(), theme.faint()) } else { self.read(field).in_brief(theme, columns) }
+    }
+
+    /// A mark, and within `xs` the name and on the right the value. If only one of those fits, it is the more telling.
+    fn field(&self, canvas: &mut Canvas, field: &Field, xs: Range<i32>, mut name_style: Style) {
+        let (theme, reading, room) = (self.live.theme(), self.read(field), xs.end - xs.start);
         if field.is_delayed {
             canvas.glyph(0, 0, DELAY, theme.delayed());
             name_style = theme.delayed().patch(name_style);
@@ -195,17 +209,18 @@ impl Cell<'_> {
         if reading.forced {
             canvas.glyph(0, 0, 'F', theme.forced());
         }
-        let (text, style) = match field.is_grid {
-            true => ("grid".into(), theme.faint()),
-            false => reading.in_brief(theme, (columns - x - width(&field.name) - 1).max(3)),
-        };
-        if reading.is_on() && x + width(&field.name) >= columns {
-            // The name in the colour of its value says as much.
-            canvas.text(x, 0, &brief::line(&field.name, columns - x), style);
+        let is_word = matches!(reading.value.ty(), Type::Enum(_));
+        let (text, style) = self.value(field, if is_word { room } else { (room - width(&field.name) - 1).max(3) });
+        let name_room = room - width(&text) - 1;
+        if reading.is_bool() && name_room < width(&field.name) {
+            let style = if reading.is_on() { style } else { name_style };
+            canvas.text(xs.start, 0, &brief::line(&field.name, room), style);
             return;
         }
-        canvas.text(x, 0, &brief::line(&field.name, columns - x - width(&text)), name_style);
-        canvas.text(columns - width(&text), 0, &text, style);
+        if !is_word || name_room >= width(&field.name) {
+            canvas.text(xs.start, 0, &brief::line(&field.name, name_room), name_style);
+        }
+        canvas.text(xs.end - width(&text), 0, &text, style);
     }
 
     /// Names, on the lower edge, the cells that it reads and is not next to.

@@ -143,10 +143,13 @@ fn upright(canvas: &mut Canvas, live: &Live, plan: &Plan, pen: Pen, [up, down]: 
     }
 }
 
-/// A flow that acts has the wire to itself. Without room, no other is shown.
+/// A flow that acts has the wire to itself, and of two, the one that is new. Without room, no other is shown.
 fn shown(flows: [Option<Flow>; 2], has_room: bool) -> [Option<Flow>; 2] {
-    let shows_all = has_room && !flows.iter().flatten().any(|flow| flow.acts);
-    flows.map(|flow| flow.filter(|flow| flow.acts || (shows_all && flow.reading.value.is_true())))
+    let action = |flow: &Flow| flow.acts.then_some(flow.reading.changed);
+    let most = flows.iter().flatten().map(action).max().flatten();
+    flows.map(|flow| {
+        flow.filter(|flow| action(flow) == most && (flow.acts || (has_room && flow.reading.value.is_true())))
+    })
 }
 
 impl Flow {
@@ -162,8 +165,10 @@ impl Flow {
         [self.acts, is_news, self.heeded, self.reading.value.is_true()]
     }
 
+    /// Nothing, if the value would have to be cut.
     fn text(self, columns: i32) -> String {
-        if self.reading.is_bool() || columns < 1 { String::new() } else { brief::value(self.reading.value, columns) }
+        let text = brief::value(self.reading.value, columns);
+        if self.reading.is_bool() || text.ends_with('…') { String::new() } else { text }
     }
 
     fn style(self, live: &Live) -> Style {

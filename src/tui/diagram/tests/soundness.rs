@@ -77,7 +77,11 @@ fn check_paint(painter: &Painter) {
     for (&item, at) in painter.network.items.iter().zip(&layout.blocks) {
         let face = painter.page.face(item);
         let top: String = ((at.first - 2).max(0)..=at.first).map(row).collect();
-        assert!(top.contains(&face.title) && top.contains(&face.caption), "{} is hidden in {top}", face.title);
+        assert!(
+            top.contains(face.title.trim_start()) && top.contains(&face.caption),
+            "{} is hidden in {top}",
+            face.title
+        );
     }
 }
 
