@@ -8,6 +8,7 @@ use super::{Project, Unit, names};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span, did_you_mean};
 use crate::netlist::{Definition, Vocabulary};
 use crate::syntax::{Macro, Name};
+use crate::value::literal::parse_text;
 use crate::value::{EnumType, fold_case};
 
 /// Stands for a macro that two used files define.
@@ -128,8 +129,12 @@ fn extend(vocabulary: &mut Vocabulary, layer: &Vocabulary) {
 fn offered_by(unit: &Unit, first: usize, found: &mut Diagnostics) -> (usize, Vocabulary) {
     let macros = unit.file.macros.iter().zip(first + 1..).map(|(decl, number)| (Arc::clone(&decl.name.key), number));
     let enums = unit.file.enums.iter().filter(|decl| names::check_enum(decl, found)).map(|decl| {
-        let values = decl.values.iter().map(Name::to_string).collect();
-        (Arc::clone(&decl.name.key), EnumType::new(decl.name.to_string(), values))
+        let (name, values) = (decl.name.to_string(), decl.values.iter());
+        let declared = match names::lists_texts(decl) {
+            true => EnumType::of_texts(name, values.map(|value| parse_text(&value.text)).collect()),
+            false => EnumType::new(name, values.map(Name::to_string).collect()),
+        };
+        (Arc::clone(&decl.name.key), declared)
     });
     (first, Vocabulary { enums: enums.collect(), macros: macros.collect(), ..Vocabulary::default() })
 }

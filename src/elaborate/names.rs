@@ -10,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::syntax::lexer::{is_keyword, is_word};
 use crate::syntax::{EnumDecl, Expr, Macro, Name, RESERVED_PINS, Term, TermKind};
 use crate::value::Type;
+use crate::value::literal::text_length;
 
 type Places = FxHashMap<Arc<str>, usize>;
 
@@ -61,12 +62,12 @@ pub fn check_enum(decl: &EnumDecl, found: &mut Diagnostics) -> bool {
     if Type::named(&decl.name.key).is_some() {
         found.push(reserved(&decl.name, "is an elementary type"));
     }
-    let mut seen = FxHashSet::default();
+    let (mut seen, is_text) = (FxHashSet::default(), lists_texts(decl));
     for value in &decl.values {
-        found.0.extend(malformed(value));
+        found.0.extend(malformed(value).filter(|_| !is_text));
         if matches!(&*value.key, "true" | "false") {
             found.push(reserved(value, "is a BOOL"));
-        } else if !seen.insert(&value.key) {
+        } else if !seen.insert(if is_text { &*value.text } else { &*value.key }) {
             found
                 .push(Diagnostic::new(Code::DuplicateName, format!("`{value}` is in this enum twice")).at(&value.span));
         }
@@ -75,6 +76,11 @@ pub fn check_enum(decl: &EnumDecl, found: &mut Diagnostics) -> bool {
         found.push(Diagnostic::new(Code::BadSetting, "an enum needs at least one value").at(&decl.name.span));
     }
     !decl.values.is_empty()
+}
+
+/// Whether it is the enum STRING, with each value in quotes.
+pub fn lists_texts(decl: &EnumDecl) -> bool {
+    &*decl.name.key == "string" && decl.values.iter().all(|value| text_length(&value.text) == Some(value.text.len()))
 }
 
 pub fn malformed(name: &Name) -> Option<Diagnostic> {

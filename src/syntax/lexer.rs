@@ -11,6 +11,8 @@ pub enum Token {
     Integer(i128),
     Real(f64),
     Time(i64),
+    /// A string literal, with its quotes.
+    Text,
     Symbol(&'static str),
     /// A number or duration that cannot be read, with the cause.
     BadLiteral(&'static str),
@@ -98,6 +100,10 @@ impl<'a> Lexer<'a> {
             let Some(body) = after_hash.filter(|body| !body.starts_with(starts_word)) else { return Token::Word };
             self.at += 1 + usize::from(body.starts_with(['-', '+']));
             return self.duration(start);
+        }
+        if let Some(length) = literal::text_length(self.rest()) {
+            self.at += length;
+            return Token::Text;
         }
         let symbol = SYMBOLS.into_iter().find(|symbol| self.rest().starts_with(symbol));
         self.at += symbol.map_or(first.len_utf8(), str::len);

@@ -79,6 +79,18 @@ pub fn is_time_prefix(word: &str) -> bool {
     ["T", "TIME", "LT", "LTIME"].iter().any(|prefix| prefix.eq_ignore_ascii_case(word))
 }
 
+/// The length of the string literal that starts the text, if one does and it ends.
+pub fn text_length(text: &str) -> Option<usize> {
+    let (quote, mut at) = (text.bytes().next().filter(|first| b"'\"".contains(first))?, 1);
+    loop {
+        match *text.as_bytes().get(at)? {
+            b'$' => at += 2,
+            byte if byte == quote => return Some(at + 1),
+            _ => at += 1,
+        }
+    }
+}
+
 /// The text of a string literal, given with its quotes. `$` escapes as in IEC 61131-3.
 pub fn parse_text(quoted: &str) -> String {
     let digits = if quoted.starts_with('"') { 4 } else { 2 };

@@ -116,7 +116,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     Ok(match replay.filter(|_| end != End::Interrupted) {
         Some(test) => conclude_test(&test),
-        None => args.conclude(end, &runtime),
+        None => args.conclude(end, &mut runtime, document.dialect().is_some()),
     })
 }
 
@@ -182,11 +182,14 @@ impl Args {
         }
     }
 
-    fn conclude(&self, end: End, runtime: &Runtime) -> Status {
+    /// The rules of a PLC program judge an index, whose value `shows_values` adds.
+    fn conclude(&self, end: End, runtime: &mut Runtime, shows_values: bool) -> Status {
         let scan = runtime.scan_number();
         let violations = runtime.violations();
         for violation in &violations {
-            console::report(printable(&violation.to_string()));
+            let index = shows_values.then(|| judged_index(runtime, violation.rule)).flatten();
+            let index = index.map(|index| format!(": it is {index}")).unwrap_or_default();
+            console::report(printable(&format!("{violation}{index}")));
         }
         match (end, &self.until) {
             _ if !violations.is_empty() => Status::Failed,
@@ -201,6 +204,15 @@ impl Args {
             _ => Status::Success,
         }
     }
+}
+
+/// The value that a rule such as `k >= 1 AND k <= 3` judges.
+fn judged_index(runtime: &mut Runtime, rule: usize) -> Option<String> {
+    let rule = &runtime.netlist().rules[rule];
+    let (index, _) = rule.expr.text.value.split_once(" >= ").filter(|_| rule.label.text.contains("the index of"))?;
+    let index = Text::standalone("always", index);
+    let probe = compile(runtime, index, None).ok()?;
+    runtime.values(&probe).next().map(|value| value.to_string())
 }
 
 fn compile(runtime: &mut Runtime, text: Text, ty: Option<Type>) -> Result<Probe> {

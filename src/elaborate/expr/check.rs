@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::Netlist;
 use crate::syntax::{Expr, TermId, TermKind, Word};
+use crate::value::literal::parse_text;
 use crate::value::{Constant, Function, Op, Scalar, Shape, Type, Value};
 
 /// Past this many errors, the rest of an expression is not worth the reader's time.
@@ -63,6 +64,11 @@ pub struct Checker<'a, 'n> {
     errors: usize,
 }
 
+fn no_strings() -> Diagnostic {
+    Diagnostic::new(Code::Expression, "text in quotes is a value of the enum STRING, and this diagram has none")
+        .help("list the texts, as in `enums: {STRING: [\"'on'\", \"'off'\"]}`")
+}
+
 impl Checker<'_, '_> {
     fn failed(&mut self, term: TermId, error: Option<Diagnostic>) -> Facts {
         if let Some(error) = error.filter(|_| self.checked.site.mode != Mode::Trial) {
@@ -113,13 +119,18 @@ impl Checker<'_, '_> {
     }
 
     fn enum_value(&self, type_name: &Word, value: &Word) -> Outcome<Facts> {
-        let (expr, ty) = (self.checked.expr, self.type_named(type_name)?);
+        let (expr, is_text) = (self.checked.expr, type_name.range == value.range);
         let written = expr.source(&value.range);
+        let ty = self
+            .type_named(type_name)
+            .map_err(|error| if is_text { Some(no_strings().at(&expr.span(&value.range))) } else { error })?;
         let error = match ty {
-            Type::Enum(declared) => match value_of(declared, written) {
-                Some(value) => return Ok(value),
-                None => no_such_value(declared, written),
-            },
+            Type::Enum(declared) => {
+                match value_of(declared, &if is_text { parse_text(written) } else { written.into() }) {
+                    Some(value) => return Ok(value),
+                    None => no_such_value(declared, written),
+                }
+            }
             _ => Diagnostic::new(Code::UnknownName, format!("{ty} has no value `{written}`")),
         };
         Err(Some(error.at(&expr.span(&value.range))))

@@ -138,7 +138,8 @@ impl Machine<'_, '_> {
         let is_aliased =
             members.iter().enumerate().any(|(at, member)| members[..at].contains(member) || is_global_port(member));
         let is_data = |pin: &Pinned| matches!(pin.operand, Operand::Object(it) if it.instance().is_none_or(|it| self.pou_of(it.scope).is_structure()));
-        if is_aliased || pinned.iter().any(is_data) {
+        let is_cell = |pin: &Pinned| pin.target.is_some_and(|target| target.cell.is_some());
+        if is_aliased || pinned.iter().any(|pin| is_data(pin) || is_cell(pin)) {
             self.write_out_by_paths(own.scope);
             return false;
         }

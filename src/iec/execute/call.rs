@@ -45,7 +45,12 @@ impl Machine<'_, '_> {
         let status = instance.filter(|_| is_implicit("ENO", "ENO")).map(|instance| self.start_eno(instance, enable));
         let (site, mut succeeds) =
             (Site { label: &call.label, place, is_operator: false }, self.flow.graph.boolean(true));
-        let result = self.under(enable, |machine| match callee {
+        let host = match callee {
+            Callee::Method(part, _) | Callee::Action(part) => Some(part.host),
+            _ => instance,
+        };
+        let runs = host.and_then(|host| host.cell).map_or(enable, |cell| self.flow.graph.and(enable, cell.is_valid));
+        let result = self.under(runs, |machine| match callee {
             Callee::Scope(own) => machine.deeper(|machine| machine.call_scope(own, None, passed, &outputs, site)),
             Callee::Method(part, own) => {
                 machine.deeper(|machine| machine.call_scope(own, Some(part), passed, &outputs, site))
@@ -75,10 +80,10 @@ impl Machine<'_, '_> {
             };
             self.assign(target, Operand::Node(eno), None);
         }
-        if self.flow.graph.truth(enable) == Some(true) || matches!(result, Operand::Object(_)) {
+        if self.flow.graph.truth(runs) == Some(true) || matches!(result, Operand::Object(_)) {
             return result;
         }
-        self.zero_unless(enable, result, site)
+        self.zero_unless(runs, result, site)
     }
 
     /// A function that is not enabled gives zero.

@@ -122,7 +122,10 @@ impl Machine<'_, '_> {
         match place {
             Ok(place) => {
                 let value = self.fixed_cell(slot, place);
-                self.flow.graph.given(value, self.path)
+                let here = self.flow.graph.given(value, self.path);
+                // It holds on this path alone, so no term may keep it.
+                self.state.epoch += usize::from(here != value);
+                here
             }
             Err(place) if self.flow.graph.known(place).is_some() => {
                 self.flow.graph.literal(Value::zero(self.flow.slots[slot].slot.init.ty()))

@@ -50,7 +50,7 @@ fn first(text: &str, dialect: Dialect) -> (Option<Kind>, usize) {
         [b'/', b'*', ..] => (Kind::Comment, text[2..].find("*/").map(|at| at + 4)),
         [b'(', b'*', ..] => (Kind::Comment, comment_length(text, dialect)),
         [b'%', b'I' | b'Q' | b'M' | b'i' | b'q' | b'm', ..] => (Kind::Address, Some(run(1, "."))),
-        [quote @ (b'\'' | b'"'), ..] => (Kind::Text, string_length(text, *quote)),
+        [b'\'' | b'"', ..] => (Kind::Text, literal::text_length(text)),
         [b'{', b'{', ..] => (Kind::Pragma("inline C"), through("}}")),
         [b'{', ..] if dialect != Dialect::Codesys => (Kind::Pragma("inline C"), through("}")),
         [b'{', ..] if is_conditional(&text[1..]) => (Kind::Pragma("conditional compilation"), through("}")),
@@ -108,15 +108,4 @@ fn comment_length(text: &str, dialect: Dialect) -> Option<usize> {
         }
     }
     Some(at)
-}
-
-fn string_length(text: &str, quote: u8) -> Option<usize> {
-    let mut at = 1;
-    loop {
-        match *text.as_bytes().get(at)? {
-            b'$' => at += 2,
-            byte if byte == quote => return Some(at + 1),
-            _ => at += 1,
-        }
-    }
 }

@@ -20,6 +20,11 @@ impl Parser<'_> {
 
     pub(super) fn named(&mut self) -> Parsed {
         let start = self.range.start;
+        if self.token == Token::Text {
+            let value = self.word();
+            let strings = Word { key: "string".into(), range: value.range.clone() };
+            return Ok(self.push(start, TermKind::EnumValue(Box::new([strings, value]))));
+        }
         let callable = || Function::named(self.written()).is_some() && self.peek() == Token::Symbol("(");
         if self.token != Token::Word || (is_keyword(self.written()) && !callable()) {
             return Err(self.expected("a value"));

@@ -12,7 +12,7 @@ const FLAGS: [&str; 3] = ["b0", "b1", "b2"];
 const NUMBERS: [&str; 2] = ["n0", "n1"];
 const INSTANCES: [&str; 6] = ["TON0", "TOF0", "TP0", "CTU0", "USER0", "USER1"];
 const INTERFACE: &str = "input i0 i1 k:INT | output b0 b1 b2 n0:INT n1:INT | local TON0:TON TOF0:TOF TP0:TP CTU0:CTU";
-const DIALECTS: [&str; 4] = ["beremiz", "openplc", "openplc4", "codesys"];
+pub const DIALECTS: [&str; 4] = ["beremiz", "openplc", "openplc4", "codesys"];
 const SCANS: i16 = 40;
 
 fn binary(op: &'static str, a: Expr, b: Expr) -> Expr {
@@ -234,7 +234,7 @@ fn compare(seed: u64, xml: &str, steps: &[Step], mut plc: Plc, rng: &mut Rng) {
 }
 
 /// `SCANLOOP_SEEDS` asks for a longer search.
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("SCANLOOP_SEEDS").map_or(20, |count| count.parse().unwrap())
 }
 
