@@ -16,6 +16,7 @@ mod names;
 mod network;
 mod options;
 mod report;
+pub mod source_map;
 mod st;
 mod symbols;
 mod write;
@@ -31,7 +32,7 @@ pub use write::imported_dialect;
 
 pub struct Imported {
     pub yaml: String,
-
+    pub map: source_map::SourceMap,
     pub warnings: Diagnostics,
 }
 
@@ -50,5 +51,6 @@ pub fn compile(project: &Project, options: &ImportOptions) -> Result<Imported> {
         doubt::of_dialect(job, &program, &mut report);
     }
     let warnings = report.finish()?;
-    Ok(Imported { yaml: write::file(&symbols, &choice, &program, &warnings), warnings })
+    let (yaml, map) = write::file(&symbols, &choice, &program, &warnings);
+    Ok(Imported { yaml, map, warnings })
 }

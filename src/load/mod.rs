@@ -10,12 +10,13 @@ use std::sync::Arc;
 
 pub use command::shell_word;
 
-use crate::diagnostic::{Code, Diagnostics, Result};
+use crate::diagnostic::{Code, Diagnostics, Result, Source};
 use crate::elaborate::{self, Options, Project};
 use crate::iec::model::Dialect;
+use crate::iec::source_map::SourceMap;
 use crate::iec::{self, ImportOptions};
 use crate::netlist::Netlist;
-use crate::syntax::File;
+use crate::syntax::{File, Macro};
 use bundled::Bundled;
 use uses::{Loader, Origin};
 
@@ -30,6 +31,8 @@ pub struct Document {
 
     /// What was chosen from its XML.
     pub import: ImportOptions,
+    /// For each of the diagrams that were imported, its text and the way back from it.
+    source_maps: Vec<(Arc<Source>, Arc<SourceMap>)>,
     /// What was wrong with them, short of leaving no tree to go on with.
     found: Diagnostics,
 }
@@ -54,6 +57,13 @@ impl Document {
 
     pub fn file(&self) -> &Arc<File> {
         &self.project.units[0].file
+    }
+
+    /// If a macro or a diagram was imported, the map of its project, and its key among that map's units.
+    pub fn source_map(&self, declared: &Arc<Macro>) -> Option<(&Arc<SourceMap>, String)> {
+        let (_, map) = self.source_maps.iter().find(|(text, _)| Arc::ptr_eq(text, &declared.name.span.source))?;
+        let is_whole = self.project.units.iter().any(|unit| Arc::ptr_eq(&unit.file.diagram, declared));
+        Some((map, if is_whole { String::new() } else { declared.name.key.to_string() }))
     }
 
     /// That of the program which it was imported from, now or earlier.

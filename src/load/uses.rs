@@ -10,6 +10,7 @@ use super::{Document, text};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, did_you_mean};
 use crate::elaborate::{Project, Unit};
 use crate::iec::ImportOptions;
+use crate::iec::source_map::SourceMap;
 use crate::readers;
 use crate::syntax::{Text, file};
 
@@ -93,6 +94,7 @@ pub struct Loader {
     origins: Vec<Option<Origin>>,
     /// Each file's place among the units; none if it cannot be read.
     places: FxHashMap<Option<Origin>, Option<usize>>,
+    source_maps: Vec<(Arc<Source>, Arc<SourceMap>)>,
     found: Diagnostics,
 }
 
@@ -113,7 +115,7 @@ impl Loader {
             }
             next += 1;
         }
-        let Loader { mut units, origins, places, found } = loader;
+        let Loader { mut units, origins, places, source_maps, found } = loader;
         // Without one of its files, a diagram would draw an error for each name that comes from there.
         if places.values().any(Option::is_none) {
             return Err(found);
@@ -124,7 +126,14 @@ impl Loader {
             .into_iter()
             .flatten()
             .filter_map(|origin| if let Origin::Disk(path) = origin { Some(path) } else { None });
-        Ok(Document { project: Project { units }, paths: paths.collect(), bundled, import: import.clone(), found })
+        Ok(Document {
+            project: Project { units },
+            paths: paths.collect(),
+            bundled,
+            import: import.clone(),
+            source_maps,
+            found,
+        })
     }
 
     fn add(&mut self, origin: Option<Origin>, source: Option<Arc<Source>>, import: &ImportOptions) -> Option<usize> {
@@ -145,7 +154,9 @@ impl Loader {
         }
         let imported = readers::import(&source, import).map_err(|errors| self.found.append(errors)).ok()?;
         self.found.append(imported.warnings);
-        Some(Source::new(format!("{} (as imported)", source.name), imported.yaml))
+        let yaml = Source::new(format!("{} (as imported)", source.name), imported.yaml);
+        self.source_maps.push((Arc::clone(&yaml), imported.map.into()));
+        Some(yaml)
     }
 
     fn follow(&mut self, user: usize, path: &Text) -> Option<usize> {

@@ -57,6 +57,7 @@ impl Machine<'_, '_> {
         }
         let ty = self.flow.slots[slot].slot.init.ty();
         let node = self.converted_for(&value, ty, place, what)?;
+        self.record_access(location, Some(node), place, true);
         if location.cell.is_some() {
             self.store(slot, location.cell, node);
         } else {

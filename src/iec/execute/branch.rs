@@ -93,13 +93,16 @@ impl Machine<'_, '_> {
             if self.state.loops.is_repeat && self.flow.graph.truth(none_yet) == Some(false) {
                 break;
             }
-            let condition = match self.under(none_yet, |machine| machine.evaluate(*condition)) {
+            let (term, head) = (*condition, self.flow.record.statements.len());
+            let condition = match self.under(none_yet, |machine| machine.test_of(term, machine.frame.body.place(term)))
+            {
                 Operand::Node(node) => node,
                 _ => self.flow.graph.boolean(false),
             };
             let stands_alone = self.is_new_case(condition, &mut cases);
             let taken = if stands_alone { condition } else { self.flow.graph.and(none_yet, condition) };
             let opened = self.open(taken);
+            self.record_arm(head, term);
             self.statements(body);
             for (slot, value) in self.close(opened) {
                 writes.entry(slot).or_default().push((arms.len(), value));

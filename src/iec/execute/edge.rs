@@ -45,6 +45,7 @@ impl Machine<'_, '_> {
         let digest = self.flow.digest(&block);
         let node = self.flow.graph.output(self.flow.blocks.len(), unit.outputs[0], Type::Bool, digest);
         self.flow.blocks.push(block);
+        self.record_placing();
         self.state.edges.insert(key, node);
         node
     }

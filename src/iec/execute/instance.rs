@@ -120,6 +120,8 @@ impl Machine<'_, '_> {
         }
         let body = self.session.body(part.pou);
         let frame = Frame { this: part.host, ..Frame::new(own, part.definer, Rc::clone(&body)) };
+        let cursor = self.record_call(part.pou, part.host);
         self.within(frame, |machine| machine.statements(&body.statements));
+        self.state.cursor = cursor;
     }
 }

@@ -22,7 +22,9 @@ impl Machine<'_, '_> {
         loops.within = Some((repeated.place, outer.map_or(self.flow.graph.len(), |(_, since)| since)));
         let outer_jumps = [Jump::Exit, Jump::Continue].map(|jump| (jump, self.frame.jumps[jump as usize].take()));
         let mut arms = Arms::default();
+        let outer_pass = self.state.cursor.pass;
         self.passes(repeated, &mut arms);
+        self.state.cursor.pass = outer_pass;
         for (jump, slot) in outer_jumps {
             self.state.dead.extend(std::mem::replace(&mut self.frame.jumps[jump as usize], slot));
         }
@@ -41,13 +43,23 @@ impl Machine<'_, '_> {
         let (entry, budget, plan) = (self.path, self.session.budget, self.plan_passes(repeated));
         let before = (self.state.loops.statements, self.state.loops.steps);
         let mut allowed = usize::MAX;
+        let outer = self.state.cursor.pass;
         for pass in 0.. {
             // No term keeps its value from the pass before.
             self.state.epoch += 1;
             self.state.loops.is_repeat |= pass > 0;
-            if pass > 0 || !matches!(repeated.kind, LoopKind::Repeat) {
-                self.test(repeated, arms);
+            // The test of a REPEAT belongs to the pass before it, and that of any other loop to the pass after.
+            let is_repeat = matches!(repeated.kind, LoopKind::Repeat);
+            if is_repeat && pass > 0 {
+                self.test(repeated, self.frame.body.place(repeated.condition), arms);
             }
+            self.record_pass(repeated.place, outer, pass);
+            if is_repeat {
+                self.record(repeated.place, true);
+            } else {
+                self.test(repeated, repeated.place, arms);
+            }
+            self.record_body();
             if self.is_skipped() || !self.spend(1) {
                 return;
             }
@@ -85,8 +97,8 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn test(&mut self, repeated: &Loop, arms: &mut Arms) {
-        let goes_on = match self.evaluate(repeated.condition) {
+    fn test(&mut self, repeated: &Loop, head: Place, arms: &mut Arms) {
+        let goes_on = match self.test_of(repeated.condition, head) {
             Operand::Node(node) => self.decided(node),
             _ => self.flow.graph.boolean(false),
         };
@@ -102,6 +114,7 @@ impl Machine<'_, '_> {
         }
         self.unless_jumped(arms);
         if let LoopKind::For { counter, next, .. } = repeated.kind {
+            self.record(repeated.place, false);
             let value = self.evaluate(next);
             self.assign(counter, value, None);
         }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::location::{Array, Instance, Location, Scope, ScopeId};
 use super::operand::Operand;
+use super::recording::Cursor;
 use crate::diagnostic::Code as ErrorCode;
 use crate::iec::choice::Choice;
 use crate::iec::code::{Code, TermId, WireId};
@@ -131,6 +132,7 @@ pub struct Machine<'m, 'a> {
 /// What a run starts without.
 #[derive(Default)]
 pub struct State {
+    pub cursor: Cursor,
     pub arrays: Vec<Array>,
     /// What each variable of an interface type has been given.
     pub references: Vec<Option<Location>>,

@@ -26,6 +26,7 @@ mod operand;
 mod passes;
 mod place;
 mod promote;
+mod recording;
 mod resolve;
 mod session;
 mod signature;

@@ -62,6 +62,7 @@ impl Machine<'_, '_> {
         let digest = self.flow.digest(&block);
         let number = self.flow.blocks.len();
         self.flow.blocks.push(block);
+        self.record_placing();
         let root = self.scopes[scope].root;
         self.scopes[root].blocks.push(number);
         for &pin in &unit.outputs {

@@ -84,6 +84,7 @@ impl Machine<'_, '_> {
         }
         self.state.singletons.insert(self.scopes[0].pou, 0);
         self.scopes[0].is_running = true;
+        self.record_call(self.scopes[0].pou, 0.into());
         self.check_definition(0, pou.place);
         self.statements(&body.statements);
         for &slot in &self.state.loops.taken_as_unwritten {

@@ -38,6 +38,7 @@ impl Machine<'_, '_> {
 
     fn statement(&mut self, statement: &Statement) {
         self.count_unrolled(usize::from(self.state.loops.within.is_some()));
+        self.record_statement(statement);
         match statement {
             Statement::Comment(text) if !self.state.commented.insert(text) => {}
             Statement::Comment(text) if text.trim().lines().count() > MAX_REMARK_LINES => {

@@ -118,7 +118,11 @@ impl Machine<'_, '_> {
     fn path(&mut self, path: &Path, place: Place) -> Operand {
         let enums = &self.symbols.enums;
         match (self.resolve(&path.0, place, false), &path.0[..]) {
-            (Some(resolved), _) => self.value_at(resolved.location),
+            (Some(resolved), _) => {
+                let value = self.value_at(resolved.location);
+                self.record_access(resolved.location, value.node(), place, false);
+                value
+            }
             (None, [Step::Name(value)]) if let Some(types) = enums.with_value.get(&fold_case(value)) => match types[..]
             {
                 [only] => self.enum_value(only, value).into(),

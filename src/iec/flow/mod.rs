@@ -3,6 +3,7 @@
 mod graph;
 mod grid;
 mod plan;
+mod record;
 mod scan;
 mod simplify;
 mod slot;
@@ -10,6 +11,7 @@ mod unit;
 
 pub use graph::{Kind, control_pin};
 pub use plan::Plan;
+pub use record::{Access, Call, Executed, Pass, Record};
 pub use scan::{Block, Flow, Rule};
 pub use slot::{Dimension, NodeId, Origin, Slot, SlotId, Source, Tracked, Version};
 pub use unit::{Program, Unit};

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::graph::Graph;
+use super::record::Record;
 use super::slot::{NodeId, Origin, SlotId, Tracked};
 use crate::iec::model::Place;
 use crate::iec::symbols::PouId;
@@ -44,6 +45,7 @@ pub struct Rule {
 #[derive(Default)]
 pub struct Flow {
     pub graph: Graph,
+    pub record: Record,
     pub slots: Vec<Tracked>,
     pub blocks: Vec<Block>,
     pub rules: Vec<Rule>,

@@ -32,6 +32,10 @@ impl Sources {
         Span::new(&self.0[place.file], place.start..place.end)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.0.iter()
+    }
+
     pub fn bytes(&self) -> usize {
         self.0.iter().map(|source| source.text.len()).sum()
     }
@@ -66,6 +70,15 @@ impl Passage {
     pub fn place(&self, start: usize, end: usize) -> Place {
         let offset = |at: usize| self.offsets.get(at).or(self.offsets.last()).map_or(0, |&offset| offset as usize);
         Place { file: self.file, start: offset(start), end: offset(end.saturating_sub(1).max(start)) + 1 }
+    }
+
+    /// The bytes of the text that came from a place, if it starts within the text.
+    pub fn bytes_at(&self, place: Place) -> Option<std::ops::Range<usize>> {
+        let from =
+            |at: usize| self.text.ceil_char_boundary(self.offsets.partition_point(|&offset| (offset as usize) < at));
+        let bytes = from(place.start)..from(place.end);
+        let is_within = place.file == self.file && place.start >= *self.offsets.first()? as usize;
+        (is_within && !bytes.is_empty()).then_some(bytes)
     }
 
     pub fn whole(&self) -> Place {

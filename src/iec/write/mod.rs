@@ -4,6 +4,7 @@ mod blocks;
 mod diagram;
 mod expression;
 mod grid;
+mod map;
 mod naming;
 mod phrasing;
 mod signature;
@@ -15,9 +16,10 @@ use super::choice::Choice;
 use super::flow::{Flow, Plan, Program};
 use super::model::{Dialect, PouKind};
 use super::names::Names;
+use super::source_map::SourceMap;
 use super::symbols::{PouId, Symbols};
 use crate::diagnostic::Diagnostics;
-use crate::value::{EnumType, Type, literal};
+use crate::value::{EnumType, Type, fold_case, literal};
 use naming::SlotName;
 use phrasing::Phrasing;
 use signature::{Signature, Signatures};
@@ -40,14 +42,16 @@ struct Writer<'a> {
     macros: BTreeMap<PouId, String>,
     dialect_blocks: BTreeSet<&'static str>,
     enums: BTreeMap<&'static str, EnumType>,
+    map: SourceMap,
 }
 
-pub fn file(symbols: &Symbols, choice: &Choice, program: &Program, warnings: &Diagnostics) -> String {
+pub fn file(symbols: &Symbols, choice: &Choice, program: &Program, warnings: &Diagnostics) -> (String, SourceMap) {
     let mut type_names = Names::of_types();
     type_names.reserve(&blocks::names().collect::<Vec<_>>());
     symbols.enums.declared.keys().for_each(|ty| drop(type_names.claim(ty.name())));
     let (signatures, macros, dialect_blocks, enums) = Default::default();
-    let mut writer = Writer { symbols, program, type_names, signatures, macros, dialect_blocks, enums };
+    let map = SourceMap { sources: symbols.project.sources.clone(), ..SourceMap::default() };
+    let mut writer = Writer { symbols, program, type_names, signatures, macros, dialect_blocks, enums, map };
     let (pou, mut page, mut logic) = (&symbols.pous[choice.pou], Page::default(), Page::default());
     writer.body(choice.pou, String::new(), &mut logic);
     page.comment(&format!("{OPENING} {}.", symbols.dialect));
@@ -78,7 +82,7 @@ pub fn file(symbols: &Symbols, choice: &Choice, program: &Program, warnings: &Di
         page.text += "\nmacros:\n";
         page.text += &macros.join("\n");
     }
-    page.text
+    (page.text, writer.map)
 }
 
 impl<'a> Writer<'a> {
@@ -106,6 +110,12 @@ impl<'a> Writer<'a> {
         let diagram = Phrasing::new(plan, is_top, &self.signatures);
         let [inputs, outputs] = [&diagram.naming.starts, &diagram.naming.ends]
             .map(|names| names.iter().map(|name: &SlotName| name.text.clone()).collect());
+        self.map.units.insert(fold_case(&name), diagram.map());
+        for call in &flow.record.calls {
+            if !self.map.bodies.contains_key(&call.pou) {
+                self.map.bodies.extend(map::body_text(&self.symbols.pous[call.pou]).map(|text| (call.pou, text)));
+            }
+        }
         let signature = Signature { name, inputs, outputs };
         flow.preface.iter().for_each(|note| page.comment(note));
         diagram.write(page, is_top, &self.symbols.project.sources);

@@ -1,0 +1,88 @@
+//! The source map: what the diagram calls each slot, block and node of a flow.
+
+use super::naming::SlotName;
+use super::phrasing::Phrasing;
+use crate::iec::flow::{Kind, NodeId, Origin, Source};
+use crate::iec::model::{Body, PouKind};
+use crate::iec::source_map::{BodyText, Term, UnitMap, Variable};
+use crate::iec::symbols::Definition;
+use crate::value::fold_case;
+
+fn key(name: &str) -> Option<String> {
+    (!name.is_empty()).then(|| fold_case(name))
+}
+
+impl Phrasing<'_> {
+    pub fn map(&self) -> UnitMap {
+        let (flow, naming) = (self.plan.flow, &self.naming);
+        let name = |names: &[SlotName], slot: usize| key(&names[slot].text);
+        let variables: Vec<Variable> = (flow.slots.iter().enumerate())
+            .map(|(slot, tracked)| Variable {
+                path: tracked.slot.name.clone(),
+                start: name(&naming.starts, slot),
+                end: name(&naming.ends, slot),
+                value: tracked.value,
+            })
+            .collect();
+        let mut is_users: Vec<bool> =
+            flow.slots.iter().map(|it| it.slot.origin != Origin::Inner || it.slot.is_path).collect();
+        flow.record.accesses.iter().for_each(|access| is_users[access.slot] = true);
+        let users = variables.iter().enumerate().filter(|&(slot, _)| is_users[slot]);
+        let names =
+            users.flat_map(|(slot, it)| it.start.iter().chain(&it.end).map(move |name| (name.clone(), slot))).collect();
+        let blocks =
+            flow.blocks.iter().zip(&naming.blocks).map(|(block, name)| Some((key(name)?, block.is_declared))).collect();
+        let terms = (0..flow.graph.len()).map(|node| (self.term(node), flow.graph.ty(node))).collect();
+        UnitMap { record: flow.record.clone(), terms, variables, names, blocks }
+    }
+
+    fn term(&self, node: NodeId) -> Term {
+        let (flow, naming) = (self.plan.flow, &self.naming);
+        match *flow.graph.kind(node) {
+            Kind::Literal(value) => Term::Literal(value),
+            Kind::Start(id) => match (key(&naming.starts[id].text), self.plan.sources[id], &flow.slots[id].slot) {
+                (Some(name), ..) => Term::Name(name),
+                (None, Source::Literal | Source::Param, slot) if slot.inits.is_empty() => Term::Literal(slot.init),
+                (None, Source::Literal | Source::Param, slot) => Term::Table(slot.inits.to_vec()),
+                _ => Term::Unknown,
+            },
+            // By its name, so that a force on it shows.
+            Kind::Named(slot, _) if self.plan.written_as[node] == node && self.plan.has_line[slot] => {
+                Term::Name(fold_case(&naming.ends[slot].text))
+            }
+            Kind::Named(_, inner) => Term::Same(inner),
+            Kind::Output(block, pin) => match key(&naming.blocks[block]) {
+                Some(name) => Term::Pin(name, fold_case(&self.signatures[&flow.blocks[block].pou].outputs[pin])),
+                None => Term::Unknown,
+            },
+            Kind::Now => Term::Now,
+            Kind::Apply(function, ref operands) => Term::Apply(function, operands.clone()),
+            Kind::Bit(whole, bit) => Term::Bit(whole, bit),
+            Kind::Load(operands) => Term::Load(operands, flow.graph.cells(operands[0])),
+            Kind::Store(operands) => Term::Store(operands),
+            Kind::Patch(ref cells, ref values) => Term::Patch(cells.clone(), values.clone()),
+            Kind::Either(operands) => Term::Either(operands),
+        }
+    }
+}
+
+pub fn body_text(definition: &Definition) -> Option<BodyText> {
+    let pou = definition.pou().filter(|pou| !pou.is_built_in)?;
+    let is_routine = !matches!(pou.kind, PouKind::Program | PouKind::Block);
+    let (passages, steps, transitions) = Default::default();
+    let mut text = BodyText { name: pou.name.clone(), is_routine, passages, steps, transitions };
+    for body in &pou.bodies {
+        match body {
+            Body::Text(passage) => text.passages.push(passage.clone()),
+            Body::Chart(chart) => {
+                text.steps.extend(chart.steps.iter().map(|step| step.name.clone()));
+                for way in &chart.transitions {
+                    text.transitions
+                        .push((format!("{} → {}", way.from.join(", "), way.to.join(", ")), way.condition.clone()));
+                }
+            }
+            _ => {}
+        }
+    }
+    Some(text)
+}
