@@ -43,7 +43,8 @@ impl Operator {
         widget.filter(is_typed).inspect(|&widget| self.start_typing(look, widget)).is_some()
     }
 
-    /// The widget that Enter will reach, once the keys that wait have moved the focus.
+    /// The widget that Enter will reach, once the keys that wait have moved the focus. There is no telling behind
+    /// a button or a change of the panel's values, which may bring up other widgets.
     fn foresee_enter(&self, look: &Look) -> Option<WidgetId> {
         let mut later = Operator {
             values: self.values.clone(),
@@ -53,11 +54,24 @@ impl Operator {
             dismissed: self.dismissed.clone(),
             ..Operator::default()
         };
-        for key in self.queue.iter().filter_map(Event::key) {
-            if later.bound_to(look, key).iter().any(|actions| actions.may_set_input()) {
-                later.return_to_board(look);
-            } else if !later.binds(look, key) {
-                later.navigate(look, key);
+        let is_button = |widget: WidgetId| matches!(look.panel.widgets[widget].kind, Kind::Button { .. });
+        for &event in &self.queue {
+            let event = match event.key() {
+                Some(key) if later.binds(look, key) => {
+                    let bound = later.bound_to(look, key);
+                    if bound.iter().flat_map(|actions| actions.targets()).any(|target| !target.is_input()) {
+                        return None;
+                    }
+                    if bound.iter().any(|actions| actions.may_set_input()) {
+                        later.return_to_board(look);
+                    }
+                    later.widget_with_key(look, key).map(Event::Activate)
+                }
+                Some(key) => later.navigate(look, key),
+                None => Some(event),
+            };
+            if matches!(event, Some(Event::Activate(widget)) if is_button(widget)) {
+                return None;
             }
         }
         later.focus(look).filter(|_| !later.binds(look, Key::Enter))

@@ -71,6 +71,21 @@ fn keys_behind_a_field_that_has_yet_to_appear_are_its_text() {
 }
 
 #[test]
+fn keys_behind_a_change_of_page_are_for_the_new_page() {
+    for leave in ["enter", "n"] {
+        let mut rig = counter(
+            "  queue: {wait: busy}\n  values: {page: 0}\n  settings: {who: Ada}
+  keys: {n: &leave {set: {page: 1, held: TRUE}}}
+  column:
+    - {when: page = 0, column: [field: who, button: {<<: *leave, label: Play, key: enter}]}
+    - {when: page = 1, board: {grid: [2, 2], click: {set: {add: index}}}}",
+        );
+        assert!(!rig.keys(leave).keys("down enter").operator.is_typing());
+        assert_eq!(rig.run(20).read("total"), "2");
+    }
+}
+
+#[test]
 fn a_command_is_judged_once_the_last_one_shows() {
     for queue in ["", "  queue: {gap: 1}\n"] {
         let keys = "  keys: {a: [{when: total = 0, set: {add: 1}}, set: {held: TRUE}]}\n  legend:";

@@ -3,10 +3,11 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Style;
-use ratatui::widgets::{Block, Borders, Paragraph, Widget, Wrap};
+use ratatui::widgets::{Block, Borders, Widget};
 
 use super::{Launcher, Wish};
-use crate::tui::theme::{self, put, safe};
+use crate::tui::panel::wrap;
+use crate::tui::theme::{self, put};
 
 const LIST_WIDTH: u16 = 21;
 /// From this size on, the list is wider and there is room to spare round things.
@@ -25,13 +26,14 @@ impl Launcher {
         Block::new().borders(Borders::RIGHT).border_style(theme.faint()).render(list, buffer);
         self.draw_list(list.inner(Margin::new(1 + spare, 1)), buffer);
 
-        let has_options = !self.entries[self.selected].options.is_empty();
-        let heights = [Fill(1), Length(2 + 2 * spare), Length(u16::from(has_options))];
-        let [preview, about, options] =
-            Layout::vertical(heights).spacing(spare).areas(chosen.inner(Margin::new(1 + 2 * spare, spare)));
+        let (entry, chosen) = (&self.entries[self.selected], chosen.inner(Margin::new(1 + 2 * spare, spare)));
+        let text = whole_sentences(&entry.about, chosen.width, 2 + 2 * spare);
+        let heights = [Fill(1), Length(text.len() as u16), Length(u16::from(!entry.options.is_empty()))];
+        let [preview, about, options] = Layout::vertical(heights).spacing(spare).areas(chosen);
         self.preview.iter_mut().for_each(|shown| shown.draw(theme, preview, buffer));
-        let text = whole_sentences(&self.entries[self.selected].about, about);
-        Paragraph::new(safe(text)).wrap(Wrap { trim: true }).render(about, buffer);
+        for (text, line) in text.iter().zip(about.rows()) {
+            put(buffer, line.x, line.y, line.right(), text, Style::new());
+        }
         self.draw_options(options, buffer);
         self.draw_hints(bottom, buffer);
     }
@@ -102,11 +104,10 @@ impl Launcher {
     }
 }
 
-/// As many as are sure to fit, or else the first.
-fn whole_sentences(text: &str, area: Rect) -> &str {
-    // Wrapping at spaces wastes a part of each line but the last.
-    let room = (area.area() as usize).saturating_sub(8 * usize::from(area.height.saturating_sub(1)));
-    let mut ends = text.match_indices(". ").map(|(at, _)| at + 1).chain([text.len()]);
-    let first = ends.next().unwrap_or(0);
-    &text[..ends.take_while(|&end| end <= room).last().unwrap_or(first)]
+/// The lines of as many sentences as fit, or else of the first.
+fn whole_sentences(text: &str, width: u16, height: u16) -> Vec<String> {
+    let ends = text.match_indices(". ").map(|(at, _)| at + 1).chain([text.len()]);
+    let mut longer = ends.map(|end| wrap(&text[..end], width.into()).collect::<Vec<_>>());
+    let first = longer.next().unwrap_or_default();
+    longer.take_while(|lines| lines.len() <= height.into()).last().unwrap_or(first)
 }

@@ -33,7 +33,7 @@ fn pyramid() {
 #[test]
 fn peg_solitaire() {
     let keys = ["\r", RIGHT, UP, UP, LEFT, "\r", DOWN, RIGHT, "\r", LEFT, RIGHT, RIGHT, RIGHT, RIGHT, "\r"];
-    picture("peg-solitaire", "", (120, 40), &keys, &["Pegs 41", "Put it down"]);
+    picture("peg-solitaire", "", (146, 49), &keys, &["Pegs 41", "Put it down"]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn color_the_shapes() {
     let mut pty = start(&scratch, "play color-the-shapes --seed 1 --set prefill=5", 112, 40);
     // The last of the keys go to the title and back, which shows when all have had their turn.
     let (last, moves) = keys.split_last().unwrap();
-    pty.keys(&moves.concat()).wait_for("Go on").keys(last).wait_for("to play");
+    pty.keys(&moves.concat()).wait_for("Go on").keys(last).wait_for("Player 1 to play");
     take(&mut pty, "color-the-shapes.svg", "scanloop play color-the-shapes", &["Next colour"]);
 }
 
