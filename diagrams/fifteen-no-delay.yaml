@@ -9,7 +9,8 @@ params:
   fair: {value: TRUE, about: Deal only boards that can be solved.}
 
 inputs:
-  click: {type: INT, init: -1, pulse: true, range: [0, size * size - 1], about: Slide this tile into the gap.}
+  click:
+    {type: INT, init: -1, pulse: true, move: true, range: [0, size * size - 1], about: Slide this tile into the gap.}
   new_game: {type: BOOL, pulse: true, about: Deal at random.}
   layout: {type: INT, grid: [size, size], range: [0, size * size - 1], about: The arrangement for `load`.}
   load: {type: BOOL, pulse: true, about: Start from `layout`.}
@@ -32,6 +33,7 @@ outputs:
   refused: game.refused
   why: game.why
 
+goal: {until: won, closer: game.misplaced}
 view: {open: game.cell, after: NOT busy, waves: [click, moves]}
 
 panel:

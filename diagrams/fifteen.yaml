@@ -73,7 +73,8 @@ macros:
         from: IF enter AND (result < lowest[slot] OR NOT is_set[slot]) THEN result ELSE lowest[slot]
 
 inputs:
-  click: {type: INT, init: -1, pulse: true, range: [0, places - 1], about: Slide the tile in this cell into the gap.}
+  click:
+    {type: INT, init: -1, pulse: true, move: true, range: [0, places - 1], about: Slide this cell's tile to the gap.}
   new_game: {type: BOOL, pulse: true, about: Deal at random.}
   layout: {type: INT, grid: [size, size], range: [0, places - 1], about: The arrangement for `load`.}
   load: {type: BOOL, pulse: true, about: Start from `layout`.}
@@ -156,6 +157,7 @@ outputs:
 always:
   no tile is lost: COUNT(board = 0) = 1 AND SUM(board) = places * (places - 1) / 2
 
+goal: {until: won, closer: misplaced}
 view: {open: cell, after: NOT busy, waves: [click, moves]}
 
 panel:
@@ -185,6 +187,7 @@ panel:
     down: {label: Slide, when: gap >= size, set: {click: gap - size}}
     left: {label: Slide, when: gap MOD size < size - 1, set: {click: gap + 1}}
     right: {label: Slide, when: gap MOD size > 0, set: {click: gap - 1}}
+    h: {label: Hint, hint: true}
     n:
       label: New game
       confirm: [{when: moves > 0 AND NOT finished, text: "Give up this game, and deal another?"}]
@@ -265,6 +268,12 @@ panel:
     - space: grow
 
 tests:
+  hints put a small board in order:
+    params: {size: 3}
+    steps:
+      - wait: NOT busy
+      - {set: {layout: [4, 1, 3, 7, 2, 6, 0, 5, 8], load: true}, run: 2}
+      - {keys: [h, h, h, h, h, h], run: 3, expect: [won, moves = 6]}
   one move:
     params: {size: 3}
     steps:

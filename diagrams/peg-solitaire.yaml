@@ -69,8 +69,8 @@ macros:
 
 inputs:
   peg:
-    {type: INT, init: -1, pulse: true, range: [0, size * size - 1], about: "With `direction`: the peg's cell."}
-  direction: {type: INT, pulse: true, range: [1, 4], about: "1 up, 2 down, 3 left, 4 right."}
+    {type: INT, init: -1, pulse: true, move: true, range: [0, size * size - 1], about: The cell to jump from.}
+  direction: {type: INT, pulse: true, move: true, range: [1, 4], about: "1 up, 2 down, 3 left, 4 right."}
   undo: {type: BOOL, pulse: true, about: Take back a move.}
   replay: {type: BOOL, pulse: true, about: Show the opening board.}
   next: {type: BOOL, pulse: true, about: Play the next move of a replay.}
@@ -165,6 +165,7 @@ always:
   each move takes one peg: pegs + moves = holes - 1
   the cross keeps its shape: COUNT(hole.value <> off) = holes
 
+goal: {until: won, closer: -COUNT(hole.mobile)}
 view: {open: hole, waves: [peg, direction, pegs]}
 
 panel:
@@ -220,6 +221,7 @@ panel:
     esc:
       label: [{when: replaying, text: Skip}, {when: holding, text: Put it down}]
       do: [{when: replaying, set: {pace: 2}}, {when: holding, set: {picked: -1}}]
+    h: {label: Hint, when: NOT replaying, hint: true, set: {picked: -1}}
     u: {label: Undo, set: {undo: TRUE, picked: -1}}
     r: {label: Replay, set: {replay: TRUE, picked: -1, pace: 0}}
     s: {label: Save moves, save: peg-solitaire-moves.txt}
@@ -262,8 +264,8 @@ panel:
               - {when: value = 0 AND pitch < 4, color: "#000000"}
               - {when: moved AND value = 1, color: "#afffff"}
               - {when: lifted OR reachable, color: "#d7ff87"}
-              - {when: pitch >= 4, shape: disc, face: "#1c1c1c", rim: "#8a5a24"}
-              - {when: pitch >= 4 AND value = 1, face: "#ffffd7", rim: "#ffd7af"}
+              - {when: pitch >= 4, shape: disc, face: "#1c1c1c", shadow: "#d7875f"}
+              - {when: pitch >= 4 AND value = 1, face: "#ffffd7", shadow: "#d7af87"}
               - {when: pitch >= 4 AND moved, rim: "#87d7ff"}
               - {when: pitch >= 4 AND (lifted OR reachable), rim: "#afff5f"}
               - {when: pitch >= 4 AND lifted, face: "#afff5f"}

@@ -63,9 +63,11 @@ macros:
       kept_won: kept_won
 
 inputs:
-  first: {type: INT, init: -1, pulse: true, range: [0, 29], about: "Remove the king, or one of a pair, at this place."}
-  second: {type: INT, init: -1, pulse: true, range: [0, 29], about: The place of the other card of the pair.}
-  draw: {type: BOOL, pulse: true, about: "Take the stock's next card, or turn the waste over."}
+  first:
+    {type: INT, init: -1, pulse: true, move: true, range: [0, 29], about: "The place of a king, or of one of a pair."}
+  second:
+    {type: INT, init: -1, pulse: true, move: true, range: [0, 29], about: The place of the other card of the pair.}
+  draw: {type: BOOL, pulse: true, move: true, about: "Take the stock's next card, or turn the waste over."}
   undo: {type: BOOL, pulse: true, about: Take back a removal or a draw.}
   new_game: {type: BOOL, pulse: true, about: Shuffle and deal.}
   deck: {type: INT, grid: 52, range: [0, 51], about: "The deck for `load`: 28 cards for the pyramid, then the stock."}
@@ -204,6 +206,7 @@ always:
     SUM(IF talon.value < 0 THEN 0 ELSE talon.value MOD 13 + 1)) MOD 13 = 0
   every move can be taken back: NOT (history.FULL AND (drawing OR removing) AND obeyed)
 
+goal: {until: won, closer: COUNT(card.value >= 0)}
 view: {open: card, after: NOT busy, waves: [first, second, draw, score]}
 
 panel:
@@ -254,6 +257,7 @@ panel:
     d: {label: Draw, set: {draw: TRUE, picked: -1}}
     u: {label: Undo, set: {undo: TRUE, picked: -1}}
     h: {label: Show pairs, set: {hinting: NOT hinting}}
+    i: {label: Hint, hint: true, set: {picked: -1}}
     b: {label: Background, set: {cloth: (cloth + 1) MOD 4}}
     t: {label: [{when: NOT lofty, text: High scores}], set: {scoring: NOT scoring}}
     n:

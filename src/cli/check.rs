@@ -8,6 +8,7 @@ use crate::debugger::Opening;
 use crate::diagnostic::{Diagnostics, Result, counted, printable};
 use crate::engine::EngineKind;
 use crate::panel::Panel;
+use crate::proof::solve::Puzzle;
 use crate::syntax::Yaml;
 use crate::syntax::tests::{self, TestDecl};
 use crate::testing;
@@ -49,6 +50,10 @@ fn examine(diagram: &Path, build: &BuildArgs) -> Diagnostics {
             loaded.warnings.append(testing::check(&loaded.document));
             loaded.warnings.append(Panel::check(&loaded.document.project, &mut loaded.runtime));
             loaded.warnings.append(Opening::of(&loaded.document, &mut loaded.runtime).err().unwrap_or_default());
+            let goal = loaded.document.file().goal.as_ref().filter(|_| loaded.options.block.is_none());
+            loaded
+                .warnings
+                .append(goal.and_then(|goal| Puzzle::check(loaded.runtime.netlist(), goal).err()).unwrap_or_default());
             loaded.warnings
         }
         Err(mut errors) => {

@@ -21,6 +21,7 @@ mod screen;
 mod search;
 mod serve;
 mod show;
+mod solve;
 mod test;
 mod text;
 mod watch;
@@ -70,6 +71,7 @@ commands! {
     Serve serve,
     Test test,
     Prove prove,
+    Solve solve,
     Diff diff,
     Import import,
     Export export,

@@ -18,6 +18,7 @@ pub(super) struct Action {
     /// The `file` of a list.
     pub save: Option<String>,
     pub bell: bool,
+    pub hint: bool,
     /// Unless it comes to no text, a question that must be answered first.
     pub confirm: Option<Template>,
 }
@@ -76,7 +77,7 @@ impl Actions {
     }
 
     pub(super) fn may_set_input(&self) -> bool {
-        self.targets().any(Target::is_input)
+        self.targets().any(Target::is_input) || self.0.iter().any(|action| action.hint)
     }
 
     /// All that any of them sets or presses.

@@ -27,6 +27,7 @@ pub use text::{Template, show};
 pub use widget::*;
 
 use crate::netlist::NodeId;
+use crate::syntax::GoalDecl;
 use crate::value::{Type, Value};
 use action::{KeyBinding, Timer};
 
@@ -73,6 +74,8 @@ pub struct Panel {
     pub help: Option<Template>,
     /// While this holds, a run that is left is kept for the next to go on with.
     pub resume: Option<Binding>,
+    /// What hints aim for.
+    goal: Option<GoalDecl>,
 }
 
 impl Panel {

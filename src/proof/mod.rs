@@ -17,6 +17,7 @@ mod question;
 mod replay;
 mod search;
 mod settle;
+pub mod solve;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,7 @@
 //! Actions, and the inputs and values that they set.
 
+use std::sync::Arc;
+
 use super::Compiler;
 use super::texts::subscripted;
 use crate::diagnostic::{Diagnostic, did_you_mean};
@@ -24,7 +26,8 @@ impl Compiler<'_> {
             return self.actions(Some(listed));
         }
         let action = self.action(options);
-        let acts = !action.sets.is_empty() || action.press.is_some() || action.save.is_some() || action.bell;
+        let acts =
+            !action.sets.is_empty() || action.press.is_some() || action.save.is_some() || action.bell || action.hint;
         Actions(acts.then_some(action).into_iter().collect())
     }
 
@@ -37,8 +40,24 @@ impl Compiler<'_> {
         let save = options.take("save").and_then(|file| self.decoder().name(&file, "the `file` of a list"));
         self.saves.extend(save.clone());
         let bell = self.flag(options, "bell").unwrap_or(false);
+        let hint = options.take("hint").is_some_and(|flag| self.hint(&flag));
         let confirm = self.text_option(options, "confirm");
-        Action { when, sets, press, save: save.map(|file| file.text.to_string()), bell, confirm }
+        Action { when, sets, press, save: save.map(|file| file.text.to_string()), bell, hint, confirm }
+    }
+
+    /// A placed diagram's hints go by the goal of the one that is run, which need not have any.
+    fn hint(&mut self, flag: &Yaml) -> bool {
+        let (is_wanted, file) = (self.decoder().boolean(flag) == Some(true), &self.project.units[0].file);
+        let is_whole_file = Arc::ptr_eq(&file.diagram, &self.runtime.netlist().root().definition.decl);
+        self.panel.goal = file.goal.clone().filter(|_| is_whole_file);
+        if is_wanted
+            && is_whole_file
+            && file.goal.is_none()
+            && self.names.scope.is_none_or(|scope| scope == ScopeId::ROOT)
+        {
+            self.report(flag.span(), "a hint needs a goal", "give the diagram `goal: {until: EXPR}`".to_string());
+        }
+        is_wanted
     }
 
     fn pressed(&mut self, yaml: &Yaml) -> Option<Target> {

@@ -1,6 +1,7 @@
 //! A panel in use: its values, the focus, and the keys and clicks that wait their turn.
 
 mod focus;
+mod hint;
 mod memory;
 mod queue;
 mod typing;
@@ -60,6 +61,7 @@ struct Question {
 pub enum Effect {
     Set { input: InputId, cell: usize, value: Value },
     Save { file: String, text: String },
+    Message(String),
     Error(String),
     Bell,
 }
@@ -89,6 +91,7 @@ pub struct Operator {
     /// Cells that a `press` holds TRUE.
     pressed: Vec<(InputId, usize)>,
     watch: watching::Watch,
+    hints: hint::Hints,
     effects: Vec<Effect>,
 }
 
@@ -110,6 +113,11 @@ impl Operator {
         let mut values = self.values.clone();
         [values[ROOM_ACROSS], values[ROOM_DOWN]] = room.map(Value::dint);
         Look::new(panel, runtime, &values, &self.settings)
+    }
+
+    /// Makes a scan wait for a hint that is being looked for, so that every run is alike.
+    pub fn wait_for_hints(&mut self) {
+        self.hints.is_patient = true;
     }
 
     pub fn question(&self) -> Option<&str> {
@@ -172,6 +180,7 @@ impl Operator {
         }
         self.release_presses(runtime);
         self.advance(panel, runtime, true);
+        self.play_hint(panel, runtime);
         std::mem::take(&mut self.effects)
     }
 
@@ -181,6 +190,8 @@ impl Operator {
         (self.question, self.confirmed) = (None, false);
         self.written.clear();
         self.pressed.clear();
+        self.hints.cancel();
+        self.hints.released.clear();
         self.ready_at = 0;
         self.watch = watching::Watch::new(&self.look(panel, runtime));
     }
@@ -192,7 +203,9 @@ impl Operator {
 
     /// The same, but for timers that wait their turn, of which there may always be one.
     pub fn has_unseen_commands(&self, runtime: &Runtime) -> bool {
-        self.has_waiting_events() || self.written.values().any(|&(scan, _)| scan == runtime.scan_number())
+        self.has_waiting_events()
+            || self.hints.wanted > 0
+            || self.written.values().any(|&(scan, _)| scan == runtime.scan_number())
     }
 
     pub fn shows_notice(&self, widget: WidgetId) -> bool {

@@ -175,6 +175,7 @@ impl Operator {
         self.effects.extend(action.save.as_ref().map(|file| save(look, file)));
         self.effects.extend(action.bell.then_some(Effect::Bell));
         self.commit(look, writes);
+        self.hints.wanted += u32::from(action.hint);
         Some(Turn::Done)
     }
 
@@ -193,7 +194,30 @@ impl Operator {
         Turn::Done
     }
 
+    /// Plays the move of a hint once it has been found, and ends that of the last.
+    pub(super) fn play_hint(&mut self, panel: &Panel, runtime: &Runtime) {
+        for (input, cell, value) in std::mem::take(&mut self.hints.released) {
+            self.write(runtime.scan_number(), input, cell, value);
+        }
+        if self.hints.wanted == 0 || !self.is_ready(&self.look(panel, runtime)) {
+            return;
+        }
+        let Some(advice) = self.hints.poll(runtime, panel.goal.as_ref()) else { return };
+        if let Some(inputs) = advice.cells {
+            self.apply(&self.look(panel, runtime), Writes { inputs, ..Writes::default() });
+        }
+        self.effects.push(Effect::Message(advice.message));
+    }
+
+    /// A command of the operator's own makes any hint that is on its way out of date.
     fn commit(&mut self, look: &Look, writes: Writes) {
+        if !writes.inputs.is_empty() {
+            self.hints.cancel();
+        }
+        self.apply(look, writes);
+    }
+
+    fn apply(&mut self, look: &Look, writes: Writes) {
         let scan = look.runtime.scan_number();
         if !writes.inputs.is_empty() {
             // What a pulse does to a `DELAY` shows in the scan after the one that sees it.

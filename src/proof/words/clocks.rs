@@ -51,11 +51,11 @@ struct Narrower<'a> {
 
 impl System {
     /// From a system whose one output is the bad scan, one with two: trouble, which is a bad scan or
-    /// an escape, and a scan that is surely bad.
+    /// an escape, and a scan that is surely bad. Any further outputs follow those, as estimates.
     pub fn with_clocks(&self, clocks: Clocks, cycle: i64) -> System {
         let now = self.latches.iter().find(|latch| latch.role == Role::Now).map(|latch| latch.term);
         if clocks == Clocks::Exact {
-            let mut system = System { outputs: vec![self.outputs[0]; 2], ..self.clone() };
+            let mut system = System { outputs: [&self.outputs[..1], &self.outputs].concat(), ..self.clone() };
             if let Some(now) = now {
                 let zero = system.terms.constant(Repr::I64, 0);
                 let has_overflowed = system.terms.binary(Op::Lt, now, zero);
@@ -82,7 +82,8 @@ impl System {
         let (bad, assumed) = (estimates[self.outputs[0]], estimates[self.assumed]);
         escapes.extend([bad.value, bad.above, assumed.above]);
         let unsure = terms.or(bad.above, assumed.above);
-        let outputs = [terms.any(escapes), terms.and_not(bad.value, unsure)];
+        let mut outputs = vec![terms.any(escapes), terms.and_not(bad.value, unsure)];
+        outputs.extend(self.outputs[1..].iter().map(|&output| estimates[output].value));
         let assumed = terms.or(assumed.value, assumed.above);
         System { terms, domains: Arc::clone(&self.domains), latches, assumed, outputs: Vec::new() }.cone(&outputs)
     }

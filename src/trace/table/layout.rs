@@ -3,6 +3,7 @@
 use super::columns::{Column, Role};
 use super::number::Mark;
 use super::records::Records;
+use super::sequence::timing_column;
 use super::{stamp, units, value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::value::Type;
@@ -22,7 +23,10 @@ pub fn take_units(records: &mut Records) -> bool {
             return false;
         }
         let is_declared = column.declared_unit.as_ref().is_some_and(|declared| units::same(declared, unit));
-        is_certain |= unit != text || is_declared || (is_measure && units::is_common(unit));
+        is_certain |= unit != text
+            || (unit == "-" && timing_column(records).is_some())
+            || is_declared
+            || (is_measure && units::is_common(unit));
         stated.push((place, unit.to_owned()));
     }
     for (place, unit) in stated.into_iter().filter(|_| is_certain) {

@@ -78,6 +78,7 @@ impl Headless {
     pub fn new(project: &Project, runtime: &mut Runtime) -> Result<Headless> {
         let (mut pane, mut past) = (PanelPane::new(project, runtime)?, Past::default());
         pane.writes_files = false;
+        pane.operator.wait_for_hints();
         pane.trends().into_iter().for_each(|(node, cell)| past.track(runtime, node, cell));
         Ok(Headless { pane, past })
     }

@@ -159,6 +159,7 @@ fn carry_out(effect: Effect) -> Action {
             Ok(path) => Action::Message(format!("saved {}", path.display())),
             Err(error) => Action::Error(format!("cannot write {file}: {error}")),
         },
+        Effect::Message(message) => Action::Message(message),
         Effect::Error(message) => Action::Error(message),
         Effect::Bell => Action::Bell,
     }

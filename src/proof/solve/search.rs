@@ -1,0 +1,115 @@
+//! Beam search: a depth at a time, keeping the best positions of each. With no limit on those, it is breadth first.
+
+use super::game::{Game, Halt, Link};
+use super::program::LANES;
+use super::store::{Store, hash};
+use crate::proof::meter::Meter;
+
+const WORK_PER_POSITION: u64 = 120;
+
+pub struct Search {
+    width: usize,
+    /// Those of each depth follow those of the one before.
+    seen: Store,
+    links: Vec<Link>,
+    /// The first that has not been expanded, and the number of moves to it.
+    cursor: usize,
+    depth: u64,
+    /// The next depth so far, each with its `closer` and its hash.
+    found: Store,
+    ranks: Vec<(i64, u64, Link)>,
+    /// The depth whose positions were the last to be all kept, once any have been dropped.
+    whole_to: Option<u64>,
+    /// The least `closer` so far, and its depth.
+    best: (i64, u64),
+}
+
+pub enum Step {
+    Working,
+    /// Every position has been visited.
+    Exhausted,
+    /// It has dropped positions, and those that it kept lead nowhere.
+    Lost,
+}
+
+impl Search {
+    pub fn new(start: &[u64], width: usize) -> Search {
+        let (mut seen, found) = (Store::new(start.len()), Store::new(start.len()));
+        seen.insert(start, hash(start));
+        let links = vec![Link::default()];
+        Search {
+            width,
+            seen,
+            links,
+            cursor: 0,
+            depth: 0,
+            found,
+            ranks: Vec::new(),
+            whole_to: None,
+            best: (i64::MAX, 0),
+        }
+    }
+
+    pub fn positions(&self) -> usize {
+        self.seen.count() + self.found.count()
+    }
+
+    /// No solution has fewer moves than this.
+    pub fn at_least(&self) -> u64 {
+        self.whole_to.map_or(self.depth + 1, |whole_to| whole_to + 2)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lists = self.links.capacity() * size_of::<Link>() + self.ranks.capacity() * size_of::<(i64, u64, Link)>();
+        self.seen.bytes() + self.found.bytes() + lists
+    }
+
+    /// The links from the start to a last one.
+    pub fn path(&self, last: Link) -> Vec<Link> {
+        let earlier = |link: &Link| (link.parent > 0).then(|| self.links[link.parent as usize]);
+        let mut path: Vec<Link> = std::iter::successors(Some(last), earlier).collect();
+        path.reverse();
+        path
+    }
+
+    /// Expands one batch of positions.
+    pub fn step(&mut self, game: &mut Game, meter: &Meter) -> Result<Step, Halt> {
+        let (count, mut results) = (LANES.min(self.seen.count() - self.cursor), 0);
+        game.expand(self.seen.rows(self.cursor, count), self.cursor, &mut |row, link, closer| {
+            let hash = hash(row);
+            results += 1;
+            if !self.seen.contains(row, hash) && self.found.insert(row, hash) {
+                self.ranks.push((closer, hash, link));
+            }
+        })?;
+        meter.spend(results * WORK_PER_POSITION);
+        self.cursor += count;
+        Ok(if self.cursor < self.seen.count() { Step::Working } else { self.descend(game.words, meter) })
+    }
+
+    fn descend(&mut self, words: usize, meter: &Meter) -> Step {
+        let (found, ranks) = (std::mem::replace(&mut self.found, Store::new(words)), std::mem::take(&mut self.ranks));
+        let mut kept: Vec<usize> = (0..ranks.len()).collect();
+        if kept.len() > self.width {
+            kept.select_nth_unstable_by_key(self.width, |&place| (ranks[place].0, ranks[place].1, place));
+            kept.truncate(self.width);
+            kept.sort_unstable();
+            self.whole_to.get_or_insert(self.depth);
+        }
+        self.depth += 1;
+        meter.spend(kept.len() as u64 * WORK_PER_POSITION);
+        for &place in &kept {
+            let (closer, hash, link) = ranks[place];
+            self.seen.insert(found.rows(place, 1), hash);
+            self.links.push(link);
+            self.best = self.best.min((closer, self.depth));
+        }
+        // A beam that has long come no closer is better made wider.
+        let is_adrift = self.depth > 2 * self.best.1 + 64 + self.width as u64 / 64;
+        match self.whole_to {
+            None if kept.is_empty() => Step::Exhausted,
+            Some(_) if kept.is_empty() || is_adrift => Step::Lost,
+            _ => Step::Working,
+        }
+    }
+}

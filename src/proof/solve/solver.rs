@@ -1,0 +1,191 @@
+//! Tries the cheapest reading of a puzzle first, lets the searches take turns, and has the result replayed.
+
+use std::time::Duration;
+
+use super::game::{Game, Halt, Link};
+use super::moves::{Moves, Solution};
+use super::position::{reduced, run_in};
+use super::puzzle::Puzzle;
+use super::search::{Search, Step};
+use super::start::Replay;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::engine::EngineKind;
+use crate::proof::meter::{MAX_MEMORY, Meter};
+use crate::proof::settle::Wish;
+use crate::proof::words::{Clocks, System, Term};
+use crate::runtime::Runtime;
+
+/// The work that the breadth-first search has to itself: with no `closer`, with one, and if any table will do.
+const HEAD_STARTS: [u64; 3] = [30_000_000_000, 400_000_000, 30_000_000];
+const FIRST_WIDTH: usize = 256;
+/// Two searches run, and each may double what it holds before it is looked at again.
+const MAX_SEARCH_BYTES: usize = MAX_MEMORY / 3;
+/// A solution that was found in time may be replayed for this long, even past the timeout or Ctrl-C.
+const REPLAY_GRACE: Duration = Duration::from_secs(3);
+
+pub enum Outcome {
+    Solved(Solution),
+    Impossible,
+    /// With what stood in the way.
+    Unknown(&'static str),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Knowledge {
+    /// No solution has fewer moves than this.
+    pub at_least: u64,
+    /// How many the largest search has held.
+    pub positions: usize,
+    /// Some position never stops changing, so each scan is a move.
+    pub counts_scans: bool,
+}
+
+pub struct Report {
+    pub outcome: Outcome,
+    pub known: Knowledge,
+}
+
+impl Report {
+    pub fn is_fewest(&self) -> bool {
+        matches!(&self.outcome, Outcome::Solved(solution) if solution.moves.len() as u64 == self.known.at_least)
+    }
+}
+
+struct Solver<'a> {
+    puzzle: &'a Puzzle,
+    wish: Wish,
+    meter: &'a Meter,
+    report: &'a mut dyn FnMut(Knowledge),
+    known: Knowledge,
+    clocks: Clocks,
+    /// Rules make positions larger and seldom matter, so they wait until a solution breaks one.
+    heeds_rules: bool,
+}
+
+/// How the searches of one game end.
+enum End {
+    Won(Vec<Link>),
+    Exhausted,
+    Halted(Halt),
+    OutOfMemory,
+}
+
+impl Puzzle {
+    pub fn solve(&self, wish: Wish, meter: &Meter, report: &mut dyn FnMut(Knowledge)) -> Result<Report> {
+        let engine = if self.question.opening_scans == 0 { EngineKind::Reference } else { EngineKind::Auto };
+        let [opened, later] = [0, 1].map(|epoch| self.opened(engine, epoch, meter));
+        if let Some(violation) = opened.violations().first() {
+            let message = format!("a rule is broken before the first move, in {violation}");
+            return Err(Diagnostic::new(Code::Usage, message).into());
+        }
+        let known = Knowledge::default();
+        let mut solver = Solver { puzzle: self, wish, meter, report, known, clocks: Clocks::Ages, heeds_rules: false };
+        loop {
+            solver.known = Knowledge { counts_scans: solver.known.counts_scans, ..known };
+            let attempt =
+                if meter.must_stop() { Some(solver.unknown("")) } else { solver.attempt([&opened, &later])? };
+            if let Some(outcome) = attempt {
+                return Ok(Report { outcome, known: solver.known });
+            }
+        }
+    }
+}
+
+impl Solver<'_> {
+    /// `None` asks for another, with a finer reading of the puzzle.
+    fn attempt(&mut self, start: [&Runtime; 2]) -> Result<Option<Outcome>> {
+        let (puzzle, settles) = (self.puzzle, !self.known.counts_scans);
+        let Ok((system, movers)) = puzzle.lower(start, self.heeds_rules) else {
+            return Ok(Some(self.unknown("it reads too large a part of the diagram")));
+        };
+        let moves = Moves::new(&puzzle.side().netlist, movers)?;
+        let (system, mut wait) = if settles { run_in(system, self.meter) } else { (system.simplified(), 0) };
+        let system = reduced(&system).with_clocks(self.clocks, puzzle.question.cycle());
+        let new_game = |system: &System| Game::new(system, &moves, settles, self.meter);
+        // A `closer` that cannot be worked out must not cost the verdict.
+        let unguided = || system.cone(&[system.outputs[0], system.outputs[1], Term::FALSE]);
+        let mut game =
+            match new_game(&system).or_else(|reason| puzzle.closer.map_or(Err(reason), |_| new_game(&unguided()))) {
+                Ok(game) => game,
+                Err(reason) => return Ok(Some(self.unknown(reason))),
+            };
+        let mut first = None;
+        let end = match game.begin(&mut |row, link, _| first = Some((row.to_vec(), link))).map(|()| first) {
+            Ok(Some((row, link))) => {
+                wait += u64::from(link.wait);
+                self.search(&mut game, &row)
+            }
+            Ok(None) => End::Exhausted,
+            Err(Halt::Won(link)) => {
+                wait += u64::from(link.wait);
+                End::Won(Vec::new())
+            }
+            Err(halt) => End::Halted(halt),
+        };
+        match end {
+            End::Won(path) => {
+                let waits = |link: &Link| moves.describe(link.played, std::mem::replace(&mut wait, link.wait.into()));
+                let moves = path.iter().map(waits).collect();
+                return Ok(self.replayed(Solution { moves, last_wait: wait }));
+            }
+            End::Exhausted if !game.has_moved && !self.heeds_rules => {
+                let message = format!("no first move meets what is assumed: {}", puzzle.question.assumed().join("; "));
+                return Err(Diagnostic::new(Code::Usage, message).into());
+            }
+            End::Exhausted => return Ok(Some(Outcome::Impossible)),
+            End::Halted(Halt::Restless) => self.known.counts_scans = true,
+            End::Halted(Halt::Escaped) if self.clocks == Clocks::Ages => self.clocks = Clocks::Stopped,
+            End::Halted(Halt::Escaped) => self.clocks = Clocks::Exact,
+            End::Halted(_) | End::OutOfMemory => return Ok(Some(self.unknown("too large for the memory budget"))),
+        }
+        Ok(None)
+    }
+
+    fn replayed(&mut self, solution: Solution) -> Option<Outcome> {
+        match self.puzzle.replay(&solution, &self.meter.extended(REPLAY_GRACE)) {
+            Replay::Met => Some(Outcome::Solved(solution)),
+            Replay::BreaksRule if !std::mem::replace(&mut self.heeds_rules, true) => None,
+            _ => {
+                self.known.at_least = 0;
+                Some(self.unknown("the moves that were found could not be replayed"))
+            }
+        }
+    }
+
+    /// Breadth first, and after its head start by turns with ever wider beams.
+    fn search(&mut self, game: &mut Game, start: &[u64]) -> End {
+        let head_start = HEAD_STARTS[if self.wish == Wish::AnyTable { 2 } else { usize::from(game.is_guided) }];
+        let mut width = FIRST_WIDTH;
+        // Each with the work that it has had.
+        let mut searches = vec![(0, Search::new(start, usize::MAX)), (head_start, Search::new(start, width))];
+        while let Some(place) = (0..searches.len()).min_by_key(|&place| searches[place].0) {
+            let ((paid, search), before) = (&mut searches[place], self.meter.work());
+            let step = search.step(game, self.meter);
+            *paid += self.meter.work() - before;
+            self.known.at_least = self.known.at_least.max(search.at_least());
+            self.known.positions = self.known.positions.max(search.positions());
+            (self.report)(self.known);
+            match step {
+                Err(Halt::Won(last)) => return End::Won(search.path(last)),
+                Err(halt) => return End::Halted(halt),
+                Ok(Step::Exhausted) => return End::Exhausted,
+                Ok(_) if self.meter.must_stop() => return End::Halted(Halt::Stopped),
+                Ok(_) if search.bytes() > MAX_SEARCH_BYTES => drop(searches.remove(place)),
+                Ok(Step::Lost) => {
+                    width *= 3;
+                    *search = Search::new(start, width);
+                }
+                Ok(Step::Working) => {}
+            }
+        }
+        End::OutOfMemory
+    }
+
+    fn unknown(&self, reason: &'static str) -> Outcome {
+        Outcome::Unknown(match (self.meter.is_interrupted(), self.meter.must_stop()) {
+            (true, _) => "interrupted",
+            (_, true) => "out of time",
+            _ => reason,
+        })
+    }
+}
