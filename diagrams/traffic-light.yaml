@@ -23,34 +23,36 @@ inputs:
 blocks:
   # Calls.
   car_call: {type: RS, S: car, R1: side_green, about: Remembers a car until it has had its green.}
-  walk_call: {type: RS, S: button, R1: walk OR state = Phase#flashing}
+  walk_call: {type: RS, S: button, R1: walk OR state = flashing}
 
   # The sequence.
-  state: {type: DELAY, INIT: Phase#all_red, IN: next}
-  timer: {type: DELAY, INIT: CYCLE, IN: IF next = state THEN timer + CYCLE ELSE CYCLE, about: The time in this phase.}
-  ends:
-    about: When each phase is over.
-    from: >
-      IF state = Phase#main_green THEN timer >= main_time AND (car_call OR walk_call OR night)
-      ELSIF state = Phase#side_green THEN (timer >= side_time AND NOT car) OR timer >= side_limit
-      ELSIF state = Phase#main_amber OR state = Phase#side_amber THEN timer >= amber_time
-      ELSIF state = Phase#crossing THEN timer >= walk_time
-      ELSIF state = Phase#flashing THEN NOT night
-      ELSE timer >= clear_time
-  next:
-    about: Where it leads. Whoever waits is served before the main road has its turn again.
-    from: >
-      IF NOT ends THEN state
-      ELSIF state = Phase#main_green THEN Phase#main_amber
-      ELSIF state = Phase#side_green THEN Phase#side_amber
-      ELSIF state = Phase#main_amber OR state = Phase#crossing THEN Phase#clearing
-      ELSIF state = Phase#side_amber OR state = Phase#flashing THEN Phase#all_red
-      ELSIF state = Phase#clearing AND walk_call AND NOT walked THEN Phase#crossing
-      ELSIF state = Phase#clearing AND car_call THEN Phase#side_green
-      ELSIF night THEN Phase#flashing
-      ELSE Phase#main_green
+  state:
+    about: Whoever waits is served before the main road has its turn again.
+    type: STATES
+    of: Phase
+    states:
+      all_red: [{flashing: clear AND night}, {main_green: clear}]
+      main_green: {main_amber: timer >= main_time AND (car_call OR walk_call OR night)}
+      main_amber: {clearing: timer >= amber_time}
+      clearing:
+        - crossing: clear AND walk_call AND NOT walked
+        - side_green: clear AND car_call
+        - flashing: clear AND night
+        - main_green: clear
+      side_green: {side_amber: (timer >= side_time AND NOT car) OR timer >= side_limit}
+      side_amber: {all_red: timer >= amber_time}
+      crossing: {clearing: timer >= walk_time}
+      flashing: {all_red: NOT night}
+  next: state.NEXT
+  ends: next <> state
+  timer:
+    about: The time in this phase with this scan counted, which is one CYCLE more than `state.T`.
+    type: DELAY
+    INIT: CYCLE
+    IN: IF ends THEN CYCLE ELSE timer + CYCLE
+  clear: timer >= clear_time
   walked: {type: RS, S: walk, R1: main_green, about: Pedestrians cross once in each round.}
-  flash: {type: BLINK, ENABLE: state = Phase#flashing}
+  flash: {type: BLINK, ENABLE: state = flashing}
 
   # The conflict monitor. Each of these stays TRUE while its stream may still be on the crossing.
   main_busy: {type: TOF, IN: main_green, PT: amber_time + clear_time}
@@ -59,13 +61,13 @@ blocks:
 
 outputs:
   phase: state
-  main_red: NOT (main_green OR state = Phase#main_amber OR state = Phase#flashing)
+  main_red: NOT (main_green OR state IN [Phase#main_amber, flashing])
   main_amber: state = Phase#main_amber OR flash
   main_green: state = Phase#main_green
-  side_red: NOT (side_green OR state = Phase#side_amber OR state = Phase#flashing)
+  side_red: NOT (side_green OR state IN [Phase#side_amber, flashing])
   side_amber: state = Phase#side_amber OR flash
   side_green: state = Phase#side_green
-  walk: state = Phase#crossing
+  walk: state = crossing
   wait: {from: walk_call, about: The lamp in the button.}
 
 always:
@@ -96,7 +98,7 @@ panel:
               title: Pedestrians
               width: 16
               items:
-                - lamp: {value: NOT walk AND phase <> Phase#flashing, label: Stand, color: red}
+                - lamp: {value: NOT walk AND phase <> flashing, label: Stand, color: red}
                 - lamp: {value: wait, label: Wait, color: white}
                 - lamp: {value: walk, label: Walk, color: green}
           - box:

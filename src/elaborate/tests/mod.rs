@@ -2,11 +2,14 @@
 
 mod errors;
 mod expressions;
+mod forms;
 mod grids;
+mod machines;
 mod macros;
 mod probes;
 mod slips;
 mod state;
+mod wiring;
 
 use crate::diagnostic::{Code, Diagnostics};
 use crate::engine::EngineKind;
