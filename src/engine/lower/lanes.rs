@@ -132,3 +132,50 @@ impl Lowering<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use rustc_hash::FxHashSet;
+
+    use crate::engine::graph::Graph;
+    use crate::engine::lower::lower;
+    use crate::engine::{Context, Forces, Inputs};
+    use crate::load::Document;
+
+    /// The kinds of the operations that each scan does, sorted.
+    fn operations(next: &str) -> Vec<String> {
+        let yaml = format!(
+            "macros: {{M: {{inputs: {{near: {{type: BOOL, grid: 4}}}}, outputs: {{q: 'near[0] XOR near[3] XOR ANY(near)'}}}}}}\n\
+             blocks:\n  g: {{type: DELAY, grid: [20, 30], outside: wrap, IN: next}}\n  next: {{grid: [20, 30], {next}}}"
+        );
+        let netlist = Document::from_text("test.yaml", &yaml).unwrap().netlist(&Default::default()).unwrap().0;
+        let inputs: Inputs = netlist.inputs.iter().map(|input| Arc::clone(&input.init)).collect();
+        let context = Context { netlist: &netlist, inputs: &inputs, forces: &Forces::new(), seed: 0, now: 0 };
+        let lowered = lower(context, &[], Graph::new(64));
+        let (graph, mut waiting, mut live) = (&lowered.graph, lowered.kept(), FxHashSet::default());
+        while let Some(var) = waiting.pop() {
+            if graph[var].varies && live.insert(var) {
+                graph.operands(graph[var].kind, |operand, _| waiting.push(operand));
+            }
+        }
+        let name = |var| format!("{:?}", graph[var].kind).split(['(', ',']).next().unwrap().to_owned();
+        let mut kinds: Vec<String> = live.into_iter().map(name).collect();
+        kinds.sort();
+        kinds
+    }
+
+    #[test]
+    fn neighbours_take_the_operations_of_the_reads_written_out() {
+        let read = |(down, right): (i32, i32)| format!("g[row + {down}, col + {right}]");
+        let around = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)].map(read);
+        let sum = around.clone().map(|read| format!("TO_DINT({read})")).join(" + ");
+        assert_eq!(operations("from: COUNT(AROUND(g)) = 3"), operations(&format!("from: '{sum} = 3'")));
+
+        let [up, left, right, down] = [1, 3, 4, 6].map(|place| around[place].as_str());
+        let written_out = operations(&format!("from: '{up} XOR {down} XOR ({up} OR {left} OR {right} OR {down})'"));
+        assert_eq!(operations("type: M, near: BESIDE(g)"), written_out);
+        assert_eq!(operations(&format!("type: M, near: {:?}", [up, left, right, down])), written_out);
+    }
+}
