@@ -52,20 +52,20 @@ impl Elaborator<'_> {
                 };
                 errors.push(Diagnostic::new(Code::BadSetting, "`outside` is for a grid, and this is none").at(span));
             }
-            Some(Border::Value(scalar, span))
-                if outputs.iter().all(|&output| scalar.fit(self.type_of(output)).is_none()) =>
-            {
-                errors.extend(outputs.first().map(|&output| does_not_fit(*scalar, self.type_of(output)).at(span)));
+            Some(Border::Value(fill)) if outputs.iter().all(|&output| fill.fit(self.type_of(output)).is_none()) => {
+                errors.extend(
+                    outputs.first().map(|&output| does_not_fit(fill.values[0], self.type_of(output)).at(&fill.span)),
+                );
             }
             Some(Border::PerOutput(values)) => {
                 let names = || outputs.iter().map(|&output| &*self.netlist.signals[output].name);
-                for (name, scalar, span) in values {
+                for (name, fill) in values {
                     errors.extend(
                         match names()
                             .position(|known| fold_case(known) == *name.key)
                             .map(|place| self.type_of(outputs[place]))
                         {
-                            Some(ty) => scalar.fit(ty).is_none().then(|| does_not_fit(*scalar, ty).at(span)),
+                            Some(ty) => fill.fit(ty).is_none().then(|| does_not_fit(fill.values[0], ty).at(&fill.span)),
                             None => {
                                 let error =
                                     Diagnostic::new(Code::UnknownPin, format!("this grid has no output `{name}`"));

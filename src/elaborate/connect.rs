@@ -64,7 +64,8 @@ impl Elaborator<'_> {
                 Diagnostic::new(Code::GridShape, format!("{function} takes a whole grid, and this is one value")),
             ));
         }
-        let signature = signature.map_err(|(place, error)| error.at(&checked[place].expr.text.span));
+        let signature = signature
+            .map_err(|(place, error)| self.offer_hidden_value(checked, error.at(&checked[place].expr.text.span)));
         let Some(signature) = self.workspace.settle(frame.scope, signature).filter(|_| !self.is_untyped(item.signal))
         else {
             return;
@@ -79,8 +80,19 @@ impl Elaborator<'_> {
         self.connect_output(frame, block, item.signal, result);
     }
 
+    /// Adds to an error among a block's pins that one of them hides a value of another's enum.
+    fn offer_hidden_value(&self, pins: &[Checked], error: Diagnostic) -> Diagnostic {
+        let met = pins.iter().filter_map(|pin| pin.root().kind.typed()).find(|ty| matches!(ty, Type::Enum(_)));
+        let offer = |error, pin: &Checked| pin.offer_hidden_value(&self.netlist, pin.expr.root(), met, error);
+        if met.is_some() { pins.iter().fold(error, offer) } else { error }
+    }
+
     fn connect_delay(&mut self, item: &Item, block: BlockId, id: DelayId, checked: &[Checked]) {
-        let ty = self.type_of(item.signal);
+        let (ty, stored) = (self.type_of(item.signal), checked[0].root().kind);
+        if matches!(stored, Kind::Typed(Type::Enum(_))) && !stored.suits(ty) {
+            let error = self.offer_hidden_value(checked, stored.mismatch(ty).at(&checked[0].expr.text.span));
+            self.workspace.report(checked[0].site.scope, error);
+        }
         let input = self.connect_pin(block, ("IN", ty), item, checked, false);
         let init = (checked.len() > 1).then(|| self.connect_pin(block, ("INIT", ty), item, checked, false));
         let delay = &mut self.netlist.delays[id];

@@ -92,6 +92,9 @@ impl Elaborator<'_> {
             if find_type(scope, &name.key).is_some() {
                 return error.help(format!("a wire of that type is written {{type: {name}, from: ...}}"));
             }
+            if matches!(&*name.key, "implies" | "around" | "beside" | "rows" | "cols" | "case" | "in" | "if") {
+                return error.help(format!("{name} is written in an expression, and cannot be placed as a block"));
+            }
             let functions: Vec<String> = Function::all().map(|function| function.to_string()).collect();
             let macros = std::iter::once_with(|| self.catalogue.type_names(vocabulary)).flatten();
             let names = macros.chain(["DELAY", "STATES"]).chain(functions.iter().map(String::as_str));

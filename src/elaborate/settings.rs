@@ -6,7 +6,7 @@ use super::expr::{Kind, Mode, Site, check, does_not_fit};
 use super::scope::{Elaborator, Frame};
 use super::workspace::{Workspace, within};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::netlist::{AxisId, Border, Member, Netlist};
+use crate::netlist::{AxisId, Border, Fill, Member, Netlist};
 use crate::syntax::{Expr, GridDecl, OutsideDecl, Setting};
 use crate::value::{Constant, Scalar, Shape, Type, Value};
 
@@ -112,14 +112,27 @@ impl Constants<'_> {
     fn border(&mut self, outside: &OutsideDecl) -> Option<Border> {
         Some(match outside {
             OutsideDecl::Wrap(_) => Border::Wrap,
-            OutsideDecl::Value(expr) => Border::Value(self.scalar(expr)?, expr.text.span.clone()),
-            OutsideDecl::PerOutput(values, _) => {
-                let values = values
-                    .iter()
-                    .filter_map(|(name, expr)| Some((name.clone(), self.scalar(expr)?, expr.text.span.clone())));
-                Border::PerOutput(values.collect())
-            }
+            OutsideDecl::Value(expr) => Border::Value(self.fill(expr)?),
+            OutsideDecl::PerOutput(values, _) => Border::PerOutput(
+                values.iter().filter_map(|(name, expr)| Some((name.clone(), self.fill(expr)?))).collect(),
+            ),
         })
+    }
+
+    /// The types of the outputs are not known yet, so a value that several enums have is kept in each.
+    fn fill(&mut self, expr: &Expr) -> Option<Fill> {
+        let vocabulary = &self.netlist.scopes[self.site.scope].definition.vocabulary;
+        let values = match expr.bare_name().map(|name| vocabulary.enums_with(&name.key)) {
+            Some(owners @ [_, _, ..]) => {
+                let value = |&owner| {
+                    let site = self.site.meeting(Some(Type::Enum(owner)));
+                    Constants { site, workspace: self.workspace, ..*self }.scalar(expr)
+                };
+                owners.iter().map(value).collect::<Option<_>>()?
+            }
+            _ => vec![self.scalar(expr)?],
+        };
+        Some(Fill { values, span: expr.text.span.clone() })
     }
 }
 

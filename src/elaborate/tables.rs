@@ -6,10 +6,13 @@ use std::sync::Arc;
 use super::expr::Kind;
 use super::names::malformed;
 use super::settings::Constants;
+use super::workspace::within;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::netlist::{Member, ParamColumn, ParamTable};
 use crate::syntax::{Expr, Name, Text, TextMap, Yaml, list_items};
 use crate::value::{Constant, Scalar, Shape};
+
+const MAX_COLUMNS: usize = 1024;
 
 type Row<'y> = (&'y [(Name, Yaml)], &'y Span);
 
@@ -79,6 +82,7 @@ fn rows(items: &[Yaml]) -> Result<Vec<Row<'_>>, Diagnostic> {
                 return Err(Diagnostic::new(Code::WrongValue, message).at(item.span()));
             }
         };
+        within(entries.len(), MAX_COLUMNS, "1,024 columns in a table", span)?;
         let first = rows.first().map_or(&**entries, |(first, _)| first);
         if let Some((_, (extra, _))) =
             entries.iter().enumerate().find(|(place, (name, _))| entry(first, name, *place).is_none())

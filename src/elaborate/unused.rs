@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::catalogue::Catalogue;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::netlist::Definition;
-use crate::syntax::{BlockDecl, File, TermKind, Yaml};
+use crate::syntax::{BlockDecl, File, Step, TermKind, Yaml};
 use crate::value::fold_case;
 
 /// For the project's own file, whose diagram and macros lead the catalogue.
@@ -13,6 +13,16 @@ pub fn warn(file: &File, catalogue: &Catalogue, found: &mut Diagnostics) {
     let mut shown = words_in([&file.panel, &file.tests].into_iter().flatten().collect());
     let goals = file.goal.iter().flat_map(|goal| goal.closer.iter().chain([&goal.until]));
     shown.extend(goals.flat_map(|expr| expr.names()).map(|name| name.key.to_string()));
+    // A rule's paths may go into macros.
+    let rules = file.macros.iter().chain([&file.diagram]).flat_map(|decl| &decl.always);
+    for term in rules.flat_map(|rule| &rule.condition.terms) {
+        let TermKind::Path(_, steps) = &term.kind else { continue };
+        shown.extend(
+            steps
+                .iter()
+                .filter_map(|step| if let Step::Field(field) = step { Some(field.key.to_string()) } else { None }),
+        );
+    }
     for entry in &catalogue.entries[..=file.macros.len()] {
         let decl = &entry.definition.decl;
         let Some(read) = read_members(&entry.definition) else { continue };

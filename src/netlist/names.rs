@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{AxisId, BlockId, DelayId, MachineId, NodeId, ParamTable, ScopeId, SignalId, SpaceId};
 use crate::diagnostic::Span;
 use crate::syntax::{Expr, InputDecl, Macro, Name, PlacedDecl, WireDecl};
-use crate::value::{Address, Constant, EnumType, Function, Scalar, Subscripts, Type, fold_case};
+use crate::value::{Address, Constant, EnumType, Function, Scalar, Subscripts, Type, Value, fold_case};
 
 /// The diagram, or the inside of one placed macro (for all its cells, if it is a grid).
 #[derive(Clone)]
@@ -145,8 +145,21 @@ pub enum SignalDecl {
 #[derive(Debug)]
 pub enum Border {
     Wrap,
-    Value(Scalar, Span),
-    PerOutput(Vec<(Name, Scalar, Span)>),
+    Value(Fill),
+    PerOutput(Vec<(Name, Fill)>),
+}
+
+#[derive(Debug)]
+pub struct Fill {
+    /// One constant; or for a value that several enums have, that of each.
+    pub values: Vec<Scalar>,
+    pub span: Span,
+}
+
+impl Fill {
+    pub fn fit(&self, ty: Type) -> Option<Value> {
+        self.values.iter().find_map(|scalar| scalar.fit(ty))
+    }
 }
 
 /// One entry of `always`, in one scope.

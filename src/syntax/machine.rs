@@ -12,6 +12,8 @@ pub type Ways = Vec<Vec<(Name, Arc<Expr>)>>;
 pub struct MachineDecl {
     pub any: Ways,
     pub states: Vec<(Name, Ways)>,
+    /// Some ways could not be read, and are left out.
+    pub has_errors: bool,
 }
 
 impl MachineDecl {
@@ -33,7 +35,7 @@ pub fn holds_ways((key, value): &(Name, Yaml)) -> bool {
 
 impl Decoder<'_> {
     pub(super) fn machine(&mut self, fields: Fields) -> Option<Box<MachineDecl>> {
-        let mut machine = None;
+        let (mut machine, reported) = (None, self.found.0.len());
         for (key, yaml) in fields.entries.iter().filter(|entry| holds_ways(entry)) {
             let machine: &mut Box<MachineDecl> = machine.get_or_insert_default();
             if &*key.key == "any" {
@@ -42,6 +44,7 @@ impl Decoder<'_> {
                 let states = self.entries(yaml, "`states`").iter();
                 machine.states = states.map(|(state, ways)| (state.clone(), self.ways(ways))).collect();
             }
+            machine.has_errors = self.found.0.len() > reported;
         }
         machine
     }

@@ -61,6 +61,11 @@ impl Decoder<'_> {
             }
         } else {
             for row in self.items(map, "`map`") {
+                if let Yaml::Empty(span) = row {
+                    let error = Diagnostic::new(Code::MissingValue, "this row of the map has no characters").at(span);
+                    self.report(error.help("quote a row that starts with #, or write the map as lines after `|`"));
+                    return None;
+                }
                 let text = self.text(row, "a row of characters")?;
                 rows.push(Row { text, start: 0, line: &text.value });
             }

@@ -68,7 +68,12 @@ impl Graph<'_> {
     fn add_block(&mut self, id: BlockId) {
         let netlist = self.netlist;
         let block = &netlist.blocks[id];
-        let (node, delayed) = (quoted(&block.decl.name.text), matches!(block.kind, BlockKind::Delay(_)));
+        let node = quoted(&block.decl.name.text);
+        let is_delayed = |pin| match block.kind {
+            BlockKind::Delay(_) => true,
+            BlockKind::States(machine) => pin != netlist.machines[machine].next,
+            _ => false,
+        };
         let (name, ty, grid) = (html(&block.decl.name.text), html(&netlist.type_name(id)), self.grid(block.axis));
         let mut rows = format!("<tr><td bgcolor=\"#eeeeee\"><b>{name}</b><br/>{ty}{grid}</td></tr>");
         let wired = block.inputs.iter().filter(|&&pin| netlist.signals[pin].expr.is_some());
@@ -81,7 +86,7 @@ impl Graph<'_> {
         for (place, &pin) in block.enable.iter().map(|[_, enabled]| enabled).chain(&block.outputs).enumerate() {
             rows +=
                 &format!("<tr><td port=\"o{place}\" align=\"right\">{}</td></tr>", html(&netlist.signals[pin].name));
-            self.tails.insert(pin, (format!("{node}:o{place}:e"), delayed));
+            self.tails.insert(pin, (format!("{node}:o{place}:e"), is_delayed(pin)));
         }
         let table = format!("<table cellborder=\"0\" cellspacing=\"0\" cellpadding=\"3\">{rows}</table>");
         self.text += &format!("  {node} [shape=plain, label=<{table}>];\n");

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::check::{Checker, Outcome, literal, varying};
 use super::{Checked, Facts, Kind, Meaning, Mode};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::netlist::{Netlist, Vocabulary};
+use crate::netlist::{Id, Netlist, Vocabulary};
 use crate::syntax::{TermId, TermKind, Word};
 use crate::value::{EnumType, Scalar, Type, Value};
 
@@ -106,9 +106,10 @@ impl<'a> Checked<'a> {
 
     /// The enums in sight that have a value, by name. A probe looks into macros, so it sees theirs too.
     fn enums_with(&self, netlist: &Netlist, value: &Word) -> Vec<EnumType> {
-        let own = std::slice::from_ref(&netlist.scopes[self.site.scope]);
-        let scopes = if self.site.mode.looks_inside() { &netlist.scopes } else { own };
-        let mut vocabularies: Vec<&Arc<Vocabulary>> = scopes.iter().map(|scope| &scope.definition.vocabulary).collect();
+        // The scopes within one come just after it, and are the latest when its rules are added.
+        let own = self.site.scope.index();
+        let scopes = netlist.scopes.iter().skip(own).take(if self.site.mode.looks_inside() { usize::MAX } else { 1 });
+        let mut vocabularies: Vec<&Arc<Vocabulary>> = scopes.map(|scope| &scope.definition.vocabulary).collect();
         vocabularies.dedup_by_key(|vocabulary| Arc::as_ptr(vocabulary));
         let mut owners: Vec<EnumType> = Vec::new();
         for &owner in vocabularies.into_iter().flat_map(|vocabulary| vocabulary.enums_with(&value.key)) {

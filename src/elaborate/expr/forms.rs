@@ -163,12 +163,12 @@ impl Checker<'_, '_> {
         runs: &[(i128, i128, &Label)],
         declared: EnumType,
     ) -> Result<(), Diagnostic> {
+        if runs.iter().map(|(low, high, _)| high - low + 1).sum::<i128>() == declared.values().len() as i128 {
+            return Ok(());
+        }
         let mut left: Vec<Option<&str>> = declared.values().iter().map(|value| Some(value.as_str())).collect();
         runs.iter().for_each(|&(low, high, _)| left[low as usize..=high as usize].fill(None));
         let left: Vec<&str> = left.into_iter().flatten().take(12).collect();
-        if left.is_empty() {
-            return Ok(());
-        }
         let message = format!("this CASE leaves out values of {}: {}", declared.name(), left.join(", "));
         Err(self.checked.error(term, Code::Expression, message).help("give each an arm, or add an ELSE"))
     }

@@ -368,29 +368,30 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     fn fit_borders(&mut self, ty: Type, reads_neighbours: bool) -> Outcome<()> {
         for (level, &(border, output)) in self.levels.iter_mut().zip(&self.borders) {
-            let (scalar, span) = match border {
+            let fill = match border {
                 None => continue,
                 Some(Border::Wrap) => {
                     level.outside = Outside::Wrap;
                     continue;
                 }
-                Some(Border::Value(scalar, span)) => (scalar, span),
+                Some(Border::Value(fill)) => fill,
                 Some(Border::PerOutput(values)) => {
                     let key = output.map(|output| fold_case(&self.netlist.signals[output].name));
-                    let Some((_, scalar, span)) = values.iter().find(|(name, ..)| Some(&*name.key) == key.as_deref())
-                    else {
+                    let Some((_, fill)) = values.iter().find(|(name, _)| Some(&*name.key) == key.as_deref()) else {
                         continue;
                     };
-                    (scalar, span)
+                    fill
                 }
             };
             let may_stray = (reads_neighbours && level.indices.is_empty())
                 || level.indices.iter().any(|&index| self.checked.facts[index].constant().is_none());
-            match scalar.fit(ty) {
+            match fill.fit(ty) {
                 Some(value) => level.outside = Outside::Value(value.bits()),
                 None if may_stray && matches!(self.checked.site.mode, Mode::Wiring | Mode::Rule) => {
                     let help = "a grid with several outputs can have a value for each: outside: {value: -1}";
-                    return Err(Some(does_not_fit(*scalar, ty).at(span).maybe_help(output.map(|_| help.into()))));
+                    return Err(Some(
+                        does_not_fit(fill.values[0], ty).at(&fill.span).maybe_help(output.map(|_| help.into())),
+                    ));
                 }
                 None => {}
             }

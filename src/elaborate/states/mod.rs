@@ -55,7 +55,8 @@ impl Elaborator<'_> {
             Some(other) => (other.span(), None),
         };
         if let Some(Type::Enum(states)) = found {
-            return Some(states);
+            let allowed = self.workspace.keep_constants(states.values().len(), span);
+            return self.workspace.settle(frame.scope, allowed).map(|()| states);
         }
         let code = if pin(decl, "of").is_some() { Code::TypeMismatch } else { Code::MissingPin };
         let error = Diagnostic::new(code, "a STATES block needs `of`, the name of an enum").at(span);
@@ -83,7 +84,7 @@ impl Elaborator<'_> {
 
     pub fn connect_machine(&mut self, frame: Frame, id: MachineId) {
         let Machine { block, states, .. } = self.netlist.machines[id];
-        let (decl, errors) = (Arc::clone(&self.netlist.blocks[block].decl), self.workspace.errors);
+        let decl = Arc::clone(&self.netlist.blocks[block].decl);
         let site = frame.site(self.netlist.blocks[block].axis, Mode::Wiring);
         let mut expression = |key| self.pin_expression(frame, pin(&decl, key)?);
         let (init, run) = (expression("init"), expression("run"));
@@ -108,7 +109,8 @@ impl Elaborator<'_> {
         let retain = self.constants(frame).flag(decl.retain.as_ref()) || frame.retain;
         let init = init.map(|init| self.node(init));
         self.lower_machine(Frame { retain, ..frame }, id, init, &maps);
-        if errors == self.workspace.errors {
+        // A way that seems to be missing is often just the other end of an error.
+        if self.workspace.errors == 0 && decl.machine.as_ref().is_none_or(|written| !written.has_errors) {
             self.warn_of_unreached(frame, id);
         }
     }

@@ -64,11 +64,21 @@ fn a_value_of_several_enums_meets_pins_lists_and_settings() {
         ("blocks: {d: {type: SEL, G: FALSE, IN0: off, IN1: priming}}\noutputs: {y: d}", "Pump off"),
         ("params: {p: [off, fast]}\noutputs: {y: p}", "Fan off fast"),
         ("inputs: {g: {type: Pump, grid: 2, init: IF index = 0 THEN off ELSE slow}}\noutputs: {y: g}", "Pump off slow"),
-        ("blocks: {g: {grid: 2, outside: slow, from: priming}}\noutputs: {y: {grid: 2, from: 'g[index + 1]'}}", "Pump priming slow"),
-        ("macros: {M: {params: {p: priming}, outputs: {q: p}}}\nblocks: {m: {type: M, p: off}}\noutputs: {y: m}", "Pump off"),
+        (
+            "blocks: {g: {grid: 2, outside: slow, from: priming}}\noutputs: {y: {grid: 2, from: 'g[index + 1]'}}",
+            "Pump priming slow",
+        ),
+        (
+            "macros: {M: {params: {p: priming}, outputs: {q: p}}}\nblocks: {m: {type: M, p: off}}\noutputs: {y: m}",
+            "Pump off",
+        ),
     ];
     for (rest, value) in cases {
         assert_eq!(first(&with(rest)), value, "{rest}");
+    }
+    for block in ["{type: DELAY, INIT: fast, IN: Fan#off}", "{type: EQ, IN1: Fan#off, IN2: fast}"] {
+        let told = found(&with(&format!("inputs: {{fast: BOOL}}\nblocks: {{d: {block}}}")));
+        assert!(told.0.len() == 1 && told.to_string().contains("write Fan#fast"), "{told}");
     }
     for rest in ["blocks: {d: {type: LT, IN1: off, IN2: slow}}", "params: {p: [off, slow]}"] {
         assert_eq!(errors(&with(rest))[0], Code::TypeMismatch, "{rest}");
@@ -87,7 +97,10 @@ fn in_compares_with_each_label_by_itself() {
         ("sizes IN [1, 9]", "BOOL TRUE FALSE TRUE"),
         ("fan IN [off..slow]", "BOOL TRUE"),
     ]);
-    assert_refused(&[("n IN [1s]", Code::TypeMismatch, "cannot compare"), ("n IN 3", Code::Expression, "takes a list")]);
+    assert_refused(&[
+        ("n IN [1s]", Code::TypeMismatch, "cannot compare"),
+        ("n IN 3", Code::Expression, "takes a list"),
+    ]);
     assert!(found(&with_output("NOT n IN [1]")).to_string().contains("write NOT (a IN"));
 }
 
@@ -99,7 +112,10 @@ fn case_chooses_by_constant_labels() {
         ("CASE sizes OF 1: 7; 9: n ELSE 0 END_CASE", "INT 7 0 5"),
         ("CASE top OF 8: 2 ** 70 ELSE 0 END_CASE / 2 ** 69", "DINT 2"),
     ]);
-    assert_eq!(first("outputs: {y: {grid: 3, type: USINT, from: 'CASE index OF 1: 255 ELSE index END_CASE'}}"), "USINT 0 255 2");
+    assert_eq!(
+        first("outputs: {y: {grid: 3, type: USINT, from: 'CASE index OF 1: 255 ELSE index END_CASE'}}"),
+        "USINT 0 255 2"
+    );
     assert_refused(&[
         ("CASE n OF 1..3: 0; 3: 1 ELSE 2 END_CASE", Code::DuplicateName, "overlap at 3"),
         ("CASE n OF n: 0 ELSE 2 END_CASE", Code::NotConstant, "constant"),
@@ -129,7 +145,8 @@ fn the_new_words_are_still_names() {
         ("IF implies > 0 THEN case ELSE around", "7"),
     ];
     for (expr, value) in cases {
-        let yaml = format!("params: {{case: 7, of: 2, in: 3, end_case: 4, implies: 1, around: 0}}\noutputs: {{y: {expr:?}}}");
+        let yaml =
+            format!("params: {{case: 7, of: 2, in: 3, end_case: 4, implies: 1, around: 0}}\noutputs: {{y: {expr:?}}}");
         assert_eq!(trace(&yaml, 1), value, "{expr}");
     }
 }
@@ -143,6 +160,9 @@ fn a_comment_in_a_case_ends_with_its_line() {
 
 #[test]
 fn implies_is_false_only_for_a_true_premise_and_a_false_conclusion() {
-    assert_values(&[("IMPLIES([n = 0, n = 0, n = 5, n = 5], [FALSE, TRUE, FALSE, TRUE])", "BOOL TRUE TRUE FALSE TRUE")]);
+    assert_values(&[(
+        "IMPLIES([n = 0, n = 0, n = 5, n = 5], [FALSE, TRUE, FALSE, TRUE])",
+        "BOOL TRUE TRUE FALSE TRUE",
+    )]);
     assert_refused(&[("IMPLIES(priming)", Code::Expression, "two conditions")]);
 }

@@ -97,5 +97,8 @@ fn mistakes_name_their_cause() {
 #[test]
 fn a_macro_hides_the_block() {
     let own = "macros: {STATES: {inputs: {states: {type: INT, grid: 2}, any: INT}, outputs: {q: SUM(states) - any}}}";
-    assert_eq!(trace(&format!("{own}\nblocks: {{m: {{type: STATES, states: [4, 5], any: 2}}}}\noutputs: {{y: m}}"), 1), "7");
+    assert_eq!(
+        trace(&format!("{own}\nblocks: {{m: {{type: STATES, states: [4, 5], any: 2}}}}\noutputs: {{y: m}}"), 1),
+        "7"
+    );
 }

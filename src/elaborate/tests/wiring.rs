@@ -9,7 +9,9 @@ fn assert_refused(yaml: &str, code: Code, says: &str) {
 }
 
 fn on_board(outside: &str, output: &str) -> String {
-    format!("inputs: {{k: {{type: INT, init: 2}}}}\nblocks:\n  g: {{grid: [2, 3], from: TO_INT(index + 1), {outside}}}\noutputs:\n  y: {output}")
+    format!(
+        "inputs: {{k: {{type: INT, init: 2}}}}\nblocks:\n  g: {{grid: [2, 3], from: TO_INT(index + 1), {outside}}}\noutputs:\n  y: {output}"
+    )
 }
 
 #[test]
@@ -41,7 +43,8 @@ fn a_list_of_params_on_a_pin_means_what_it_did_in_the_first_release() {
 
 #[test]
 fn a_grid_goes_cell_for_cell_to_a_block_of_its_shape() {
-    let counting = "blocks: {n: {type: DELAY, grid: 2, INIT: [1, 10], IN: n * 2, EN: [TRUE, NOW > 0s]}}\noutputs: {y: n}";
+    let counting =
+        "blocks: {n: {type: DELAY, grid: 2, INIT: [1, 10], IN: n * 2, EN: [TRUE, NOW > 0s]}}\noutputs: {y: n}";
     assert_eq!(trace(counting, 3), "1 10 | 2 10 | 4 20");
     assert_refused("blocks: {n: {type: ABS, grid: 2, IN: [1, 2, 3]}}", Code::GridShape, "a grid of 2");
     assert_refused("blocks: {n: {type: ABS, IN: [1, 2, 3]}}", Code::GridShape, "one value");
@@ -67,13 +70,18 @@ fn neighbours_come_in_reading_order() {
     assert_refused(&on_board("", "SUM(AROUND(g))"), Code::GridShape, "in no grid");
     assert_refused(&on_board("", "{grid: 6, from: SUM(AROUND(g))}"), Code::GridShape, "a grid of 6");
     assert_refused(&on_board("", "{grid: [2, 3], from: SUM(AROUND(g + 1))}"), Code::GridShape, "named wire");
-    assert_refused("inputs: {g: {type: INT, grid: 4}}\noutputs: {y: {grid: 4, from: BESIDE(g)}}", Code::GridShape, "reduce");
+    assert_refused(
+        "inputs: {g: {type: INT, grid: 4}}\noutputs: {y: {grid: 4, from: BESIDE(g)}}",
+        Code::GridShape,
+        "reduce",
+    );
 }
 
 #[test]
 fn a_macro_that_uses_one_neighbour_makes_a_chain_and_no_loop() {
     let chain = |used: &str| {
-        let cell = format!("macros: {{M: {{inputs: {{near: {{type: DINT, grid: 4}}}}, outputs: {{q: '{used} + 1'}}}}}}");
+        let cell =
+            format!("macros: {{M: {{inputs: {{near: {{type: DINT, grid: 4}}}}, outputs: {{q: '{used} + 1'}}}}}}");
         format!("{cell}\nblocks: {{m: {{type: M, grid: 3, near: BESIDE(m)}}}}\noutputs: {{y: m}}")
     };
     assert_eq!(trace(&chain("near[1]"), 1), "1 2 3");
@@ -82,7 +90,9 @@ fn a_macro_that_uses_one_neighbour_makes_a_chain_and_no_loop() {
 
 #[test]
 fn with_wires_pins_and_params_to_their_own_names() {
-    let placed = |keys: &str| format!("params: {{N: 2, PUSH: TRUE}}\nblocks: {{s: {{type: STACK, {keys}}}}}\noutputs: {{y: s.FULL}}");
+    let placed = |keys: &str| {
+        format!("params: {{N: 2, PUSH: TRUE}}\nblocks: {{s: {{type: STACK, {keys}}}}}\noutputs: {{y: s.FULL}}")
+    };
     assert_eq!(trace(&placed("with: [n, PUSH]"), 3), "FALSE | FALSE | TRUE");
     assert_refused(&placed("with: [N], N: 3"), Code::DuplicateKey, "wired twice");
     assert_refused(&placed("with: [POP]"), Code::UnknownName, "POP");
@@ -94,9 +104,19 @@ fn a_table_is_read_like_a_grid_of_blocks() {
     let table = |output: &str| {
         let params = "params: {t: [{kg: [1, 2], time: 3s}, {time: 4s, kg: [5, 6]}], time: 't[1].time'}";
         let last = "macros: {LAST: {params: {t: [{kg: [0]}]}, outputs: {q: 't[ROWS(t) - 1].kg[0]'}}}";
-        format!("{params}\n{last}\ninputs: {{n: {{type: INT, init: 1}}}}\nblocks: {{m: {{type: LAST, with: t}}}}\noutputs: {{y: '{output}'}}")
+        format!(
+            "{params}\n{last}\ninputs: {{n: {{type: INT, init: 1}}}}\nblocks: {{m: {{type: LAST, with: t}}}}\noutputs: {{y: '{output}'}}"
+        )
     };
-    let cases = [("t[n].kg", "5 6"), ("t.kg[n]", "2 6"), ("t.kg[0]", "1 5"), ("t[0].kg[1]", "2"), ("t[n + 1].time", "0s"), ("time", "4s"), ("m", "5")];
+    let cases = [
+        ("t[n].kg", "5 6"),
+        ("t.kg[n]", "2 6"),
+        ("t.kg[0]", "1 5"),
+        ("t[0].kg[1]", "2"),
+        ("t[n + 1].time", "0s"),
+        ("time", "4s"),
+        ("m", "5"),
+    ];
     for (output, value) in cases {
         assert_eq!(trace(&table(output), 1), value, "{output}");
     }
@@ -109,7 +129,11 @@ fn a_table_is_read_like_a_grid_of_blocks() {
 
 #[test]
 fn a_text_map_is_a_grid_whose_letter_case_counts() {
-    let map = |rows: &str| format!("params:\n  m:\n    key: {{a: 1, A: 2.5, ' ': 0}}\n    map: {rows}\noutputs: {{y: m * ROWS(m) + COLS(m)}}");
+    let map = |rows: &str| {
+        format!(
+            "params:\n  m:\n    key: {{a: 1, A: 2.5, ' ': 0}}\n    map: {rows}\noutputs: {{y: m * ROWS(m) + COLS(m)}}"
+        )
+    };
     assert_eq!(first(&map("['aA ', ' aa']")), "LREAL 5.0 8.0 3.0 3.0 5.0 5.0");
     assert_eq!(first(&map("|\n      a\n      a\n")), "LREAL 3.0 3.0");
     assert_refused(&map("['a', 'aa']"), Code::GridShape, "row 0");
@@ -139,5 +163,6 @@ fn a_rule_may_look_inside_a_block_but_a_wire_may_not() {
         runtime.violations().len()
     });
     assert_eq!(broken, [0, 1]);
+    assert!(found("macros: {M: {blocks: {w: TRUE}}}\nblocks: {m: {type: M}}\nalways: {holds: m.w}").0.is_empty());
     assert_eq!(errors(&format!("{timer}\noutputs: {{y: t.was_on}}")), [Code::UnknownPin]);
 }

@@ -138,6 +138,9 @@ impl Parser<'_> {
                 let help = commented.then(|| "`//` starts a comment, which takes the rest of its line".into());
                 self.error(Code::Expression, format!("expected {what}, but the expression ends")).maybe_help(help)
             }
+            _ if self.sees("NOT") && what.starts_with("an operator") => self
+                .error(Code::Expression, format!("expected {what}, found `{found}`"))
+                .help("NOT goes before a value, as in `a AND NOT b` or `NOT (x IN [1, 2])`"),
             _ if found == "(*" => {
                 self.error(Code::Expression, "this comment never ends".into()).help("close it with *)")
             }
