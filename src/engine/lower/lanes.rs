@@ -148,7 +148,7 @@ mod tests {
     fn operations(next: &str) -> Vec<String> {
         let yaml = format!(
             "macros: {{M: {{inputs: {{near: {{type: BOOL, grid: 4}}}}, outputs: {{q: 'near[0] XOR near[3] XOR ANY(near)'}}}}}}\n\
-             blocks:\n  g: {{type: DELAY, grid: [20, 30], outside: wrap, IN: next}}\n  next: {{grid: [20, 30], {next}}}"
+             blocks:\n  g: {{type: DELAY, grid: [20, 30], outside: wrap, INIT: FALSE, IN: next}}\n  next: {{grid: [20, 30], {next}}}"
         );
         let netlist = Document::from_text("test.yaml", &yaml).unwrap().netlist(&Default::default()).unwrap().0;
         let inputs: Inputs = netlist.inputs.iter().map(|input| Arc::clone(&input.init)).collect();
