@@ -10,7 +10,7 @@ pub const COMMANDS: [(&str, &str, &str); 16] = [
     ("set", "NAME = VALUE", "drive an input from the next scan"),
     ("force", "PATH = VALUE", "pin a signal from the next scan"),
     ("unforce", "[PATH]", "let one signal go, or all"),
-    ("break", "[EXPR]", "pause when it becomes TRUE, or changes"),
+    ("break", "[EXPR]", "pause when it becomes TRUE or changes, or FILE:LINE runs"),
     ("unbreak", "[EXPR]", "remove one breakpoint, or all"),
     ("watch", "EXPR", "add it to the waves"),
     ("unwatch", "[EXPR]", "remove one wave, or all"),
@@ -32,6 +32,8 @@ pub enum Command {
     Unforce(Option<Expr>),
     Break(Option<Expr>),
     Unbreak(Option<Expr>),
+    BreakAt((String, usize)),
+    UnbreakAt((String, usize)),
     Watch(Expr),
     Unwatch(Option<Expr>),
     Why(Option<Expr>),
@@ -76,6 +78,8 @@ impl Command {
             "set" => assignment().map(|(path, value)| Command::Set(path, value))?,
             "force" => assignment().map(|(path, value)| Command::Force(path, value))?,
             "unforce" => Command::Unforce(optional()?),
+            "break" if let Some(line) = file_and_line(rest) => Command::BreakAt(line),
+            "unbreak" if let Some(line) = file_and_line(rest) => Command::UnbreakAt(line),
             "break" => Command::Break(optional()?),
             "unbreak" => Command::Unbreak(optional()?),
             "watch" => Command::Watch(expression(rest)?),
@@ -102,6 +106,12 @@ pub fn lookup(typed: &str) -> Result<(&'static str, &'static str, &'static str),
 
 pub fn expression(text: &str) -> Result<Expr, Diagnostic> {
     Expr::parse(Text::standalone("command", text.trim()))
+}
+
+/// No expression ends in a colon and a number.
+pub fn file_and_line(text: &str) -> Option<(String, usize)> {
+    let (file, line) = text.rsplit_once(':')?;
+    Some((file.trim().trim_matches('"').into(), line.parse().ok()?))
 }
 
 pub fn usage(message: impl Into<String>) -> Diagnostic {

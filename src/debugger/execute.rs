@@ -45,11 +45,22 @@ impl Debugger {
             Command::Unforce(path) => self.unforce(path.as_ref())?,
             Command::Break(Some(expr)) => self.add_breakpoint(&expr)?,
             Command::Break(None) => self.list_breakpoints(),
+            Command::BreakAt(line) => self.break_at(line)?,
+            Command::UnbreakAt((file, line)) => {
+                let label = self.timeline.listing.line(&file, line)?.label;
+                remove(&mut self.stops.lines, Some(&label), "breakpoint", |it, text| it.label == text)?
+            }
+            Command::Unbreak(None) if !self.stops.lines.is_empty() => {
+                (self.stops.lines, self.stops.breakpoints) = (Vec::new(), Vec::new());
+                "all breakpoints are removed".into()
+            }
             Command::Unbreak(expr) => {
+                let expr = expr.as_ref().map(|expr| &*expr.text.value);
                 remove(&mut self.stops.breakpoints, expr, "breakpoint", |it, text| same(&it.probe.label, text))?
             }
             Command::Watch(expr) => self.watch(&expr)?,
             Command::Unwatch(expr) => {
+                let expr = expr.as_ref().map(|expr| &*expr.text.value);
                 remove(&mut self.waves, expr, "wave", |it, text| same(&it.label, text) || same(&it.source, text))?
             }
             Command::Print(expr) => self.print(&expr)?,
@@ -143,8 +154,22 @@ impl Debugger {
         Ok(format!("will pause when {label} {when}"))
     }
 
+    pub(super) fn break_at(&mut self, (file, line): (String, usize)) -> Result<String> {
+        let line = self.timeline.listing.line(&file, line)?;
+        let message = format!("will pause when {} runs", line.label);
+        self.stops.lines.retain(|old| old.label != line.label);
+        self.stops.lines.push(line);
+        Ok(message)
+    }
+
     fn list_breakpoints(&self) -> String {
-        let labels: Vec<&str> = self.stops.breakpoints.iter().map(|breakpoint| &*breakpoint.probe.label).collect();
+        let labels: Vec<&str> = self
+            .stops
+            .breakpoints
+            .iter()
+            .map(|breakpoint| &*breakpoint.probe.label)
+            .chain(self.stops.lines.iter().map(|line| &*line.label))
+            .collect();
         if labels.is_empty() { "no breakpoints".into() } else { format!("breakpoints: {}", labels.join("; ")) }
     }
 
@@ -194,9 +219,9 @@ fn same(a: &str, b: &str) -> bool {
 }
 
 /// Removes those that an expression names, or with none, all.
-fn remove<T>(all: &mut Vec<T>, expr: Option<Expr>, noun: &str, is_named: impl Fn(&T, &str) -> bool) -> Result<String> {
+fn remove<T>(all: &mut Vec<T>, expr: Option<&str>, noun: &str, is_named: impl Fn(&T, &str) -> bool) -> Result<String> {
     let before = all.len();
-    all.retain(|item| expr.as_ref().is_some_and(|expr| !is_named(item, &expr.text.value)));
+    all.retain(|item| expr.is_some_and(|expr| !is_named(item, expr)));
     match before - all.len() {
         0 => Err(usage(format!("there is no such {noun}")).into()),
         1 => Ok(format!("the {noun} is removed")),

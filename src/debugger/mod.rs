@@ -45,6 +45,7 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::elaborate::Options;
 use crate::load::Document;
 use crate::netlist::NodeId;
+use crate::runtime::listing::{Frame, Listing};
 use crate::runtime::{Runtime, Violation};
 use crate::syntax::Expr;
 use crate::trace::RetainFile;
@@ -109,7 +110,8 @@ impl Debugger {
     /// With so many bytes for its history.
     pub fn with_budget(setup: Setup, retain: Option<RetainFile>, budget: usize) -> Debugger {
         let Setup { subject, runtime, script, watched, test, .. } = setup;
-        let timeline = Timeline::new(runtime, script, budget);
+        let listing = Listing::new(&subject.document, runtime.netlist());
+        let timeline = Timeline::new(runtime, listing.into(), script, budget);
         let (waves, stops) = (Vec::new(), Stops::default());
         let mut debugger =
             Debugger { timeline, subject, waves, test, stops, retain, first_failure: None, reloaded_at: 0, budget };
@@ -130,7 +132,17 @@ impl Debugger {
     }
 
     pub fn breakpoints(&self) -> usize {
-        self.stops.breakpoints.len()
+        self.stops.breakpoints.len() + self.stops.lines.len()
+    }
+
+    /// The labels of the lines that pause the run.
+    pub fn line_breakpoints(&self) -> Vec<String> {
+        self.stops.lines.iter().map(|line| line.label.clone()).collect()
+    }
+
+    /// The first statement to run in the scan shown on one of those lines.
+    pub fn statement_at_breakpoint(&self) -> Option<(Frame, usize)> {
+        self.stops.line_run(&self.timeline).map(|(_, statement)| statement)
     }
 
     /// Logs events for the next scan, and tells whether that started a new future.
@@ -143,7 +155,9 @@ impl Debugger {
     /// Runs one scan, and tells if there is a reason to pause after it.
     pub fn advance(&mut self) -> Option<Stop> {
         self.timeline.step();
-        let stop = self.stops.check(&self.timeline.runtime);
+        let at_line = |(line, _): (&str, _)| Stop::Breakpoint(format!("break: {line} ran"));
+        let stop =
+            self.stops.check(&self.timeline.runtime).or_else(|| self.stops.line_run(&self.timeline).map(at_line));
         if let Some(Stop::Failed(violation)) = &stop {
             self.first_failure.get_or_insert_with(|| violation.clone());
         }

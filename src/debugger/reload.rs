@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::command::{expression, usage};
+use super::command::{expression, file_and_line, usage};
 use super::timeline::Timeline;
 use super::{Change, Debugger, Event, Setup, Wave, summary};
 use crate::diagnostic::Result;
 use crate::engine::Inputs;
 use crate::netlist::{Id, Netlist, Owner, SignalId};
 use crate::runtime::Runtime;
+use crate::runtime::listing::Listing;
 use crate::value::{Shape, Type, Value, fold_case};
 
 /// What makes a signal the same one in two netlists.
@@ -80,7 +81,8 @@ impl Debugger {
     /// Starts a new history, which with `twins` keeps the old one's log. It adds what was lost to `message`.
     fn replace(&mut self, setup: Setup, twins: Option<&Twins>, mut message: String) -> String {
         let Setup { subject, runtime, script, warnings, test, .. } = setup;
-        let old = std::mem::replace(&mut self.timeline, Timeline::new(runtime, script, self.budget));
+        let listing = Listing::new(&subject.document, runtime.netlist());
+        let old = std::mem::replace(&mut self.timeline, Timeline::new(runtime, listing.into(), script, self.budget));
         (self.subject, self.test, self.first_failure, self.reloaded_at) = (subject, test, None, self.scan());
         if let Some(twins) = twins {
             let translate = |event| twins.event(old.netlist(), self.timeline.netlist(), event);
@@ -105,13 +107,17 @@ impl Debugger {
         let mut waves: Vec<String> =
             std::mem::take(&mut self.waves).into_iter().map(|Wave { source, .. }| source).collect();
         waves.dedup();
+        let lines = self.line_breakpoints();
         let breakpoints = std::mem::take(&mut self.stops).breakpoints.into_iter().map(|it| (it.probe.label, true));
         let all = waves.into_iter().map(|source| (source, false)).chain(breakpoints);
         let fails = |(source, is_breakpoint): &(String, bool)| {
             let compile = if *is_breakpoint { Debugger::add_breakpoint } else { Debugger::watch };
             !expression(source).is_ok_and(|expr| compile(self, &expr).is_ok())
         };
-        let lost = all.filter(fails).map(|(source, _)| source).collect();
+        let mut lost: Vec<String> = all.filter(fails).map(|(source, _)| source).collect();
+        lost.extend(
+            lines.into_iter().filter(|label| file_and_line(label).is_none_or(|line| self.break_at(line).is_err())),
+        );
         self.stops.rest_at(&self.timeline.runtime);
         lost
     }

@@ -1,6 +1,8 @@
 //! What pauses a run: breakpoints, and an `always` that fails.
 
+use super::timeline::Timeline;
 use crate::netlist::Probe;
+use crate::runtime::listing::{Frame, SourceLine};
 use crate::runtime::{Runtime, Violation};
 use crate::value::{Type, Value};
 
@@ -21,6 +23,8 @@ pub struct Breakpoint {
 #[derive(Default)]
 pub struct Stops {
     pub breakpoints: Vec<Breakpoint>,
+    /// Each pauses the run in every scan in which it runs.
+    pub lines: Vec<SourceLine>,
     /// The rules that the scan before broke.
     broken: Vec<usize>,
 }
@@ -49,6 +53,11 @@ impl Stops {
             }
         }
         self.newly_failed(runtime).map(Stop::Failed).or(hit)
+    }
+
+    /// The first of the lines that ran in the scan shown, with its statement.
+    pub fn line_run(&self, timeline: &Timeline) -> Option<(&str, (Frame, usize))> {
+        self.lines.iter().find_map(|line| Some((&*line.label, line.first_run(&timeline.listing, &timeline.runtime)?)))
     }
 
     fn newly_failed(&mut self, runtime: &Runtime) -> Option<Violation> {

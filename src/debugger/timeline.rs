@@ -10,6 +10,7 @@ use super::past::Past;
 use crate::engine::Forces;
 use crate::netlist::{Netlist, NodeId};
 use crate::runtime::Runtime;
+use crate::runtime::listing::Listing;
 
 /// How far short of its goal a long replay leaves a checkpoint, for the steps back that tend to follow.
 const NEARBY: u64 = 32;
@@ -18,6 +19,8 @@ pub struct Timeline {
     pub runtime: Runtime,
     pub history: History,
     pub past: Past,
+    /// The lines of the projects that the diagram was imported from.
+    pub listing: Arc<Listing>,
     /// Events from options, a table or a test. Unlike the log, they hold in every future.
     pub script: Log,
     /// Whether retained values were there before scan 1.
@@ -32,7 +35,7 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(mut runtime: Runtime, script: Log, budget: usize) -> Timeline {
+    pub fn new(mut runtime: Runtime, listing: Arc<Listing>, script: Log, budget: usize) -> Timeline {
         super::remember_ways(&mut runtime);
         let netlist = runtime.netlist();
         let work = netlist.nodes.ids().map(|node| netlist.cells(node) as u64).fold(1, u64::saturating_add);
@@ -40,15 +43,26 @@ impl Timeline {
         let began_with_state = runtime.scan_number() == 0 && runtime.now() != 0;
         let past = Past::new(&mut runtime);
         let cancelled = Arc::default();
-        Timeline { runtime, history, past, script, began_with_state, replay_end: 0, nearby: None, cancelled, work }
+        Timeline {
+            runtime,
+            history,
+            past,
+            listing,
+            script,
+            began_with_state,
+            replay_end: 0,
+            nearby: None,
+            cancelled,
+            work,
+        }
     }
 
     /// A way to make a copy on another thread, in the scan that is shown here.
     pub fn fork(&self, cancelled: Arc<AtomicBool>) -> impl FnOnce() -> Timeline + Send + use<> {
         let (twin, history, script) = (self.runtime.twin(), self.history.clone(), self.script.clone());
-        let (scan, latest) = (self.scan(), self.past.latest);
+        let (scan, latest, listing) = (self.scan(), self.past.latest, Arc::clone(&self.listing));
         move || {
-            let mut fork = Timeline { history, cancelled, ..Timeline::new(twin(), script, 0) };
+            let mut fork = Timeline { history, cancelled, ..Timeline::new(twin(), listing, script, 0) };
             fork.past.latest = latest;
             fork.history.nearest(scan.saturating_sub(1)).restore(&mut fork.runtime);
             fork.compare_at(scan);

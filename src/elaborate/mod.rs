@@ -31,6 +31,7 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use expr::{Primitives, Values};
 pub use probe::{ProbeOptions, constant, probe, target};
 
 use crate::diagnostic::{Diagnostics, Result};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 pub use super::flow::{Access, Call, Executed, Pass, Record};
-use super::model::{Passage, Sources};
+use super::model::{Passage, Place, Sources};
 use crate::value::{Function, Type, Value};
 
 /// A place in [`UnitMap::terms`].
@@ -42,6 +42,8 @@ pub struct UnitMap {
     pub names: FxHashMap<String, usize>,
     /// By block of the flow: its folded name if it is placed, and whether the program gave it that name.
     pub blocks: Vec<Option<(String, bool)>>,
+    /// For each `always`: the place that it guards, what it asks, and the index that it judges.
+    pub rules: Vec<(Place, String, Option<TermId>)>,
 }
 
 pub struct Variable {

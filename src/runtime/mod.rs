@@ -7,6 +7,7 @@ mod checkpoint;
 mod clock;
 mod interrupt;
 mod latches;
+pub mod listing;
 mod pace;
 mod reading;
 mod supposing;

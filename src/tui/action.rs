@@ -35,6 +35,8 @@ pub enum Action {
     Faster,
     Slower,
     Focus(PaneId),
+    /// Between a project's source and its diagram.
+    SwitchView,
     NextPane,
     PreviousPane,
     /// Gives the focused pane the whole screen, or takes it back.

@@ -77,6 +77,7 @@ pub fn ordinary(key: KeyEvent) -> Option<Action> {
         '2' => Action::Focus(PaneId::Signals),
         '3' => Action::Focus(PaneId::Waves),
         '4' => Action::Focus(PaneId::Panel),
+        'v' => Action::SwitchView,
         'z' => Action::Zoom,
         '/' => Action::Search,
         's' => Action::Apply(Verb::Set),

@@ -17,6 +17,7 @@ mod pane;
 mod panel;
 mod signals;
 mod sketch;
+mod source;
 mod svg;
 mod terminal;
 mod theme;

@@ -6,6 +6,7 @@ mod deciding;
 mod inquiry;
 mod machine;
 mod origin;
+mod project;
 mod reason;
 mod trail;
 
@@ -47,7 +48,9 @@ impl Inquiry {
         let mut root = Reason::new(timeline, (rule.broken, cell), None);
         root.label = format!("always \"{}\"", rule.label);
         root.value = Value::boolean(!root.value.is_true());
-        root.formula = arm::one_line(&rule.expr.text.value);
+        if !timeline.listing.instances.contains_key(&rule.scope) {
+            root.formula = arm::one_line(&rule.expr.text.value);
+        }
         Inquiry::new(timeline, root)
     }
 }
@@ -161,7 +164,8 @@ impl Why {
         self.reasons[reason].remark = "its INIT".into();
     }
 
-    fn add_children(&mut self, timeline: &Timeline, reason: usize, mut places: Vec<Place>) {
+    fn add_children(&mut self, timeline: &Timeline, reason: usize, places: Vec<Place>) {
+        let mut places = project::without_temporaries(timeline, places);
         if places.len() > MOST_LISTED {
             places.truncate(MOST_LISTED);
             self.reasons[reason].remark = format!("the first {MOST_LISTED} of its inputs");

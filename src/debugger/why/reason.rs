@@ -1,7 +1,7 @@
 //! One line of an explanation: a signal's value in a scan, and what kind of thing gave it.
 
 use super::deciding::{Place, operand_of};
-use super::{arm, machine};
+use super::{arm, machine, project};
 use crate::debugger::log::{Change, Event};
 use crate::debugger::timeline::Timeline;
 use crate::netlist::{BlockKind, DelayId, InputId, Netlist, NodeKind, Owner, Role, SignalId};
@@ -69,7 +69,7 @@ impl Reason {
             },
             Kind::Outside(_) => String::new(),
         };
-        Reason {
+        let mut reason = Reason {
             label: label(netlist, place),
             value,
             scan: timeline.scan(),
@@ -85,7 +85,9 @@ impl Reason {
             is_open: false,
             on_trail: false,
             source,
-        }
+        };
+        project::reword(timeline, &mut reason);
+        reason
     }
 }
 

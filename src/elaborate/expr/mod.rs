@@ -34,7 +34,7 @@ pub use enums::no_such_value;
 pub use fold::{divides_by_zero, does_not_fit};
 pub use kind::Kind;
 pub use lookup::{find_function, find_type, unknown_type};
-pub use lower::Primitives;
+pub use lower::{Primitives, Values};
 pub use signature::signature;
 pub use subscripts::fields;
 

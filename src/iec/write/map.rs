@@ -2,7 +2,7 @@
 
 use super::naming::SlotName;
 use super::phrasing::Phrasing;
-use crate::iec::flow::{Kind, NodeId, Origin, Source};
+use crate::iec::flow::{Kind, NodeId, Origin, Rule, Source};
 use crate::iec::model::{Body, PouKind};
 use crate::iec::source_map::{BodyText, Term, UnitMap, Variable};
 use crate::iec::symbols::Definition;
@@ -33,7 +33,15 @@ impl Phrasing<'_> {
         let blocks =
             flow.blocks.iter().zip(&naming.blocks).map(|(block, name)| Some((key(name)?, block.is_declared))).collect();
         let terms = (0..flow.graph.len()).map(|node| (self.term(node), flow.graph.ty(node))).collect();
-        UnitMap { record: flow.record.clone(), terms, variables, names, blocks }
+        let rule = |rule: &Rule| (rule.place, rule.label.clone(), rule.subject.as_ref().map(|(index, _)| *index));
+        UnitMap {
+            rules: flow.rules.iter().map(rule).collect(),
+            record: flow.record.clone(),
+            terms,
+            variables,
+            names,
+            blocks,
+        }
     }
 
     fn term(&self, node: NodeId) -> Term {

@@ -24,6 +24,7 @@ use super::overlay::Overlay;
 use super::pane::{Pane, View};
 use super::panel::{Excerpt, PanelPane};
 use super::signals::SignalsPane;
+use super::source::SourcePane;
 use super::theme::Theme;
 use super::waves::WavesPane;
 use super::why::WhyPane;
@@ -111,6 +112,9 @@ pub enum Tone {
 
 struct Panes {
     diagram: DiagramPane,
+    /// For an imported project. While it is shown, it stands where the diagram does.
+    source: Option<SourcePane>,
+    shows_source: bool,
     signals: SignalsPane,
     waves: WavesPane,
     panel: PanelPane,
@@ -133,13 +137,15 @@ impl App {
             (Pace::new(netlist.cycle, Instant::now()), Files::new(setup.subject.document.paths.clone()));
         let mut debugger = Debugger::new(setup, retain);
         debugger.timeline.track(panel.trends());
+        let source = SourcePane::new(&debugger.timeline.listing, debugger.timeline.netlist());
+        let shows_source = source.as_ref().is_some_and(SourcePane::is_whole_program);
         Ok(App {
             keeps_waves: debugger.test.is_some(),
             debugger,
             load,
             files,
             opening,
-            panes: Panes { diagram, signals, waves: WavesPane::default(), panel, why: None },
+            panes: Panes { diagram, source, shows_source, signals, waves: WavesPane::default(), panel, why: None },
             focus: PaneId::Diagram,
             zoomed: false,
             playing: false,
@@ -183,10 +189,16 @@ impl App {
     /// A pane, with what it may look at.
     fn pane(&mut self, id: PaneId) -> (&mut dyn Pane, View<'_>) {
         let view = view(&self.debugger, self.theme, id == self.focus, self.run);
-        let Panes { diagram, signals, waves, panel, why } = &mut self.panes;
+        let Panes { diagram, source, shows_source, signals, waves, panel, why } = &mut self.panes;
         waves.waves.clone_from(&self.debugger.waves);
         let pane: &mut dyn Pane = match (id, why) {
-            (PaneId::Diagram, _) => diagram,
+            (PaneId::Diagram, _) => match source.as_mut().filter(|_| *shows_source) {
+                Some(source) => {
+                    source.breakpoints = self.debugger.line_breakpoints();
+                    source
+                }
+                None => diagram,
+            },
             (PaneId::Signals, _) => signals,
             (PaneId::Panel, _) => panel,
             (PaneId::Why, Some(why)) => why,

@@ -12,6 +12,7 @@ use crate::tui::overlay::Overlay;
 use crate::tui::pane::Pane;
 use crate::tui::panel::PanelPane;
 use crate::tui::signals::SignalsPane;
+use crate::tui::source::SourcePane;
 
 impl App {
     /// A test has a verdict only if it runs from its start, so it always does.
@@ -62,12 +63,16 @@ impl App {
         let opening = Opening::of(&setup.subject.document, &mut setup.runtime)?;
         let old = self.debugger.timeline.netlist();
         let (cycle, place, tree) = (old.cycle, self.panes.diagram.bookmark(old), self.panes.signals.bookmark(old));
+        let line = self.panes.source.as_ref().map(|source| source.bookmark(old));
         let message = if restarts { self.debugger.restart(setup)? } else { self.debugger.reload(setup)? };
         self.debugger.timeline.track(panel.trends());
         self.debugger.subject.document.paths.iter().for_each(|path| self.files.add(path.clone()));
         let netlist = self.debugger.timeline.netlist();
         (self.opening, self.panes.panel, self.panes.diagram) = (opening, panel, DiagramPane::new(netlist));
         self.panes.diagram.restore(netlist, &place);
+        self.panes.source = SourcePane::new(&self.debugger.timeline.listing, netlist);
+        self.panes.source.iter_mut().zip(line).for_each(|(source, line)| source.restore(netlist, &line));
+        self.panes.shows_source &= self.panes.source.is_some();
         self.panes.signals = SignalsPane::restored(netlist, &tree);
         if netlist.cycle != cycle {
             self.pace = Pace::new(netlist.cycle, Instant::now());

@@ -151,7 +151,15 @@ impl App {
         match stop {
             None => return true,
             Some(Stop::Breakpoint(_)) if matches!(self.run, Run::To(_)) => return true,
-            Some(Stop::Breakpoint(text)) => self.say(Tone::Warning, text),
+            Some(Stop::Breakpoint(text)) => {
+                self.say(Tone::Warning, text);
+                if let Some((source, statement)) =
+                    self.panes.source.as_mut().zip(self.debugger.statement_at_breakpoint())
+                {
+                    source.show(self.debugger.timeline.netlist(), statement);
+                    self.panes.shows_source = true;
+                }
+            }
             Some(Stop::Failed(violation)) => {
                 self.has_just_failed = true;
                 let first = if self.is_with_player() { "tab, then " } else { "" };

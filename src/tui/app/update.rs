@@ -54,6 +54,10 @@ impl App {
             Action::LastMove => self.show_last_move(),
             Action::NextPane => self.cycle_focus(1),
             Action::PreviousPane => self.cycle_focus(3),
+            Action::SwitchView if self.panes.source.is_none() => {
+                self.say(Tone::Plain, "only a PLC project has a source view")
+            }
+            Action::SwitchView => (self.panes.shows_source, self.focus) = (!self.panes.shows_source, PaneId::Diagram),
             Action::Zoom => self.zoomed = !self.zoomed,
             Action::Explain(reason) => {
                 self.panes.why.iter_mut().for_each(|pane| pane.open(&self.debugger.timeline, reason));
@@ -71,7 +75,10 @@ impl App {
                 self.overlay = Some(Overlay::help_for_player(&diagram.name.text, rules, &keys, self.theme));
             }
             Action::Help => {
-                let name = format!("In the {:?} pane", self.focus);
+                let name = match self.focus {
+                    PaneId::Diagram if self.panes.shows_source => "In the Source pane".into(),
+                    focus => format!("In the {focus:?} pane"),
+                };
                 let (pane, view) = self.pane(self.focus);
                 self.overlay = Some(Overlay::help(&name, &pane.hints(&view), view.theme));
             }
@@ -111,7 +118,9 @@ impl App {
             return self.update(Action::Command("why".into()));
         }
         let rule = self.panes.diagram.selected_rule(&view(&self.debugger, self.theme, true, self.run));
-        if let Some((rule, cell)) = rule.filter(|_| verb == Verb::Why && self.focus == PaneId::Diagram) {
+        if let Some((rule, cell)) =
+            rule.filter(|_| verb == Verb::Why && self.focus == PaneId::Diagram && !self.panes.shows_source)
+        {
             self.pause();
             return self.explain(Inquiry::of_rule(&self.debugger.timeline, rule, cell));
         }

@@ -1,0 +1,55 @@
+//! Keeps an explanation to the names and lines of an imported project.
+
+use rustc_hash::FxHashSet;
+
+use super::deciding::{MOST_LISTED, Place, deciding_signals};
+use super::{Kind, Reason};
+use crate::debugger::timeline::Timeline;
+use crate::netlist::NodeKind;
+
+/// Puts the signals that decided it in the stead of each that the importer made up.
+pub fn without_temporaries(timeline: &Timeline, mut waiting: Vec<Place>) -> Vec<Place> {
+    let (netlist, listing) = (timeline.netlist(), &timeline.listing);
+    if listing.instances.is_empty() {
+        return waiting;
+    }
+    // A memory or a force is a cause in itself.
+    let is_passed_over = |(node, cell): Place| {
+        netlist.signal_at(node).is_some_and(|signal| {
+            listing.is_temporary(netlist, signal)
+                && !matches!(netlist.nodes[netlist.source(signal)].kind, NodeKind::Delay(_))
+                && !timeline.runtime.is_forced(node, cell)
+        })
+    };
+    let (mut kept, mut seen) = (Vec::new(), FxHashSet::default());
+    waiting.reverse();
+    while let Some(place) = waiting.pop().filter(|_| kept.len() <= MOST_LISTED) {
+        match () {
+            () if !seen.insert(place) => {}
+            () if is_passed_over(place) => {
+                waiting.extend(deciding_signals(&timeline.runtime, &timeline.past, place).into_iter().rev());
+            }
+            () => kept.push(place),
+        }
+    }
+    kept
+}
+
+pub fn reword(timeline: &Timeline, reason: &mut Reason) {
+    let (netlist, listing) = (timeline.netlist(), &timeline.listing);
+    if let Some(path) = reason.signal.and_then(|signal| listing.path(netlist, signal, reason.place.1)) {
+        reason.label = path;
+    }
+    let formula = match reason.kind {
+        Kind::Logic => netlist
+            .signal_at(reason.source.0)
+            .and_then(|signal| listing.formula(&timeline.runtime, signal, reason.source.1)),
+        Kind::Delay(delay) if listing.is_imported(netlist, netlist.delays[delay].signal) => {
+            Some("from the scan before".into())
+        }
+        _ => None,
+    };
+    if let Some(formula) = formula {
+        reason.formula = formula;
+    }
+}
