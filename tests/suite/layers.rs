@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use petgraph::algo::tarjan_scc;
+use petgraph::graph::DiGraph;
+
 use crate::support::repository;
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
@@ -30,5 +33,52 @@ fn a_folder_uses_only_those_above_it() {
                 assert!(!product.contains(&format!("crate::{below}")), "{} uses {below}", path.display());
             }
         }
+    }
+}
+
+/// The files that a file's `use` lines name, each as its path of modules.
+fn imports(module: &[String], text: &str, all: &[Vec<String>]) -> Vec<usize> {
+    let product = text.split("#[cfg(test)]").next().unwrap();
+    let lines = product.split("\nuse ").skip(1).chain(product.split("\npub use ").skip(1));
+    let mut found = Vec::new();
+    for line in lines.map(|line| line.split(';').next().unwrap()) {
+        let (stem, names) = line.split_once('{').unwrap_or((line, ""));
+        for name in names.split(',') {
+            let (mut path, written) = (module.to_vec(), format!("{stem}{}", name.trim().trim_end_matches('}')));
+            for step in written.split("::") {
+                match step {
+                    "crate" => path.clear(),
+                    "super" => drop(path.pop()),
+                    step => path.push(step.into()),
+                }
+            }
+            let longest =
+                (0..all.len()).filter(|&file| path.starts_with(&all[file])).max_by_key(|&file| all[file].len());
+            found.extend(longest);
+        }
+    }
+    found
+}
+
+#[test]
+fn the_compiler_has_no_circle_of_imports_but_a_parent_and_its_child() {
+    let files = sources(&repository("src/iec"));
+    let module = |path: &PathBuf| {
+        let path = path.strip_prefix(repository("src")).unwrap().with_extension("");
+        path.iter().map(|step| step.to_string_lossy().into_owned()).filter(|step| step != "mod").collect()
+    };
+    let (modules, mut graph): (Vec<Vec<String>>, _) = (files.iter().map(module).collect(), DiGraph::<(), ()>::new());
+    let nodes: Vec<_> = files.iter().map(|_| graph.add_node(())).collect();
+    for (user, path) in files.iter().enumerate() {
+        for used in imports(&modules[user], &fs::read_to_string(path).unwrap(), &modules) {
+            graph.add_edge(nodes[user], nodes[used], ());
+        }
+    }
+    assert!(graph.edge_count() > files.len());
+    for circle in tarjan_scc(&graph) {
+        let mut circle: Vec<_> = circle.iter().map(|node| &modules[node.index()]).collect();
+        circle.sort();
+        let is_fine = circle.len() == 1 || (circle.len() == 2 && circle[1][..circle[1].len() - 1] == circle[0][..]);
+        assert!(is_fine, "{circle:?}");
     }
 }

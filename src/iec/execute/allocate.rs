@@ -21,6 +21,8 @@ impl Machine<'_, '_> {
         mut template: Slot,
         presets: Vec<Preset>,
     ) -> Member {
+        // A block that a function or a method holds starts afresh with it.
+        template.forgets |= self.scopes[holder].template.forgets;
         match &typed.holds {
             Holds::Unsupported(need) => self.refuse(variable.place, need),
             Holds::Value(ty) => {
@@ -109,7 +111,9 @@ impl Machine<'_, '_> {
         }
         self.flow.must_inline |= outer.is_globals();
         template.is_path = !definition.is(PouKind::Block) && template.origin != Origin::Inner;
-        template.is_setting |= holder == 0 && variable.role == Role::InOut && definition.is(PouKind::Block);
+        if definition.is(PouKind::Block) {
+            template.is_setting = holder == 0 && variable.role == Role::InOut;
+        }
 
         let id = self.scopes.len();
         let is_in_variable = outer.is_structure() && self.scopes[holder].template.origin != Origin::Inner;

@@ -132,12 +132,16 @@ impl Machine<'_, '_> {
             let Member::Slot(slot) = *member else { return false };
             let target = &self.flow.slots[slot].slot;
             unit.inputs.iter().chain(&unit.outputs).map(|&port| &unit.flow.slots[port].slot).any(|port| {
-                matches!(&port.origin, Origin::Global(key) if port.origin == target.origin || target.address.as_ref() == Some(key))
+                let Origin::Global(key) = &port.origin else { return false };
+                port.origin == target.origin || target.address.as_ref() == Some(key)
             })
         };
         let is_aliased =
             members.iter().enumerate().any(|(at, member)| members[..at].contains(member) || is_global_port(member));
-        let is_data = |pin: &Pinned| matches!(pin.operand, Operand::Object(it) if it.instance().is_none_or(|it| self.pou_of(it.scope).is_structure()));
+        let is_data = |pin: &Pinned| match pin.operand {
+            Operand::Object(it) => it.instance().is_none_or(|it| self.pou_of(it.scope).is_structure()),
+            _ => false,
+        };
         let is_cell = |pin: &Pinned| pin.target.is_some_and(|target| target.cell.is_some());
         if is_aliased || pinned.iter().any(|pin| is_data(pin) || is_cell(pin)) {
             self.write_out_by_paths(own.scope);

@@ -1,12 +1,13 @@
 //! Calls of the standard functions, with what each dialect does where one has no result.
 
 use super::arguments::Passed;
+use super::location::{Location, Member};
 use super::machine::Machine;
 use super::operand::{Given, Operand, Site};
 use crate::diagnostic::Code;
 use crate::iec::flow::{NodeId, control_pin};
 use crate::iec::symbols::{Coding, StandardFunction};
-use crate::value::{Function, Op, Type, Value};
+use crate::value::{Function, Op, Scalar, Type, Value};
 
 impl Machine<'_, '_> {
     /// Sets `succeeds` to what its `ENO` is while it is enabled.
@@ -50,6 +51,25 @@ impl Machine<'_, '_> {
                 Operand::Node(if ty.repr().is_signed() { graph.choose(is_negative, last, capped) } else { capped });
         }
         self.function(named.function, given, site)
+    }
+
+    pub(super) fn bound(&mut self, is_upper: bool, passed: &Passed, site: Site) -> Operand {
+        let dimension = match passed[..] {
+            [(_, Operand::Object(Location { member: Member::Array(array), .. })), (_, Operand::Number(number))] => {
+                let place = number.as_integer().and_then(|number| usize::try_from(number - 1).ok());
+                place.and_then(|place| self.state.arrays[array].dimensions.get(place).copied())
+            }
+            _ if passed.iter().any(|(_, operand)| matches!(operand, Operand::Invalid)) => return Operand::Invalid,
+            _ => None,
+        };
+        match dimension {
+            Some(it) => Operand::Number(Scalar::Integer(if is_upper { it.high() } else { it.low }.into())),
+            None => self.fail(
+                Code::WrongWire,
+                site.place,
+                format!("{} takes an array and the number of a dimension", site.label),
+            ),
+        }
     }
 
     fn in_pin_order(&mut self, named: StandardFunction, passed: Passed, site: Site) -> Option<Vec<Given>> {

@@ -20,6 +20,10 @@ enum Callee {
     Method(Part, Instance),
     /// An action, or the body of a base.
     Action(Part),
+    /// `LOWER_BOUND` or `UPPER_BOUND`.
+    Bound {
+        is_upper: bool,
+    },
     /// `TIME()`, or `LTIME()`.
     Clock {
         is_long: bool,
@@ -59,6 +63,7 @@ impl Machine<'_, '_> {
                 machine.fail(Code::UnknownPin, place, format!("{} has no output `{pin}`", call.label))
             }
             Callee::Standard(function) => machine.call_standard(function, passed, site, &mut succeeds),
+            Callee::Bound { is_upper } => machine.bound(is_upper, &passed, site),
             Callee::Action(part) if part.pou == part.definer => {
                 machine.pass_to_base(part.host, passed, site);
                 machine.run_part(part, part.host);
@@ -186,6 +191,8 @@ impl Machine<'_, '_> {
             Some(Callee::Scope(self.begin_call(pou, None)))
         } else if let Some(function) = standard_function(name) {
             Some(Callee::Standard(function))
+        } else if ["LOWER_BOUND", "UPPER_BOUND"].contains(&&*upper) {
+            Some(Callee::Bound { is_upper: upper == "UPPER_BOUND" })
         } else if ["TIME", "LTIME"].contains(&&*upper) {
             Some(Callee::Clock { is_long: upper == "LTIME" })
         } else if is_variable || call.box_type.is_some() || named.is_some() {

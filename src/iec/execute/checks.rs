@@ -64,7 +64,10 @@ impl Machine<'_, '_> {
         // The reads that it makes must be seen again.
         self.frame.memo.remove(&term);
         let operand = self.deeper(|machine| machine.evaluate(term));
-        let is_linear = |part: &Term| !matches!(part, Term::Operator(Function::Op(op), _) if ![Op::Add, Op::Sub, Op::Mul, Op::Neg].contains(op));
+        let is_linear = |part: &Term| match part {
+            Term::Operator(Function::Op(op), _) => [Op::Add, Op::Sub, Op::Mul, Op::Neg].contains(op),
+            _ => true,
+        };
         if self.state.loops.reads.len() > reads && self.frame.body.parts(term).all(is_linear) {
             let loops = &mut self.state.loops;
             loops.indexed.extend(loops.reads[reads..].iter().map(|&slot| (slot, dimension.length)));

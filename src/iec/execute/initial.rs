@@ -1,26 +1,20 @@
-//! Initial values and other constants. A type, a variable, the instance round it and the configuration can
+//! Initial values. A type, a variable, the instance round it and the configuration can
 //! each give one, and the later wins.
 
 use std::rc::Rc;
 
 use super::location::{Array, Member, Preset, PresetValue, ScopeId};
-use super::machine::{Frame, Machine};
+use super::machine::Machine;
 use super::operand::Operand;
 use crate::diagnostic::{Code as ErrorCode, did_you_mean};
 use crate::iec::code::{Code, Term, TermId};
 use crate::iec::flow::Slot;
-use crate::iec::model::{Bounds, Passage, Place, PouKind, Variable};
-use crate::iec::st;
+use crate::iec::model::{Passage, PouKind, Variable};
+
 use crate::iec::symbols::{Holds, Symbol, Typed};
 use crate::value::{Type, Value, fold_case};
 
 impl<'a> Machine<'_, 'a> {
-    fn parsed(&mut self, scope: ScopeId, text: &Passage) -> PresetValue {
-        let mut code = Code::default();
-        let term = st::initial_value(text, self.symbols.dialect, &mut code, &mut self.report);
-        PresetValue::Term(Rc::new(code), term, scope)
-    }
-
     fn presets<'t>(&mut self, scope: ScopeId, texts: impl Iterator<Item = &'t Passage>, cells: usize) -> Vec<Preset> {
         texts.map(|text| Preset { value: self.parsed(scope, text), cells: 0..cells }).collect()
     }
@@ -30,12 +24,10 @@ impl<'a> Machine<'_, 'a> {
         let (settings, instance) = (&self.symbols.project.settings, &self.session.job.choice.instance);
         let names = |setting: &&Variable, path: &str| {
             let (written, path) = (fold_case(&setting.name), fold_case(path));
-            written == path || written.split_once('.').is_some_and(|(_, rest)| rest == path)
+            written.strip_suffix(&path).is_some_and(|before| before.is_empty() || before.ends_with('.'))
         };
         if !self.is_top {
-            let is_deep = |setting: &Variable| {
-                setting.name.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case(full_name))
-            };
+            let is_deep = |setting: &Variable| names(&setting, full_name);
             self.flow.must_inline |= settings.iter().any(|setting| setting.init.is_some() && is_deep(setting));
             return None;
         }
@@ -221,50 +213,5 @@ impl<'a> Machine<'_, 'a> {
         if cells.iter().any(|&cell| cell != cells[0]) {
             slot.inits = cells.into();
         }
-    }
-
-    /// With `fixes`, the constants in them can then not be changed as params.
-    pub(super) fn bounds(&mut self, scope: ScopeId, bounds: &Bounds, fixes: bool) -> Option<(i128, i128)> {
-        let [low, high] = bounds.each_ref().map(|text| {
-            let value = self.parsed(scope, text);
-            self.integer(&value, "a bound", fixes)
-        });
-        low.zip(high)
-    }
-
-    fn integer(&mut self, value: &PresetValue, what: &str, fixes: bool) -> Option<i128> {
-        self.constant(value, Type::Lint, Place::default(), || what.into(), fixes).map(Value::as_integer)
-    }
-
-    pub(super) fn preset_operand(&mut self, value: &PresetValue) -> Operand {
-        let was_initialising = std::mem::replace(&mut self.state.is_initialising, true);
-        let operand = match value {
-            PresetValue::Like(other) => self.value_at(*other),
-            PresetValue::Term(code, term, scope) => {
-                let frame = Frame::new((*scope).into(), self.scopes[*scope].pou, Rc::clone(code));
-                let this = self.scopes[*scope].host.unwrap_or(frame.this);
-                self.within(Frame { this, ..frame }, |machine| machine.evaluate(*term))
-            }
-        };
-        self.state.is_initialising = was_initialising;
-        operand
-    }
-
-    fn constant(
-        &mut self,
-        value: &PresetValue,
-        ty: Type,
-        place: Place,
-        what: impl Fn() -> String,
-        fixes: bool,
-    ) -> Option<Value> {
-        let place = if let PresetValue::Term(code, term, _) = value { code.place(*term) } else { place };
-        let operand = self.preset_operand(value);
-        let node = self.fit_or_report(&operand, ty, place, &what)?;
-        let node = if fixes { self.decided(node) } else { node };
-        self.flow
-            .graph
-            .known(node)
-            .or_else(|| self.fail(ErrorCode::NotConstant, place, format!("{} is not a constant", what())))
     }
 }

@@ -10,7 +10,7 @@ const MAX_UNROLLED_STATEMENTS: usize = 2_000_000;
 /// The same in steps of work, which long statements reach first.
 const MAX_UNROLLED_STEPS: usize = 40_000_000;
 /// A loop that is certain to go on is followed this far beyond the passes that it was allowed.
-const MAX_CERTAIN_PASSES: usize = 100_000;
+const MAX_CERTAIN_PASSES: usize = 1 << 16;
 
 impl Machine<'_, '_> {
     pub(super) fn unroll(&mut self, repeated: &Loop) {
@@ -66,16 +66,19 @@ impl Machine<'_, '_> {
             if pass == 1 {
                 allowed = self.allowed_passes(&plan);
                 let loops = &self.state.loops;
-                let rest = |now: usize, before: usize| {
-                    (now - before).saturating_mul(allowed.saturating_sub(1)).saturating_add(now)
-                };
-                if rest(loops.statements, before.0) > MAX_UNROLLED_STATEMENTS
-                    || rest(loops.steps, before.1) > MAX_UNROLLED_STEPS
+                // The loops round this one will multiply it, so there is no need to wait for their first passes.
+                let times = loops.expected.iter().fold(allowed, |times, &outer| times.saturating_mul(outer.max(1)));
+                let total = |now: usize, before: usize| (now - before).saturating_mul(times).saturating_add(before);
+                if total(loops.statements, before.0) > MAX_UNROLLED_STATEMENTS
+                    || total(loops.steps, before.1) > MAX_UNROLLED_STEPS
                 {
-                    return self.too_long(Some(repeated.place), &format!("the {allowed} passes of this loop come"));
+                    return self.too_long(
+                        Some(repeated.place),
+                        &format!("the {allowed} passes of this loop, with any loops round it, come"),
+                    );
                 }
             }
-            if pass >= allowed && self.path != entry {
+            if pass >= allowed.max(self.session.job.options.loop_limit.unwrap_or(0)) && self.path != entry {
                 let (label, yes) = (
                     format!("the loop ends within {pass} passes (--loop-limit allows more)"),
                     self.flow.graph.boolean(true),
@@ -88,7 +91,9 @@ impl Machine<'_, '_> {
                 );
             }
             let marks = (self.state.loops.reads.len(), self.state.loops.indexed.len());
+            self.state.loops.expected.push(if pass == 0 { Self::expected_passes(&plan) } else { 1 });
             self.run_pass(repeated, arms);
+            self.state.loops.expected.pop();
             if pass > 0 {
                 self.state.loops.reads.truncate(marks.0);
                 self.state.loops.indexed.truncate(marks.1);

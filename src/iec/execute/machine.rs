@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::location::{Array, Instance, Location, Scope, ScopeId};
 use super::operand::Operand;
-use super::recording::Cursor;
+
 use crate::diagnostic::Code as ErrorCode;
 use crate::iec::choice::Choice;
 use crate::iec::code::{Code, TermId, WireId};
@@ -95,6 +95,14 @@ pub struct Check {
     pub is_firm: bool,
 }
 
+/// Where in the record the work is.
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    pub call: usize,
+    pub pass: Option<usize>,
+    pub statement: Option<usize>,
+}
+
 /// The loops that are being unrolled.
 #[derive(Default)]
 pub struct Unrolling {
@@ -102,6 +110,8 @@ pub struct Unrolling {
     pub within: Option<(Place, usize)>,
     /// Whether one of them is past its first pass.
     pub is_repeat: bool,
+    /// For each, how many times as much work its other passes are expected to bring.
+    pub expected: Vec<usize>,
     /// The slots that have been read in first passes.
     pub reads: Vec<SlotId>,
     /// Each slot that a subscript there was worked out from, with that dimension's length.

@@ -11,6 +11,7 @@ mod branch;
 mod builtin;
 mod call;
 mod checks;
+mod constant;
 mod convert;
 mod edge;
 mod fit;

@@ -11,6 +11,11 @@ use crate::value::{Function, Op};
 
 const DEFAULT_LOOP_LIMIT: usize = 64;
 
+/// A comparison whose sides are further apart than this is not taken for a count.
+const MAX_COUNTED_PASSES: usize = 1 << 12;
+
+const FEW_PASSES: usize = 8;
+
 /// How many operations deep a bound is looked into.
 const MAX_BOUND_DEPTH: usize = 6;
 
@@ -23,6 +28,8 @@ pub struct PassPlan {
     exact: Option<usize>,
     /// Those that its bounds allow, if nothing better is known.
     bounded: Option<usize>,
+    /// Those that its condition counts out, which an array that it indexes must not cut short.
+    counted: usize,
     /// The variables that count its passes, and by how much.
     counters: Vec<SlotId>,
     stride: usize,
@@ -51,13 +58,12 @@ impl Machine<'_, '_> {
                         [sides[0], sides[1]].map(|side| self.peek(side).and_then(|node| self.interval(node, 0)));
                     if let [Some(left), Some(right)] = sides {
                         let passes = passes_over((left.1 - right.0).max(right.1 - left.0), 1);
-                        plan.bounded = plan
-                            .bounded
-                            .max(Some(passes).filter(|&passes| passes > DEFAULT_LOOP_LIMIT && passes <= 1 << 16));
+                        plan.counted = plan.counted.max(if passes <= MAX_COUNTED_PASSES { passes } else { 0 });
                     }
                 }
             }
             plan.counters = self.state.loops.reads[reads..].to_vec();
+            plan.bounded = Some(plan.counted).filter(|&passes| passes > DEFAULT_LOOP_LIMIT);
             plan.counters.retain(|&slot| !self.flow.slots[slot].slot.constant);
         }
         self.state.checks.truncate(checks);
@@ -79,11 +85,16 @@ impl Machine<'_, '_> {
             high.and_then(|node| self.interval(node, 0)).map(|(_, most)| passes_over(most - least, plan.stride));
     }
 
+    /// A low guess, for before the first pass.
+    pub(super) fn expected_passes(plan: &PassPlan) -> usize {
+        plan.exact.unwrap_or(FEW_PASSES)
+    }
+
     /// To be asked after the first pass, which shows what the loop indexes.
     pub(super) fn allowed_passes(&self, plan: &PassPlan) -> usize {
         let indexed = self.state.loops.indexed[plan.indexed_from..].iter();
         let longest = indexed.filter(|(slot, _)| plan.counters.contains(slot)).map(|&(_, length)| length).max();
-        let inferred = longest.map(|length| length.div_ceil(plan.stride)).or(plan.bounded);
+        let inferred = longest.map(|length| length.div_ceil(plan.stride).max(plan.counted)).or(plan.bounded);
         let given = self.session.job.options.loop_limit;
         plan.exact.or(inferred.max(given)).unwrap_or(DEFAULT_LOOP_LIMIT)
     }
@@ -108,6 +119,7 @@ impl Machine<'_, '_> {
         // A property's getter may write, so the term is worked out in an arm that is not taken.
         let node = match self.under(never, |machine| machine.evaluate(term)) {
             Operand::Promoted { wide, .. } => wide,
+            Operand::Label(_) | Operand::Object(_) => return None,
             operand => self.settle(&operand, body.place(term))?,
         };
         let ty = self.flow.graph.ty(node);

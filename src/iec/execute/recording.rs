@@ -1,20 +1,12 @@
 //! Keeps the record of what is executed. Nothing here changes the flow.
 
 use super::location::{Instance, Location, Member};
-use super::machine::Machine;
+use super::machine::{Cursor, Machine};
 use super::operand::Operand;
 use crate::iec::code::{Statement, Term, TermId};
 use crate::iec::flow::{Access, Call, Executed, NodeId, Pass};
 use crate::iec::model::Place;
 use crate::iec::symbols::PouId;
-
-/// Where in the record the work is.
-#[derive(Clone, Copy, Default)]
-pub struct Cursor {
-    call: usize,
-    pub pass: Option<usize>,
-    pub statement: Option<usize>,
-}
 
 impl Machine<'_, '_> {
     /// Gives the cursor to go back to after the call.

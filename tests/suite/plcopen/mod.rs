@@ -1,9 +1,11 @@
 //! Importing PLCopen XML.
 
 mod build;
+mod dialects;
 mod drawn;
 mod interpreter;
 mod property;
+mod readable;
 mod refusals;
 mod text;
 
