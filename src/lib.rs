@@ -28,6 +28,8 @@ mod netlist;
 
 mod elaborate;
 
+mod export;
+
 mod load;
 
 #[allow(unsafe_code)]
@@ -38,8 +40,6 @@ mod runtime;
 mod trace;
 
 mod serve;
-
-mod export;
 
 mod proof;
 
@@ -73,10 +73,10 @@ pub mod internals {
     pub use crate::iec::ImportOptions;
     pub use crate::iec::model::{Dialect, Order};
     pub use crate::load::Document;
+    pub use crate::load::import;
     pub use crate::load::text::source as decode_text;
     pub use crate::netlist::Netlist;
     pub use crate::panel::Panel;
-    pub use crate::readers::import;
     pub use crate::runtime::Runtime;
     pub use crate::serve::{Image, Map, WordOrder, answer_stream};
     pub use crate::syntax::file::parse as parse_file;

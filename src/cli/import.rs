@@ -1,4 +1,4 @@
-//! `scanloop import`: PLCopen XML to a diagram.
+//! `scanloop import`: a PLC project to a diagram.
 
 use std::path::PathBuf;
 
@@ -9,15 +9,14 @@ use crate::diagnostic::Result;
 use crate::elaborate::Options;
 use crate::iec::model::{Dialect, Order};
 use crate::iec::{ImportOptions, OutOfBounds};
-use crate::load::{Document, text};
-use crate::readers;
+use crate::load::{self, Document};
 use crate::trace::{refuse_overwriting, write_file};
 
-/// Turn a program in PLCopen XML into a diagram
+/// Turn a PLC project into a diagram
 #[derive(clap::Args)]
 pub struct Args {
-    /// A project saved by Beremiz or the OpenPLC Editor, or exported from CODESYS or TwinCAT
-    #[arg(value_name = "FILE.xml")]
+    /// PLCopen XML, a `.st` file or a folder of them, or a project of TwinCAT or OpenPLC Editor 4
+    #[arg(value_name = "PROJECT")]
     file: PathBuf,
     #[command(flatten)]
     xml: XmlArgs,
@@ -29,10 +28,10 @@ pub struct Args {
 // Every command that takes a diagram has these.
 #[derive(clap::Args, Clone, Default)]
 pub struct XmlArgs {
-    /// The POU to take from PLCopen XML [default: the program of the first task]
+    /// The POU to take from a PLC project [default: the program of the first task]
     #[arg(long, value_name = "NAME")]
     pou: Option<String>,
-    /// The order in which drawn bodies in PLCopen XML run [default: their editor's]
+    /// The order in which drawn bodies in a PLC project run [default: their editor's]
     #[arg(long, value_parser = one_of(Order::ALL, Order::name))]
     order: Option<Order>,
     /// The toolchain whose results a PLC project is to give [default: the one that saved it]
@@ -44,6 +43,12 @@ pub struct XmlArgs {
     /// What an index outside its array does in a PLC program [default: stop]
     #[arg(long, value_parser = one_of(OutOfBounds::ALL, OutOfBounds::name))]
     bounds: Option<OutOfBounds>,
+    /// Run every program of a PLC project, each in its task
+    #[arg(long, conflicts_with = "pou")]
+    all_programs: bool,
+    /// Mocks for what a PLC project lacks, in Structured Text or YAML (repeatable)
+    #[arg(long, value_name = "FILE")]
+    with: Vec<PathBuf>,
 }
 
 fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
@@ -56,20 +61,29 @@ fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
 
 impl XmlArgs {
     pub fn options(&self) -> ImportOptions {
-        let XmlArgs { order, dialect, bounds, .. } = *self;
+        let XmlArgs { order, dialect, bounds, all_programs, .. } = *self;
         let loop_limit = self.loop_limit.map(|limit| limit as usize);
-        ImportOptions { pou: self.pou.clone(), order, dialect, loop_limit, bounds }
+        ImportOptions {
+            pou: self.pou.clone(),
+            order,
+            dialect,
+            loop_limit,
+            bounds,
+            all_programs,
+            with: self.with.clone(),
+        }
     }
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let source = text::read_source(&args.file)?;
+    let mut sources = Vec::new();
+    let imported = load::import(&args.file, None, &args.xml.options(), &mut sources)?;
     if let Some(output) = &args.output {
-        refuse_overwriting(output, [&args.file])?;
+        refuse_overwriting(output, &sources)?;
     }
-    let imported = readers::import(&source, &args.xml.options())?;
     // What is written must load: a program can be beyond the limits of a diagram.
-    Document::from_text(&format!("{} (as imported)", source.name), &imported.yaml)?.netlist(&Options::default())?;
+    Document::from_text(&format!("{} (as imported)", args.file.display()), &imported.yaml)?
+        .netlist(&Options::default())?;
     console::diagnose(&imported.warnings);
     match &args.output {
         Some(path) => write_file(path, imported.yaml.as_bytes())?,

@@ -7,6 +7,7 @@ use super::command::usage;
 use super::{Change, Debugger, Event, Reply};
 use crate::diagnostic::{Result, printable};
 use crate::iec::ImportOptions;
+use crate::load::shell_word;
 use crate::netlist::{Netlist, Probe};
 use crate::syntax::Setting;
 use crate::trace::{Format, OutputFile, TraceWriter, same_file, write_file, write_inputs};
@@ -69,14 +70,7 @@ impl Debugger {
 
     /// The command that runs this diagram as it is run here.
     fn command_line(&self) -> String {
-        let mut words = vec!["scanloop run".into(), quoted(&self.subject.name.to_string_lossy())];
-        words.push(format!("--seed {}", self.runtime().seed()));
-        words.extend(self.subject.options.block.iter().map(|block| format!("--block {}", quoted(&block.text))));
-        words.extend(
-            self.subject.document.import.given().iter().map(|(option, value)| format!("{option} {}", quoted(value))),
-        );
-        words.extend(self.params().map(|(name, value)| format!("--set {}", quoted(&format!("{name}={value}")))));
-        words.join(" ")
+        self.subject.document.command_line(&self.subject.name, &self.subject.options, self.runtime().seed())
     }
 
     fn save_inputs(&self, path: &Path) -> Result<(String, Vec<String>)> {
@@ -88,7 +82,7 @@ impl Debugger {
         if sets.clone().count() < events.len() {
             cautions.push("a table cannot hold the forces; a .yaml test can".into());
         }
-        let comment = format!("# {} --inputs {}", self.command_line(), quoted(&path.to_string_lossy()));
+        let comment = format!("# {} --inputs {}", self.command_line(), shell_word(&path.to_string_lossy()));
         write_file(path, format!("{}\n{}", printable(&comment), write_inputs(netlist, sets, self.scan())))?;
         Ok((format!("the inputs of scans 1 to {}", self.scan()), cautions))
     }
@@ -216,15 +210,6 @@ fn is_plain(text: &str) -> bool {
 /// Text as YAML. A JSON string is a YAML one.
 fn scalar(text: &str) -> String {
     if is_plain(text) { text.into() } else { serde_json::Value::from(text).to_string() }
-}
-
-/// Text as one word for a shell.
-fn quoted(text: &str) -> String {
-    if is_plain(text.trim_start_matches(['/', '.'])) {
-        text.into()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
 }
 
 /// The way to `file` from the folder of `user`.

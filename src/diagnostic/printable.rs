@@ -14,3 +14,22 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     };
     if text.contains(is_unsafe) { text.chars().map(picture).collect() } else { text.into() }
 }
+
+/// XML has no way at all to hold most control characters, so they are spelt out.
+pub fn xml_text(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '\n' => escaped += "&#10;",
+            '\t' => escaped += "&#9;",
+            '\u{FFFE}' | '\u{FFFF}' => escaped.extend(c.escape_unicode()),
+            _ if c.is_control() => escaped.extend(c.escape_unicode()),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}

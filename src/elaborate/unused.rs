@@ -30,7 +30,7 @@ pub fn warn(file: &File, catalogue: &Catalogue, found: &mut Diagnostics) {
         let blocks =
             decl.blocks.iter().map(|block| (block.name(), "block", only_judges(block, &entry.definition, catalogue)));
         for ((name, what, needed), read) in inputs.chain(blocks).zip(&read[decl.params.len()..]) {
-            if !read && !needed && !shown.contains(&*name.key) {
+            if !read && !needed && !name.key.split('.').all(|word| shown.contains(word)) {
                 let warning = Diagnostic::new(Code::Unused, format!("nothing reads the {what} `{name}`"));
                 found.push(warning.at(&name.span).help("wire it to something, or remove it"));
             }
@@ -48,10 +48,8 @@ fn read_members(definition: &Definition) -> Option<Vec<bool>> {
         if matches!(expr.terms[0].kind, TermKind::Invalid) {
             return None;
         }
-        for name in expr.names().filter(|name| Some(&*name.key) != reader) {
-            if let Some(&place) = definition.names.get(&*name.key) {
-                read[place] = true;
-            }
+        for place in definition.members_named(expr).filter(|&place| Some(&*decl.name_at(place).key) != reader) {
+            read[place] = true;
         }
     }
     Some(read)

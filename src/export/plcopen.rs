@@ -2,8 +2,8 @@
 
 use super::st::{DataType, Declaration, Lines, Section, Unit, UnitKind, indented, time_literal};
 use super::{Project, text};
+use crate::diagnostic::xml_text;
 use crate::iec::model::Dialect;
-use crate::trace::xml_text;
 
 /// Importers tell the editor's release by the date, and the same diagram must give the same bytes.
 fn date(dialect: Dialect) -> &'static str {

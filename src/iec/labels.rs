@@ -26,6 +26,8 @@ fn in_pou<'p>(pou: &'p Pou, texts: &mut Vec<&'p Passage>) {
     for body in &pou.bodies {
         if let Body::Text(text) = body {
             texts.push(text);
+        } else if let Body::Chart(chart) = body {
+            texts.push(&chart.statements);
         } else if let Body::Drawing(drawing) = body {
             let code = drawing.iter().filter(|element| element.kind != ElementKind::Comment);
             texts.extend(

@@ -21,14 +21,14 @@ pub fn lower(symbols: &Symbols, id: PouId, order: Order, report: &mut Report) ->
     for (_, twice) in declared.variables.iter().enumerate().filter(|&(variable, _)| declared.is_repeated(variable)) {
         report.add(ErrorCode::DuplicateName, twice.place, format!("`{}` is declared twice", twice.name));
     }
+    for fault in &pou.faults {
+        report.add(fault.code, fault.place, &fault.message);
+    }
     for body in &pou.bodies {
         let statements = match body {
             Body::Text(text) => st::statements(text, dialect, &mut code, report),
             Body::Drawing(drawing) => network::statements(symbols, drawing, order, &mut code, report),
-            Body::Chart(chart) => {
-                report.needs(chart.place, "SFC (Sequential Function Chart)");
-                continue;
-            }
+            Body::Chart(chart) => st::statements(&chart.statements, dialect, &mut code, report),
             Body::Unsupported(place, need) => {
                 report.needs(*place, need);
                 continue;

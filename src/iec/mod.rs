@@ -16,6 +16,7 @@ mod names;
 mod network;
 mod options;
 mod report;
+pub mod rewrite;
 pub mod source_map;
 mod st;
 mod symbols;
@@ -36,6 +37,13 @@ pub struct Imported {
     pub warnings: Diagnostics,
 }
 
+/// The scan period that an import will have, if a task gives one.
+pub fn cycle(project: &Project, options: &ImportOptions) -> Option<i64> {
+    let symbols = Symbols::new(project, options.toolchain(&project.detected).0, Vec::new());
+    choice::choose(&symbols, options.pou.as_deref()).ok()?.cycle
+}
+
+/// Charts must have been rewritten.
 pub fn compile(project: &Project, options: &ImportOptions) -> Result<Imported> {
     let (dialect, order) = options.toolchain(&project.detected);
     let symbols = Symbols::new(project, dialect, labels::literals(project, dialect));

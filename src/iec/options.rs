@@ -1,5 +1,7 @@
 //! What a user can choose about an import.
 
+use std::path::PathBuf;
+
 use super::model::{Detection, Dialect, Order};
 
 /// Each is by default what the project itself says.
@@ -11,6 +13,10 @@ pub struct ImportOptions {
     /// The passes that a loop gets at least, if its bounds are not constant.
     pub loop_limit: Option<usize>,
     pub bounds: Option<OutOfBounds>,
+    /// Run the whole configuration.
+    pub all_programs: bool,
+    /// Files of mocks.
+    pub with: Vec<PathBuf>,
 }
 
 /// What an index does that is outside its array.
@@ -30,8 +36,8 @@ impl OutOfBounds {
 }
 
 impl ImportOptions {
-    /// Those that are given, each as its option and its value on a command line.
-    pub fn given(&self) -> Vec<(&'static str, String)> {
+    /// Those that are given, as the words of a command line.
+    pub fn given(&self) -> Vec<String> {
         let options = [
             ("--pou", self.pou.clone()),
             ("--order", self.order.map(|order| order.name().into())),
@@ -39,7 +45,9 @@ impl ImportOptions {
             ("--loop-limit", self.loop_limit.map(|limit| limit.to_string())),
             ("--bounds", self.bounds.map(|bounds| bounds.name().into())),
         ];
-        options.into_iter().filter_map(|(option, value)| Some((option, value?))).collect()
+        let mocks = self.with.iter().map(|path| ("--with", Some(path.display().to_string())));
+        let pairs = options.into_iter().chain(mocks).filter_map(|(option, value)| Some([option.into(), value?]));
+        pairs.flatten().chain(self.all_programs.then(|| "--all-programs".into())).collect()
     }
 
     /// A dialect that is given changes the order only to or from that of CODESYS.

@@ -11,7 +11,7 @@ impl Document {
     pub fn command_line(&self, name: &Path, options: &Options, seed: u64) -> String {
         let mut words = vec!["scanloop run".into(), shell_word(&name.to_string_lossy()), format!("--seed {seed}")];
         words.extend(options.block.iter().map(|block| format!("--block {}", shell_word(&block.text))));
-        words.extend(self.import.given().iter().map(|(option, value)| format!("{option} {}", shell_word(value))));
+        words.extend(self.import.given().iter().map(|word| shell_word(word)));
         for (name, setting) in &options.params {
             let value = match setting {
                 Setting::Expr(expr) => &*expr.text.value,
@@ -25,7 +25,7 @@ impl Document {
 
 /// Text as one word for a shell.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = text.trim_start_matches(['/', '.']).starts_with(char::is_alphanumeric)
+    let is_plain = text.trim_start_matches(['/', '.', '-']).starts_with(char::is_alphanumeric)
         && text.chars().all(|c| c.is_alphanumeric() || "_-./=".contains(c));
     if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -2,6 +2,7 @@
 
 pub mod bundled;
 mod command;
+mod project;
 pub mod text;
 mod uses;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use command::shell_word;
+pub use project::import;
 
 use crate::diagnostic::{Code, Diagnostics, Result, Source};
 use crate::elaborate::{self, Options, Project};
@@ -18,7 +20,7 @@ use crate::iec::{self, ImportOptions};
 use crate::netlist::Netlist;
 use crate::syntax::{File, Macro};
 use bundled::Bundled;
-use uses::{Loader, Origin};
+use uses::{Loader, Origin, type_name};
 
 /// A diagram's file and those that it uses, parsed.
 #[derive(Clone)]
@@ -29,7 +31,7 @@ pub struct Document {
     /// Its own file, if that is built into the program.
     pub bundled: Option<Bundled>,
 
-    /// What was chosen from its XML.
+    /// What was chosen from its PLC project.
     pub import: ImportOptions,
     /// For each of the diagrams that were imported, its text and the way back from it.
     source_maps: Vec<(Arc<Source>, Arc<SourceMap>)>,
@@ -43,16 +45,25 @@ impl Document {
         Document::open_with(diagram, &ImportOptions::default())
     }
 
-    /// As [`Document::open`], with the options for a file that is PLCopen XML.
+    /// As [`Document::open`], with the options for a PLC project.
     pub fn open_with(diagram: &Path, import: &ImportOptions) -> Result<Document> {
         let origin = Origin::of_diagram(diagram)?;
         let source = origin.read()?;
-        Loader::load(Some(origin), source, import)
+        Loader::default().load(Some(origin), source, import)
+    }
+
+    /// It may use no PLC project, which could have it as a mock in turn.
+    fn open_mock(path: &Path) -> Result<Document> {
+        Loader::for_mock().load(
+            Some(Origin::Disk(path.into())),
+            Some(text::read_source(path)?),
+            &ImportOptions::default(),
+        )
     }
 
     /// YAML that is in no file; messages call it `name`. Its `use` is relative to the current folder.
     pub fn from_text(name: &str, text: &str) -> Result<Document> {
-        Loader::load(None, text::source(name, text.as_bytes())?, &ImportOptions::default())
+        Loader::default().load(None, Some(text::source(name, text.as_bytes())?), &ImportOptions::default())
     }
 
     pub fn file(&self) -> &Arc<File> {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bundled::{self, Bundled};
-use super::{Document, text};
+use super::{Document, project, text};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, did_you_mean};
 use crate::elaborate::{Project, Unit};
 use crate::iec::ImportOptions;
 use crate::iec::source_map::SourceMap;
 use crate::readers;
-use crate::syntax::{Text, file};
+use crate::syntax::{Decoder, Yaml, file};
 
 /// Where a file is, and so where the paths in it start.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -39,10 +39,19 @@ impl Origin {
         Err(error.maybe_help(similar_file(path).or(guess)).into())
     }
 
-    pub fn read(&self) -> Result<Arc<Source>> {
+    /// `None` for a PLC project that is known by its name, whose reader finds its own files.
+    pub fn read(&self) -> Result<Option<Arc<Source>>> {
         match self {
-            Origin::Disk(path) => text::read_source(path),
-            Origin::Bundled(file) => file.source(),
+            Origin::Disk(path) if readers::is_project(path) => Ok(None),
+            Origin::Disk(path) => text::read_source(path).map(Some),
+            Origin::Bundled(file) => file.source().map(Some),
+        }
+    }
+
+    fn path(&self) -> &Path {
+        match self {
+            Origin::Disk(path) => path,
+            Origin::Bundled(file) => file.path,
         }
     }
 
@@ -92,30 +101,38 @@ pub struct Loader {
     units: Vec<Unit>,
     /// Of each unit; none for text that is in no file.
     origins: Vec<Option<Origin>>,
-    /// Each file's place among the units; none if it cannot be read.
-    places: FxHashMap<Option<Origin>, Option<usize>>,
+    /// Each file's place among the units, for each choice of options; none if it cannot be read.
+    places: FxHashMap<(Option<Origin>, Vec<String>), Option<usize>>,
+    /// Those that PLC projects were read from.
+    project_files: Vec<PathBuf>,
+    is_for_mock: bool,
     source_maps: Vec<(Arc<Source>, Arc<SourceMap>)>,
     found: Diagnostics,
 }
 
 impl Loader {
-    pub fn load(origin: Option<Origin>, source: Arc<Source>, import: &ImportOptions) -> Result<Document> {
-        if let Some((option, _)) = import.given().first().filter(|_| !readers::is_xml(&source)) {
-            let message = format!("`{option}` is for PLCopen XML and other PLC projects, which {} is not", source.name);
-            return Err(Diagnostic::new(Code::Usage, message).help("`--block` picks a macro of a diagram").into());
-        }
-        let mut loader = Loader::default();
-        loader.add(origin, Some(source), import);
+    pub fn for_mock() -> Loader {
+        Loader { is_for_mock: true, ..Loader::default() }
+    }
+
+    /// `source` is what [`Origin::read`] gave.
+    pub fn load(
+        mut self,
+        origin: Option<Origin>,
+        source: Option<Arc<Source>>,
+        import: &ImportOptions,
+    ) -> Result<Document> {
+        self.add(origin, Ok(source), import);
         let mut next = 0;
-        while let Some(unit) = loader.units.get(next) {
-            for path in &Arc::clone(&unit.file).uses {
-                let used = loader.follow(next, path);
-                let uses = &mut loader.units[next].uses;
+        while let Some(unit) = self.units.get(next) {
+            for entry in &Arc::clone(&unit.file).uses {
+                let used = self.follow(next, entry);
+                let uses = &mut self.units[next].uses;
                 uses.extend(used.filter(|used| !uses.contains(used)));
             }
             next += 1;
         }
-        let Loader { mut units, origins, places, source_maps, found } = loader;
+        let Loader { mut units, origins, places, source_maps, found, project_files, .. } = self;
         // Without one of its files, a diagram would draw an error for each name that comes from there.
         if places.values().any(Option::is_none) {
             return Err(found);
@@ -128,7 +145,7 @@ impl Loader {
             .filter_map(|origin| if let Origin::Disk(path) = origin { Some(path) } else { None });
         Ok(Document {
             project: Project { units },
-            paths: paths.collect(),
+            paths: paths.chain(project_files).collect(),
             bundled,
             import: import.clone(),
             source_maps,
@@ -136,47 +153,60 @@ impl Loader {
         })
     }
 
-    fn add(&mut self, origin: Option<Origin>, source: Option<Arc<Source>>, import: &ImportOptions) -> Option<usize> {
-        let source = source.and_then(|source| self.as_yaml(source, import));
+    fn add(
+        &mut self,
+        origin: Option<Origin>,
+        source: Result<Option<Arc<Source>>>,
+        import: &ImportOptions,
+    ) -> Option<usize> {
+        let path = origin.as_ref().map_or(Path::new(""), Origin::path);
+        let source = source.and_then(|source| self.as_yaml(path, source, import));
+        let source = source.map_err(|errors| self.found.append(errors)).ok();
         let file = source.and_then(|source| file::parse(&source, &mut self.found));
         let place = file.is_some().then_some(self.units.len());
-        self.places.insert(origin.as_ref().map(Origin::identity), place);
+        self.places.insert((origin.as_ref().map(Origin::identity), import.given()), place);
         let file = Arc::new(file?);
-        self.units.push(Unit { type_name: type_name(&file.source.name), file, uses: Vec::new(), in_library: false });
+        let folder = path.canonicalize().ok().filter(|real| real.is_dir());
+        let type_name = type_name(&folder.map_or_else(|| file.source.name.clone(), |real| real.display().to_string()));
+        self.units.push(Unit { type_name, file, uses: Vec::new(), in_library: false });
         self.origins.push(origin);
         place
     }
 
-    /// XML is loaded as the very text that `scanloop import` gives, so the two cannot run differently.
-    fn as_yaml(&mut self, source: Arc<Source>, import: &ImportOptions) -> Option<Arc<Source>> {
-        if !readers::is_xml(&source) {
-            return Some(source);
+    /// A PLC project is loaded as the very text that `scanloop import` gives, so the two cannot run differently.
+    fn as_yaml(&mut self, path: &Path, source: Option<Arc<Source>>, import: &ImportOptions) -> Result<Arc<Source>> {
+        let name = source.as_ref().map_or_else(|| path.display().to_string(), |source| source.name.clone());
+        match (&source, import.given().first()) {
+            (Some(yaml), None) if !readers::is_xml(yaml) => return Ok(Arc::clone(yaml)),
+            (Some(yaml), Some(option)) if !readers::is_xml(yaml) => {
+                let message = format!("`{option}` is for PLCopen XML and other PLC projects, which {name} is not");
+                return Err(Diagnostic::new(Code::Usage, message).help("`--block` picks a macro of a diagram").into());
+            }
+            _ if self.is_for_mock => {
+                return Err(Diagnostic::new(Code::Usage, format!("a mock cannot use the PLC project {name}")).into());
+            }
+            _ => {}
         }
-        let imported = readers::import(&source, import).map_err(|errors| self.found.append(errors)).ok()?;
+        let imported = project::import(path, source.as_ref(), import, &mut self.project_files)?;
         self.found.append(imported.warnings);
-        let yaml = Source::new(format!("{} (as imported)", source.name), imported.yaml);
+        let yaml = Source::new(format!("{name} (as imported)"), imported.yaml);
         self.source_maps.push((Arc::clone(&yaml), imported.map.into()));
-        Some(yaml)
+        Ok(yaml)
     }
 
-    fn follow(&mut self, user: usize, path: &Text) -> Option<usize> {
-        let origin = Origin::beside(self.origins[user].as_ref(), &path.value);
-        if let Some(&place) = self.places.get(&Some(origin.identity())) {
+    fn follow(&mut self, user: usize, entry: &Yaml) -> Option<usize> {
+        let beside = |written: &str| Origin::beside(self.origins[user].as_ref(), written);
+        let mut decoder = Decoder { found: &mut self.found };
+        let (path, import) = project::decode_use(&mut decoder, entry, |mock| beside(mock).path().into())?;
+        let origin = beside(&path.value);
+        if let Some(&place) = self.places.get(&(Some(origin.identity()), import.given())) {
             return place;
         }
         let source = origin.read().map_err(|errors| {
-            let guess = if let Origin::Disk(file) = &origin
-                && !file.exists()
-            {
-                similar_file(file)
-            } else {
-                None
-            };
-            for error in errors.0 {
-                self.found.push(error.at(&path.span).maybe_help(guess.clone()));
-            }
+            let guess = Some(origin.path()).filter(|file| !file.exists()).and_then(similar_file);
+            Diagnostics(errors.0.into_iter().map(|error| error.at(&path.span).maybe_help(guess.clone())).collect())
         });
-        self.add(Some(origin), source.ok(), &ImportOptions::default())
+        self.add(Some(origin), source, &import)
     }
 }
 

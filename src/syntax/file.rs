@@ -15,6 +15,7 @@ pub const FILE_KEYS: &[&str] = &[
     "format", "name", "about", "cycle", "use", "enums", "params", "inputs", "blocks", "outputs", "always", "macros",
     "panel", "tests", "view", "goal",
 ];
+pub const USE_KEYS: &[&str] = &["file", "pou", "order", "dialect", "all_programs", "with", "loop_limit", "bounds"];
 pub const MACRO_KEYS: &[&str] = &["about", "params", "inputs", "blocks", "outputs", "always"];
 pub const PARAM_KEYS: &[&str] = &["value", "map", "key", "range", "about"];
 pub const INPUT_KEYS: &[&str] =
@@ -48,7 +49,7 @@ impl Decoder<'_> {
         Some(File {
             source: Arc::clone(source),
             cycle: fields.get("cycle").and_then(|cycle| self.cycle(cycle)),
-            uses: uses.iter().filter_map(|path| self.text(path, "the path of a file").cloned()).collect(),
+            uses: uses.to_vec(),
             enums: self.section(fields, "enums", Self::enumeration),
             macros: self.section(fields, "macros", |decoder, name, yaml| {
                 let fields = decoder.fields(yaml, "a macro", MACRO_KEYS);

@@ -10,7 +10,8 @@ pub struct File {
     pub source: Arc<Source>,
     /// In nanoseconds and above zero, if the file states one.
     pub cycle: Option<(i64, Span)>,
-    pub uses: Vec<Text>,
+    /// Each a path, or a PLC project with its options.
+    pub uses: Vec<Yaml>,
     pub enums: Vec<EnumDecl>,
     pub macros: Vec<Arc<Macro>>,
     /// The file's own diagram. Its name is the file's `name`, or else the file's stem.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::outcome::Verdict;
 use super::suite::Case;
-use crate::trace::xml_text;
+use crate::diagnostic::xml_text;
 
 /// Cases of one file stand together.
 pub fn junit(cases: &[Case]) -> String {

@@ -24,25 +24,6 @@ pub fn vcd_word(text: &str) -> String {
     if word.is_empty() { "_".into() } else { word }
 }
 
-/// XML has no way at all to hold most control characters, so they are spelt out.
-pub fn xml_text(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' => escaped += "&quot;",
-            '\n' => escaped += "&#10;",
-            '\t' => escaped += "&#9;",
-            '\u{FFFE}' | '\u{FFFF}' => escaped.extend(c.escape_unicode()),
-            _ if c.is_control() => escaped.extend(c.escape_unicode()),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,7 +7,7 @@ mod overwrite;
 mod retain;
 mod table;
 
-pub use escape::{csv_cell, xml_text};
+pub use escape::csv_cell;
 pub use format::{Format, TraceWriter, draw_board, input_header, input_row, write_inputs};
 pub use output::{OutputFile, cannot_write, write_file};
 pub use overwrite::{refuse_overwriting, same_file};

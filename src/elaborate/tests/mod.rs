@@ -6,6 +6,7 @@ mod forms;
 mod grids;
 mod machines;
 mod macros;
+mod paths;
 mod probes;
 mod slips;
 mod state;

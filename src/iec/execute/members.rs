@@ -123,6 +123,7 @@ impl Machine<'_, '_> {
         // The variables of another program are as good as globals, unless it runs here.
         let is_idle = pou.is(PouKind::Program) && !self.findings.called_programs.contains(&self.scopes[scope].pou);
         let origin = match (address, &outer.origin) {
+            _ if variable.is_hidden => Origin::Inner,
             (Some(address), _) if !(scope == 0 && self.is_top && is_first_there) => Origin::Global(address.clone()),
             _ if scope == 0 => Origin::Own(variable.role, at),
             (_, Origin::Global(key)) if pou.is_structure() => Origin::Global(format!("{key}.{at}")),

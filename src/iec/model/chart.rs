@@ -1,11 +1,22 @@
 //! A Sequential Function Chart.
 
+use super::drawing::{Drawing, Wire};
+use super::pou::Pou;
 use super::text::{Passage, Place};
 
 #[derive(Default)]
 pub struct Chart {
     pub steps: Vec<Step>,
+    /// Alternatives are from left to right.
     pub transitions: Vec<Transition>,
+    /// The actions that are written in its steps.
+    pub inline_actions: Vec<Pou>,
+    /// The drawings that conditions are wired from.
+    pub sheets: Vec<Drawing>,
+    /// What one call does, once the chart has been rewritten.
+    pub statements: Passage,
+    /// Whether actions run as the steps name them, and not as they are declared.
+    pub runs_by_first_use: bool,
     pub place: Place,
 }
 
@@ -24,9 +35,21 @@ pub struct Association {
     pub place: Place,
 }
 
+/// In place of a qualifier, for the actions that CODESYS attaches to a step itself.
+impl Association {
+    pub const ON_ENTRY: &str = "on entry";
+    pub const WHILE_ACTIVE: &str = "while active";
+    pub const ON_EXIT: &str = "on exit";
+}
+
 pub struct Transition {
     pub from: Vec<String>,
     pub to: Vec<String>,
     pub condition: Passage,
+    /// In its place, until the chart is rewritten: one of the chart's sheets, and wires from elements of that.
+    pub wired: Option<(usize, Vec<Wire>)>,
+    pub is_negated: bool,
+    /// Of alternatives that have one, only the lowest that holds fires.
+    pub priority: Option<u32>,
     pub place: Place,
 }

@@ -1,6 +1,6 @@
 //! What runs when, and the variables that programs share.
 
-use super::text::Place;
+use super::text::{Passage, Place};
 use super::variable::Variable;
 
 pub struct GlobalList {
@@ -35,5 +35,21 @@ pub struct ProgramInstance {
     pub resource: String,
     /// A place among the project's tasks.
     pub task: Option<usize>,
+    /// What the configuration wires to its pins, as in a call.
+    pub arguments: Option<Passage>,
     pub place: Place,
+}
+
+impl ProgramInstance {
+    /// One that has no name but its program's.
+    pub fn alone(program: &str, task: Option<usize>, place: Place) -> ProgramInstance {
+        ProgramInstance {
+            name: program.into(),
+            program: program.into(),
+            resource: String::new(),
+            task,
+            arguments: None,
+            place,
+        }
+    }
 }

@@ -78,7 +78,7 @@ pub enum Storage {
     Reset,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Wire {
     /// The id of the element that it comes from.
     pub from: String,

@@ -14,7 +14,7 @@ pub use configuration::{GlobalList, Owner, ProgramInstance, Task};
 pub use dialect::{Detection, Dialect, Order};
 pub use drawing::{Drawing, Edge, Element, ElementKind, Pin, Storage, Wire};
 pub use pou::{Body, Pou, PouKind};
-pub use text::{Passage, Place, Sources};
+pub use text::{Fault, Passage, Place, Sources};
 pub use variable::{Bounds, DataType, Role, TypeSpec, Variable};
 
 #[derive(Default)]
@@ -35,4 +35,20 @@ pub struct Project {
     pub instances: Vec<ProgramInstance>,
     /// `VAR_CONFIG`. Each name is a path: perhaps a resource, then a program's instance, then its variable.
     pub settings: Vec<Variable>,
+    /// What could not be read outside any POU, and is left out.
+    pub faults: Vec<Fault>,
+}
+
+impl Project {
+    /// Adds what a configuration declares.
+    pub fn append(&mut self, mut part: Project) {
+        part.instances
+            .iter_mut()
+            .filter_map(|instance| instance.task.as_mut())
+            .for_each(|task| *task += self.tasks.len());
+        self.globals.append(&mut part.globals);
+        self.tasks.append(&mut part.tasks);
+        self.instances.append(&mut part.instances);
+        self.settings.append(&mut part.settings);
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::chart::Chart;
 use super::drawing::Drawing;
-use super::text::{Passage, Place};
+use super::text::{Fault, Passage, Place};
 use super::variable::Variable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,16 +28,18 @@ pub struct Pou {
     /// Its actions, methods, getters and setters.
     pub parts: Vec<Pou>,
     pub extends: Option<(String, Place)>,
-    /// Whether it comes with the editor, and not with the project.
+    /// Whether it comes with the editor or a mock, and not with the project.
     pub is_built_in: bool,
+    /// What could not be read of it. They stop only a run that uses it.
+    pub faults: Vec<Fault>,
     pub about: Option<String>,
     pub place: Place,
 }
 
 impl Pou {
     pub fn new(name: &str, kind: PouKind, place: Place) -> Pou {
-        let (variables, bodies, parts, extends, is_built_in, about) = Default::default();
-        Pou { name: name.into(), kind, variables, bodies, parts, extends, is_built_in, about, place }
+        let (variables, bodies, parts, extends, is_built_in, faults, about) = Default::default();
+        Pou { name: name.into(), kind, variables, bodies, parts, extends, is_built_in, faults, about, place }
     }
 }
 

@@ -1,8 +1,9 @@
 //! Places in a project's files, and text that knows where it came from.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Source, Span};
 
 /// Bytes of one of the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,6 +42,20 @@ impl Sources {
     }
 }
 
+/// Something that a reader could not read.
+#[derive(Clone)]
+pub struct Fault {
+    pub code: Code,
+    pub place: Place,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn diagnostic(&self, sources: &Sources) -> Diagnostic {
+        Diagnostic::new(self.code, &self.message).at(&sources.span(self.place))
+    }
+}
+
 /// Text from one file, with any markup and entities resolved.
 #[derive(Clone, Default)]
 pub struct Passage {
@@ -58,6 +73,25 @@ impl Passage {
     /// Text that is reported as a whole, such as an attribute's.
     pub fn at(text: &str, place: Place) -> Passage {
         Passage { text: text.into(), file: place.file, offsets: vec![place.start as u32; text.len()] }
+    }
+
+    /// The whole text of a file.
+    pub fn of_file(file: usize, text: &str) -> Passage {
+        Passage { text: text.into(), file, offsets: (0..text.len() as u32).collect() }
+    }
+
+    pub fn in_file(self, file: usize) -> Passage {
+        Passage { file, ..self }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Passage {
+        Passage { text: self.text[range.clone()].into(), file: self.file, offsets: self.offsets[range].into() }
+    }
+
+    /// Adds other text from the same file.
+    pub fn append(&mut self, other: &Passage) {
+        self.text += &other.text;
+        self.offsets.extend(&other.offsets);
     }
 
     /// Adds text that stands for what is at a byte of the file.

@@ -45,14 +45,16 @@ pub struct Variable {
     pub init: Option<Passage>,
     /// In capitals.
     pub address: Option<String>,
+    /// It is the compiler's, and not the user's.
+    pub is_hidden: bool,
     pub about: Option<String>,
     pub place: Place,
 }
 
 impl Variable {
     pub fn new(name: &str, role: Role, ty: TypeSpec, place: Place) -> Variable {
-        let (constant, retain, init, address, about) = Default::default();
-        Variable { name: name.into(), role, ty, constant, retain, init, address, about, place }
+        let (constant, retain, init, address, is_hidden, about) = Default::default();
+        Variable { name: name.into(), role, ty, constant, retain, init, address, is_hidden, about, place }
     }
 }
 

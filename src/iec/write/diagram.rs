@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::addresses::Addresses;
 use super::expression::Phrase;
 use super::grid::with_inits;
 use super::naming::{SlotName, subscripted};
@@ -37,13 +38,16 @@ impl<'f> Phrasing<'f> {
             )
         };
         page.section("params", &self.starts(Source::Param).map(param).collect::<Vec<_>>());
-        page.section(
-            "inputs",
-            &self.starts(Source::Input).map(|(id, slot)| self.input(id, slot, is_top)).collect::<Vec<_>>(),
-        );
+        let mut addresses = Addresses::new(self.slots().map(|(_, slot)| slot).filter(|_| is_top));
+        let inputs =
+            self.starts(Source::Input).map(|(id, slot)| addresses.locate(self.input(id, slot, is_top), slot, true));
+        page.section("inputs", &inputs.collect::<Vec<_>>());
         page.section("blocks", &self.blocks());
         let outputs = self.slots().filter(|&(id, _)| self.plan.is_output[id]);
-        page.section("outputs", &outputs.map(|(id, _)| self.wire(id)).collect::<Vec<_>>());
+        page.section(
+            "outputs",
+            &outputs.map(|(id, slot)| addresses.locate(self.wire(id), slot, false)).collect::<Vec<_>>(),
+        );
         page.section("always", &self.rules(sources));
     }
 

@@ -1,5 +1,6 @@
 //! Flows as the YAML that a person would have written.
 
+mod addresses;
 mod blocks;
 mod diagram;
 mod expression;

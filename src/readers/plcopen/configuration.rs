@@ -21,7 +21,14 @@ pub fn read(root: Node, project: &mut Project) {
                 let program = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().into();
                 let task = node.parent().filter(|&holder| tag(holder) == "task").map(|_| project.tasks.len() - 1);
                 let resource = enclosing(node, "resource").unwrap_or_default();
-                project.instances.push(ProgramInstance { name, program, resource, task, place: place() });
+                project.instances.push(ProgramInstance {
+                    name,
+                    program,
+                    resource,
+                    task,
+                    arguments: None,
+                    place: place(),
+                });
             }
             "configVariable" => {
                 project.settings.push(variable(node, attribute(node, "instancePathAndName"), Role::Local));

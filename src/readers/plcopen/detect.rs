@@ -1,6 +1,7 @@
 //! Tells which toolchain saved a file. Most do not say, so it goes by their habits.
 
 use crate::iec::model::{Detection, Dialect, Order};
+use crate::readers::st::stated_dialect;
 use crate::readers::xml::{Node, attribute, child, children, descendants, elements};
 use crate::value::fold_case;
 
@@ -11,6 +12,10 @@ pub fn detect(root: Node) -> Detection {
     let is_from = |month: &str| date.is_some_and(|date| date >= month);
     let is_configured = |name| descendants(root, "configuration").any(|node| attribute(node, "name") == name);
     let found = |dialect, order, rival: Option<Dialect>| Detection { dialect, order, rivals: Vec::from_iter(rival) };
+    let comment = child(root, "contentHeader").and_then(|header| child(header, "Comment")?.text());
+    if let Some(dialect) = comment.and_then(stated_dialect) {
+        return found(dialect, Order::Document, None);
+    }
     if is_codesys(root) {
         return found(Dialect::Codesys, Order::Document, None);
     }

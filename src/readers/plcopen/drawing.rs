@@ -1,20 +1,20 @@
 //! The elements of a Function Block Diagram or a Ladder.
 
-use crate::iec::model::{Body, Edge, Element, ElementKind, Pin, Storage, Wire};
+use crate::iec::model::{Body, Drawing, Edge, Element, ElementKind, Pin, Storage, Wire};
 use crate::readers::xml::{
     Node, attribute, child, children, descendants, elements, flag, passage, passage_in, place_of, tag,
 };
 
-/// Adds the drawing, after each thing in it that is not supported.
-pub fn drawing(body: Node, bodies: &mut Vec<Body>) {
+/// Each thing in it that is not supported goes to `bodies`.
+pub fn drawing<'x>(nodes: impl Iterator<Item = Node<'x>>, bodies: &mut Vec<Body>) -> Drawing {
     let mut drawing = Vec::new();
-    for node in elements(body) {
+    for node in nodes {
         match kind(node) {
             Ok(kind) => drawing.extend(kind.map(|(kind, text)| element(node, kind, text))),
             Err(need) => bodies.push(Body::Unsupported(place_of(node), need)),
         }
     }
-    bodies.push(Body::Drawing(drawing));
+    drawing
 }
 
 /// The element's kind and the child that holds its text, unless it does nothing; or what it needs.
@@ -74,7 +74,7 @@ fn element(node: Node, kind: ElementKind, text: &'static str) -> Element {
     element
 }
 
-fn pin(node: Node, side: &'static str, suffix: &str) -> Pin {
+pub fn pin(node: Node, side: &'static str, suffix: &str) -> Pin {
     let wire = |wire: Node| Wire {
         from: attribute(wire, "refLocalId").into(),
         pin: attribute(wire, "formalParameter").into(),

@@ -1,8 +1,9 @@
 //! POUs, their parts and their bodies.
 
+use super::chart::chart;
 use super::declaration::{base_of, interface};
 use super::drawing::drawing;
-use crate::iec::model::{Body, Chart, Pou, PouKind, Role};
+use crate::iec::model::{Body, Pou, PouKind, Role};
 use crate::readers::xml::{Node, attribute, child, children, descendants, elements, passage, place_of, prose, tag};
 use crate::value::fold_case;
 
@@ -30,7 +31,12 @@ pub fn pou(node: Node) -> Pou {
 
 fn plain(node: Node, name: &str, kind: PouKind) -> Pou {
     let about = prose(node, "documentation").or_else(|| prose(child(node, "interface")?, "documentation"));
-    Pou { variables: interface(node, name), bodies: bodies(node), about, ..Pou::new(name, kind, place_of(node)) }
+    Pou {
+        variables: interface(node, name),
+        bodies: bodies(node, "body"),
+        about,
+        ..Pou::new(name, kind, place_of(node))
+    }
 }
 
 fn accessors(property: Node, name: &str) -> Vec<Pou> {
@@ -46,12 +52,13 @@ fn accessors(property: Node, name: &str) -> Vec<Pou> {
     halves.into_iter().filter_map(accessor).collect()
 }
 
-fn bodies(owner: Node) -> Vec<Body> {
-    if children(owner, "body").flat_map(elements).next().is_none() {
+/// Those in the children of that name.
+pub fn bodies(owner: Node, holder: &'static str) -> Vec<Body> {
+    if children(owner, holder).flat_map(elements).next().is_none() {
         return vec![Body::Unsupported(place_of(owner), "a body, which the file does not hold".into())];
     }
     let mut bodies = Vec::new();
-    for sheet in children(owner, "body") {
+    for sheet in children(owner, holder) {
         if let Some(foreign) = vendor_language(sheet) {
             bodies.push(foreign);
             continue;
@@ -59,8 +66,11 @@ fn bodies(owner: Node) -> Vec<Body> {
         for node in elements(sheet) {
             match tag(node) {
                 "ST" => bodies.push(Body::Text(passage(node))),
-                "FBD" | "LD" => drawing(node, &mut bodies),
-                "SFC" => bodies.push(Body::Chart(Chart { place: place_of(node), ..Chart::default() })),
+                "FBD" | "LD" => {
+                    let drawing = drawing(elements(node), &mut bodies);
+                    bodies.push(Body::Drawing(drawing));
+                }
+                "SFC" => chart(node, &mut bodies),
                 "documentation" | "addData" => {}
                 language => bodies.push(unsupported(node, language)),
             }

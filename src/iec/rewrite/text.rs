@@ -1,0 +1,41 @@
+//! Structured Text that is written here, and points back at what it stands for.
+
+use std::fmt::Display;
+
+use crate::iec::model::{Passage, Place, Role, TypeSpec, Variable};
+
+pub struct Writer {
+    pub text: Passage,
+    pub variables: Vec<Variable>,
+    /// What the text that comes next stands for.
+    pub place: Place,
+}
+
+impl Writer {
+    pub fn new(place: Place) -> Writer {
+        Writer { text: Passage::empty(place.file), variables: Vec::new(), place }
+    }
+
+    pub fn write(&mut self, text: impl Display) {
+        self.text.push(&format!("{text}\n"), self.place.start);
+    }
+
+    /// In brackets. It keeps its own places.
+    pub fn quote(&mut self, expression: &Passage) {
+        self.write("(");
+        self.text.append(expression);
+        self.write("\n)");
+    }
+
+    /// Declares a variable, and gives its name.
+    pub fn declare(&mut self, name: String, role: Role, ty: &str) -> String {
+        self.variables
+            .push(Variable { is_hidden: true, ..Variable::new(&name, role, TypeSpec::Named(ty.into()), self.place) });
+        name
+    }
+}
+
+/// The conditions with `OR` between them.
+pub fn any(conditions: &[String]) -> String {
+    if conditions.is_empty() { "FALSE".into() } else { conditions.join(" OR ") }
+}
