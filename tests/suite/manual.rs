@@ -2,7 +2,8 @@
 //!
 //! Each page has a scratch folder. A `yaml` block is a whole diagram, which must pass `check` and its own
 //! tests; `yaml,fails` has a test that fails, and `yaml,invalid` an error. A `yaml` or `csv` block that starts
-//! with `# NAME` is saved under that name. In a `console` block, each `$ scanloop` or `$ cat` line is run, and the
+//! with `# NAME` is saved under that name, as is an `st` block after `(* NAME *)`.
+//! In a `console` block, each `$ scanloop` or `$ cat` line is run, and the
 //! lines below it are its standard output and then its standard error, where `...` stands for any lines.
 //! A `rust` block must stand in `api.rs`, where it is compiled and run.
 
@@ -35,8 +36,15 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
 
 impl Block<'_> {
     fn file_name(&self) -> Option<&str> {
-        let name = self.lines.first()?.strip_prefix("# ")?.trim();
-        [".yaml", ".csv"].iter().any(|extension| name.ends_with(extension) && !name.contains(' ')).then_some(name)
+        let name = self
+            .lines
+            .first()?
+            .strip_prefix(if self.kind == "st" { "(* " } else { "# " })?
+            .trim_end_matches([' ', '*', ')']);
+        [".yaml", ".csv", ".st"]
+            .iter()
+            .any(|extension| name.ends_with(extension) && !name.contains(' '))
+            .then_some(name)
     }
 
     fn text(&self) -> String {
