@@ -1,6 +1,6 @@
 //! What the fuzz targets share.
 
-use scanloop::internals::{Code, Document, EngineKind, Netlist, Options, Runtime, decode_text};
+use scanloop::internals::{Code, Document, EngineKind, ImportOptions, Netlist, Options, Runtime, decode_text};
 
 /// A little of everything, for expressions, tables and commands to name.
 pub const RIG: &str = include_str!("../rig.yaml");
@@ -47,11 +47,29 @@ pub fn check_and_scan(document: &Document) -> Option<Runtime> {
 /// What is imported must pass `check`, unless it is beyond a limit.
 pub fn import(bytes: &[u8]) {
     let xml = decode_text("fuzz.xml", bytes);
-    let Some(imported) = shown(xml.and_then(|xml| scanloop::internals::import(&xml, &Default::default()))) else {
-        return;
-    };
-    match Document::from_text("fuzz.yaml", &imported.yaml).and_then(|it| it.netlist(&Options::default()).map(|_| it)) {
+    let import =
+        |xml| scanloop::internals::import("fuzz.xml".as_ref(), Some(&xml), &Default::default(), &mut Vec::new());
+    shown(xml.and_then(import)).into_iter().for_each(|imported| check_imported(&imported.yaml));
+}
+
+/// The same for one `file` of a small project of OpenPLC Editor 4, of which the path `opened` is opened.
+pub fn import_file(file: &str, bytes: &[u8], opened: &str) {
+    let folder = std::env::temp_dir().join(format!("scanloop-fuzz-{}", std::process::id()));
+    std::fs::create_dir_all(folder.join("pous")).unwrap();
+    std::fs::write(folder.join("project.json"), "{}").unwrap();
+    std::fs::write(folder.join("pous/main.ld"), "PROGRAM main VAR_EXTERNAL feed : BOOL; END_VAR {}").unwrap();
+    std::fs::write(folder.join(file), bytes).unwrap();
+    for all_programs in [false, true] {
+        let options = ImportOptions { all_programs, ..Default::default() };
+        let imported = scanloop::internals::import(&folder.join(opened), None, &options, &mut Vec::new());
+        shown(imported).into_iter().for_each(|imported| check_imported(&imported.yaml));
+    }
+    std::fs::remove_dir_all(folder).unwrap();
+}
+
+fn check_imported(yaml: &str) {
+    match Document::from_text("fuzz.yaml", yaml).and_then(|it| it.netlist(&Options::default()).map(|_| it)) {
         Ok(document) => drop(check_and_scan(&document)),
-        Err(errors) => assert!(errors.0.iter().any(|error| error.code == Code::Limit), "{errors}{}", imported.yaml),
+        Err(errors) => assert!(errors.0.iter().any(|error| error.code == Code::Limit), "{errors}{yaml}"),
     }
 }
