@@ -76,8 +76,8 @@ fn the_lost_tile_pauses_the_run_and_why_leads_back_to_the_click() {
     let scratch = Scratch::new();
     let mut pty = Pty::start(&scratch, "watch fifteen-no-delay");
     click_on_the_board(pty.wait_for("scan 17 "), " 4 ").keys(" ");
-    pty.wait_for("always \"no tile is lost\" failed").wait_for("paused").keys("w");
-    pty.wait_for("it goes back to click = 10 in scan 18").wait_for("cell[2, 2].blank = TRUE");
+    pty.wait_for("always \"no tile is lost\" failed").wait_for("▌cell[2, 2].value").keys("w");
+    pty.wait_for("it goes back to click = 10 in scan 18").wait_for("blank = TRUE  ← IF delay … ELSE leaving");
     pty.wait_for("input, set in scan 18").keys("c\r").wait_for("scan 18 of 19").keys("G:save lost.yaml\r");
     pty.wait_for("fails until the fault is mended").quit();
     assert_mentions(&scratch.run("test lost.yaml").stdout, &["no tile is lost", "1 failed"]);

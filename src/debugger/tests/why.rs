@@ -132,7 +132,7 @@ fn the_arm_that_was_taken_is_quoted() {
         by_case.commands(&format!("set n = {n}; goto +1"));
         assert_eq!(ask(&mut by_case, "why y").why.reasons[0].formula, format!("CASE n OF … {arm}"));
     }
-    let nested = ["… ELSIF n > 1 THEN IF n = 2 THEN n", "… ELSIF n > 1 THEN … ELSE -n"];
+    let nested = ["… ELSIF n > 1 THEN IF n = 2 THEN n", "… ELSIF n > 1 THEN IF n = 2 … ELSE -n"];
     assert_eq!(quoted, ["… ELSE 0", "… ELSIF n = 1 THEN 15", nested[0], nested[1]]);
 }
 

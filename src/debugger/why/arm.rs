@@ -8,6 +8,8 @@ use crate::value::{Function, Op};
 
 /// Of a long expression, this many characters are kept.
 const MAX_FORMULA: usize = 400;
+/// The test of an `IF` with no `ELSIF` is quoted before its `ELSE`, if it is this short.
+const MAX_FAILED_TEST: usize = 24;
 
 /// `place` is a cell of the wire that `expr` drives.
 pub fn quote(runtime: &Runtime, expr: &Expr, place: Place) -> String {
@@ -31,6 +33,10 @@ pub fn quote(runtime: &Runtime, expr: &Expr, place: Place) -> String {
                 (term, node, is_first_arm) = (operands[2], arm, true);
             }
             (TermKind::Operator(Function::Sel, operands), Some((false, rest))) => {
+                let is_last = !matches!(expr.terms[operands[1]].kind, TermKind::Operator(Function::Sel, _));
+                if is_first_arm && is_last && text(operands[0]).len() <= MAX_FAILED_TEST {
+                    lead += &format!("IF {} ", text(operands[0]));
+                }
                 (term, node, is_first_arm) = (operands[1], rest, false);
             }
             (TermKind::Case(case), Some(first)) => {

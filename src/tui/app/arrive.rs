@@ -3,6 +3,7 @@
 use super::{App, Run, Tone};
 use crate::debugger::{Level, Opened, Stop};
 use crate::tui::action::PaneId;
+use crate::tui::pane::Pane;
 
 /// The most scans that are run for a `view`'s `after`, or for what waits in the panel's queue.
 const MAX_WAIT: u64 = 10_000;
@@ -77,7 +78,13 @@ impl App {
     pub(super) fn return_to_game(&mut self) {
         self.focus = PaneId::Panel;
         if self.debugger.timeline.is_past() {
-            self.goto(self.debugger.timeline.past.latest);
+            self.debugger.goto(self.debugger.timeline.past.latest);
+            // After a restart, some of the game has yet to run on the new logic.
+            while self.debugger.timeline.is_past() {
+                self.debugger.advance();
+            }
+            self.has_just_failed = false;
+            self.panes.panel.jumped(self.debugger.runtime());
         }
         self.start(Run::Paced);
     }

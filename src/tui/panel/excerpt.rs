@@ -16,6 +16,8 @@ use crate::tui::sketch::{Presence, Sketch, Token};
 
 /// A larger grid is not sketched, since every frame reads all its cells.
 const MAX_CELLS: usize = 1024;
+/// A lattice that hides more cells than this has a shape, and not just gaps.
+const MAX_EMPTY: usize = 2;
 /// The rooms that a board is tried in, from the largest. A panel sizes its board by the room that it has.
 const ROOMS: [[i32; 2]; 5] = [USUAL_ROOM, [60, 16], [40, 16], [26, 16], [0, 0]];
 
@@ -39,7 +41,8 @@ impl PanelPane {
         let token = |cell| match usual.allows(board.cells.visible, cell) {
             true => token(view, &plain, board, cell),
             false => {
-                let presence = if hidden == 1 || board.at.is_some() { Presence::Empty } else { Presence::Absent };
+                let presence =
+                    if hidden <= MAX_EMPTY || board.at.is_some() { Presence::Empty } else { Presence::Absent };
                 Token { presence, label: String::new(), style: Style::new() }
             }
         };

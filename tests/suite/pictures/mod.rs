@@ -10,7 +10,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 
-use crate::pty::{DOWN, Pty, RIGHT};
+use crate::pty::Pty;
 use crate::support::{Scratch, assert_mentions, repository};
 
 fn start(scratch: &Scratch, line: &str, columns: u16, rows: u16) -> Pty {
@@ -56,14 +56,14 @@ fn take(pty: &mut Pty, file: &str, title: &str, shows: &[&str]) {
 #[test]
 fn a_move_in_fifteen_crosses_to_the_gap() {
     let scratch = Scratch::new();
-    let mut pty = start(&scratch, "watch fifteen --seed 1", 156, 46);
+    let mut pty = start(&scratch, "watch fifteen --seed 1", 160, 42);
     // To and fro, so that the waves have something to show.
     for (scan, cell) in [(24, 12), (30, 13)] {
         go_to(&mut pty, scan).keys(&format!(":set click = {cell}\r"));
     }
     go_to(&mut pty, 40).keys(":set click = 14\r.").wait_for("scan 41 ");
-    pty.keys(&["c", DOWN, DOWN, DOWN, RIGHT, RIGHT, "nn."].concat()).wait_for("scan 42 ");
-    take(&mut pty, "screen.svg", "scanloop watch fifteen", &["┝◂3╍", "◷hold", "cell[3, 2].hold ◷ DELAY: BOOL = TRUE"]);
+    pty.keys(".").wait_for("scan 42 ");
+    take(&mut pty, "screen.svg", "scanloop watch fifteen", &["┝◂3╍", "◷hold", "┝◂12╍", "▌cell[3, 1]"]);
 }
 
 #[test]
@@ -71,6 +71,6 @@ fn a_motor_runs_up() {
     let scratch = Scratch::new();
     let mut pty = start(&scratch, "watch motor-starter", 132, 47);
     go_to(&mut pty, 12).keys(":set start = TRUE\r");
-    go_to(&mut pty, 80);
-    take(&mut pty, "diagram-pane.svg", "scanloop watch motor-starter", &["━━ ▸contactor", "MOTOR"]);
+    go_to(&mut pty, 80).keys("o").wait_for("▾ Starting");
+    take(&mut pty, "diagram-pane.svg", "scanloop watch motor-starter", &["▾ Protection", "MOTOR"]);
 }

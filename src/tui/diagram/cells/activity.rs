@@ -7,7 +7,7 @@ use super::links::Link;
 use crate::debugger::{copied_from, operand_of};
 use crate::netlist::{AxisId, Delay, Netlist, NodeId, NodeKind};
 use crate::tui::diagram::live::Live;
-use crate::value::{Op, Type};
+use crate::value::{Op, Type, Value};
 
 /// The most outputs and the most `DELAY`s of a cell that are looked at, and the most nodes behind them.
 const MAX_WATCHED: usize = 32;
@@ -53,6 +53,10 @@ impl Organs {
         }
     }
 
+    pub fn has_changed(&self, live: &Live, place: usize) -> bool {
+        self.outputs.iter().any(|&node| live.read_at(node, self.axis, place).changed)
+    }
+
     /// With those of the cell's `links` that it reacts to.
     pub fn activity(&self, live: &Live, place: usize, links: &[Link]) -> (Activity, Vec<Place>) {
         let (netlist, view) = (live.netlist(), live.view);
@@ -89,7 +93,10 @@ fn causes(live: &Live, mut pending: Vec<Place>, links: &[Link]) -> Vec<Place> {
         let operands = netlist.operands(node).map(|operand| operand_of(netlist, place, operand));
         match netlist.nodes[node].kind {
             NodeKind::Read(_) | NodeKind::Wire(..) => match copied_from(runtime, place) {
-                Some(source) if links.iter().any(|link| (link.signal, link.cell) == source) => found.push(source),
+                Some(source) if links.iter().any(|link| (link.signal, link.cell) == source) => {
+                    // A heavy wire is never one that is FALSE.
+                    found.extend(Some(source).filter(|&it| read(it) != Value::boolean(false)));
+                }
                 source => pending.extend(source),
             },
             NodeKind::Select { .. } => pending.extend(operands.take(1).chain(copied_from(runtime, place))),

@@ -1,13 +1,15 @@
 //! Moves the cursor among a grid's cells: by keys, by clicks, and after what happens.
 
+use std::cmp::Reverse;
+
 use super::GridView;
 use super::activity::Activity;
 use super::paint::Cell;
 use crate::tui::diagram::live::Live;
 use crate::tui::sketch::Presence;
 
-/// In a larger grid it would take too long to look for what has changed.
-const MAX_FOLLOWED: usize = 4096;
+/// How many rows and columns away the cursor looks for what has changed, so that a large grid costs no more.
+const MAX_LEAP: usize = 16;
 
 impl GridView {
     /// The cell that lies in a direction from the one at hand, or at the edge that one itself.
@@ -59,30 +61,35 @@ impl GridView {
     pub fn follow(&mut self, live: &Live) -> Option<usize> {
         let scan = live.view.runtime.scan_number();
         let is_due = !self.is_pinned && !live.view.running && self.followed.replace(scan) != Some(scan);
-        if !is_due || self.shape.cells() > MAX_FOLLOWED {
+        if !is_due {
             return None;
         }
-        let from = Some(live.cursors.get(self.axis)).filter(|&place| self.is_on_board(place));
-        let (row, col) = self.shape.row_col(from.unwrap_or(self.shape.cells() / 2));
-        let mut best = None;
-        for place in 0..self.shape.cells() {
-            if self.is_on_board(place) {
+        let from = Some(live.cursors.get(self.axis)).filter(|&place| self.is_drawn(live, place));
+        let (shape, mut best) = (self.shape, None);
+        let (row, col) = shape.row_col(from.unwrap_or(shape.cells() / 2));
+        let around = |at: usize, reach: usize, all: u32| at.saturating_sub(reach)..(at + reach + 1).min(all as usize);
+        for to_row in around(row, MAX_LEAP, shape.rows) {
+            for to_col in around(col, if shape.two_d { MAX_LEAP } else { MAX_LEAP * MAX_LEAP }, shape.cols) {
+                let place = to_row * shape.cols as usize + to_col;
+                if !self.is_drawn(live, place) {
+                    continue;
+                }
                 let mut activity = self.organs.activity(live, place, &[]).0;
                 if activity == Activity::Changes {
                     activity = self.organs.activity(live, place, &self.links.read_by(live, place)).0;
                 }
-                let (to_row, to_col) = self.shape.row_col(place);
-                best =
-                    best.max(Some((activity, std::cmp::Reverse((row.abs_diff(to_row) + col.abs_diff(to_col), place)))));
+                best = best.max(Some((activity, Reverse((row.abs_diff(to_row) + col.abs_diff(to_col), place)))));
             }
         }
-        let place = best.map(|(_, nearest)| nearest.0.1).filter(|&place| Some(place) != from)?;
+        let place = best.map(|(_, Reverse((_, place)))| place).filter(|&place| Some(place) != from)?;
         self.scrolls_to_cursor = true;
         Some(place)
     }
 
+    /// A cell that the board hides is still drawn in the scan in which it goes.
     pub(super) fn is_drawn(&self, live: &Live, place: usize) -> bool {
-        self.is_on_board(place) || (self.is_pinned && place == live.cursors.get(self.axis))
+        let is_chosen = self.is_pinned && place == live.cursors.get(self.axis);
+        self.is_on_board(place) || is_chosen || self.organs.has_changed(live, place)
     }
 
     fn is_on_board(&self, place: usize) -> bool {

@@ -76,7 +76,8 @@ impl Forms {
         let all = self.widths.len() as i32;
         let forms = self.listing().chain(self.compact()).chain(self.bare());
         let whole = forms.map(|plan| plan.folded(pane.0)).find(|plan| !close_up && plan.fits(pane));
-        let mut plan = whole.unwrap_or_else(|| {
+        let board = || self.bare().next().filter(|_| self.base.is_labelled && !close_up).map(|it| it.folded(pane.0));
+        let mut plan = whole.or_else(board).unwrap_or_else(|| {
             let room = if close_up { pane.1 - 2 } else { FEW_LINES.min((pane.1 + 1) / 3 - 2 - self.base.gap.1) };
             let lines = all.min(room - i32::from(self.base.is_labelled)).max(1);
             self.framed(lines, self.full_width(lines), self.gaps[0]).folded(pane.0)
@@ -124,7 +125,9 @@ impl Forms {
     }
 
     fn framed(&self, lines: i32, cell_width: i32, gap: i32) -> Plan {
-        let shows_values = gap == self.gaps[0] && lines > 0;
+        // Beside labels, values that nothing depends on are clutter, unless the cells show all else too.
+        let least_lines = if self.base.is_labelled { self.widths.len() as i32 } else { 1 };
+        let shows_values = gap == self.gaps[0] && lines >= least_lines;
         Plan { lines, cell_width, gap: (gap, self.base.gap.1), shows_values, ..self.base.clone() }
     }
 

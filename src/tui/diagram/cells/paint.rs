@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use ratatui::style::{Modifier, Style};
+use ratatui::style::{Color, Modifier, Style};
 
 use super::GridView;
 use super::activity::Activity;
@@ -76,7 +76,7 @@ impl Cell<'_> {
         let interest = |&number: &usize| {
             let now = self.read(&fields[number]);
             let adds_to_label = !fields[number].is_grid && now.value.to_string() != label;
-            (self.is_chosen(number), adds_to_label, self.is_news(number), now.value.is_true())
+            (self.is_chosen(number), adds_to_label, self.is_news(number), now.is_on(), now.value.is_true())
         };
         let mut listed: Vec<usize> = (0..fields.len()).collect();
         listed.sort_by_key(|number| Reverse(interest(number)));
@@ -141,7 +141,7 @@ impl Cell<'_> {
                 canvas.glyph(0, 0, '[', theme.accent());
                 canvas.glyph(columns - 1, 0, ']', theme.accent());
             }
-            true => canvas.patch(0..columns, 0, theme.selected(true)),
+            true => canvas.patch(0..columns, 0, theme.accent().bg(Color::Reset).patch(theme.selected(true))),
             false => {}
         }
     }

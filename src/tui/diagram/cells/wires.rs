@@ -115,7 +115,7 @@ fn level(canvas: &mut Canvas, live: &Live, plan: &Plan, pen: Pen, [back, on]: [O
     canvas.level(0..length, 0, pen);
     canvas.join(-1, 0, pen.right_pin(pen));
     canvas.join(length, 0, pen.left_pin(pen));
-    let room = if back.is_some() && on.is_some() { (length - 2) / 2 } else { length - 1 };
+    let room = i32::from(plan.is_framed) * if back.is_some() && on.is_some() { (length - 2) / 2 } else { length - 1 };
     if let Some(flow) = back {
         canvas.glyph(0, 0, '◂', flow.arrow_style(live));
         canvas.text(1, 0, &flow.text(room), flow.style(live));
@@ -131,15 +131,19 @@ fn upright(canvas: &mut Canvas, live: &Live, plan: &Plan, pen: Pen, [up, down]: 
     canvas.join(0, -1, pen.bottom_pin());
     canvas.join(0, 1, pen.top_pin());
     canvas.glyph(0, 0, pen.joint(true, true, false, false), pen.style);
-    let acts = |flow: Flow| if flow.acts { plan.digits.max(plan.pitch().0 / 2 - 1) } else { plan.digits };
+    let room = |flow: Flow| match (plan.is_framed, flow.acts) {
+        (false, _) => 0,
+        (true, true) => plan.digits.max(plan.pitch().0 / 2 - 1),
+        (true, false) => plan.digits,
+    };
     if let Some(flow) = up {
-        let text = flow.text(acts(flow));
+        let text = flow.text(room(flow));
         canvas.glyph(0, 0, '▲', flow.arrow_style(live));
         canvas.text(-width(&text), 0, &text, flow.style(live));
     }
     if let Some(flow) = down {
         canvas.glyph(0, 0, if up.is_some() { '↕' } else { '▼' }, flow.arrow_style(live));
-        canvas.text(1, 0, &flow.text(acts(flow)), flow.style(live));
+        canvas.text(1, 0, &flow.text(room(flow)), flow.style(live));
     }
 }
 
