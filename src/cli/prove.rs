@@ -120,9 +120,14 @@ impl Args {
         finding: &Finding,
         taken: &mut HashSet<String>,
     ) -> Vec<RunReport> {
-        let labels =
-            (1..).map(|number| if number == 1 { claim.label.clone() } else { format!("{} {number}", claim.label) });
-        let label = labels.into_iter().find(|label| taken.insert(label.to_lowercase())).unwrap_or_default();
+        let words: Vec<&str> =
+            claim.label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let (words, mut number) = (words.join(" ").to_lowercase(), 1);
+        let mut label = words.clone();
+        while !taken.insert(label.clone()) {
+            number += 1;
+            label = format!("{words} {number}");
+        }
         let mut reports = Vec::new();
         for (number, run) in finding.runs.iter().enumerate() {
             let label = if finding.runs.len() > 1 { format!("{label} run {}", number + 1) } else { label.clone() };

@@ -78,13 +78,13 @@ impl SearchArgs {
         for (side, loaded) in question.sides.iter_mut().zip(diagrams) {
             let mut warnings = loaded.warnings.clone();
             warnings.0.retain(|warning| warning.code != Code::Unused);
-            side.held = loaded.inputs.clone();
+            side.held = loaded.inputs.iter().map(|&(input, cell, value)| ((input, cell), value)).collect();
             if let Some((name, bytes)) = opening.clone() {
                 let mut table =
                     InputTable::from_reader(&name, io::Cursor::new(bytes), &side.netlist, OutputColumns::PassOver)?;
                 while let Some(row) = table.next_row()? {
                     if side.opening.is_empty() {
-                        side.opening.extend(side.held.iter().map(|&(input, cell, value)| (1, input, cell, value)));
+                        side.opening.extend(side.held.iter().map(|(&(input, cell), &value)| (1, input, cell, value)));
                     }
                     side.opening.extend(row.inputs.iter().map(|&(input, cell, value)| (row.scan, input, cell, value)));
                     question.opening_scans = question.opening_scans.max(row.scan);

@@ -27,6 +27,10 @@ impl Drift {
 
 impl Netlist {
     /// The drift of every node: a least fixpoint, found with a worklist.
+    ///
+    /// An `INIT`, or a value off a grid, is taken to be of the kind of those that it stands in for:
+    /// to a delay that stores `NOW`, `T#0s` is when the run began. So this tells how a time is best
+    /// held, and is no promise that a duration never moves with the clock.
     pub fn drifts(&self) -> Table<NodeId, Drift> {
         let mut readers: Table<NodeId, Vec<NodeId>> = self.nodes.iter().map(|_| Vec::new()).collect();
         for node in self.nodes.ids() {
@@ -34,13 +38,20 @@ impl Netlist {
         }
         self.delays.iter().for_each(|delay| readers[delay.input].push(delay.node));
         let mut drifts: Table<NodeId, Drift> = self.nodes.iter().map(|_| Drift::default()).collect();
-        let mut pending: Vec<NodeId> = self.nodes.ids().rev().collect();
-        while let Some(node) = pending.pop() {
-            let drift = drifts[node].or(self.drift(node, &drifts));
-            if drift != std::mem::replace(&mut drifts[node], drift) {
-                pending.extend(&readers[node]);
+        let spread = |drifts: &mut Table<NodeId, Drift>, mut pending: Vec<NodeId>| {
+            while let Some(node) = pending.pop() {
+                let drift = drifts[node].or(self.drift(node, drifts));
+                if drift != std::mem::replace(&mut drifts[node], drift) {
+                    pending.extend(&readers[node]);
+                }
             }
-        }
+        };
+        spread(&mut drifts, self.nodes.ids().rev().collect());
+        // A delay that only adds to what it holds has no kind yet.
+        let idle: Vec<NodeId> =
+            self.delays.iter().map(|delay| delay.node).filter(|&node| !drifts[node].stamp).collect();
+        idle.iter().for_each(|&node| drifts[node] = Drift::DURATION);
+        spread(&mut drifts, idle.iter().flat_map(|&node| &readers[node]).copied().collect());
         drifts
     }
 
@@ -48,7 +59,7 @@ impl Netlist {
         match self.nodes[node].kind {
             NodeKind::Now => Drift::STAMP,
             NodeKind::Wire(source, _) => drifts[source],
-            NodeKind::Read(ref read) => drifts[read.source].or(Drift::DURATION),
+            NodeKind::Read(ref read) => drifts[read.source],
             NodeKind::Select { if_false: a, if_true: b, .. } | NodeKind::Binary(Op::Min | Op::Max, a, b) => {
                 drifts[a].or(drifts[b])
             }
@@ -58,10 +69,7 @@ impl Netlist {
             NodeKind::Binary(Op::Sub, a, b) => {
                 Drift { duration: drifts[a].duration || drifts[b].stamp, stamp: drifts[a].stamp && drifts[b].duration }
             }
-            NodeKind::Delay(delay) => {
-                let delay = &self.delays[delay];
-                drifts[delay.input].or(delay.init.map_or(Drift::DURATION, |init| drifts[init]))
-            }
+            NodeKind::Delay(delay) => drifts[self.delays[delay].input],
             _ => Drift::DURATION,
         }
     }
@@ -77,7 +85,7 @@ mod tests {
         let diagram = "
 inputs: {go: BOOL}
 blocks:
-  began: {type: DELAY, INIT: NOW, IN: NOW, EN: go}
+  began: {type: DELAY, INIT: T#0s, IN: NOW, EN: go}
   mark: {type: DELAY, IN: IF go THEN NOW ELSE T#1s}
 outputs: {due: began + T#5s, age: NOW - began, either: mark, halved: NOW / 2}";
         let (netlist, _) = Document::from_text("a.yaml", diagram).unwrap().netlist(&Default::default()).unwrap();

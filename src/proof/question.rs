@@ -1,5 +1,7 @@
 //! What is asked about: one diagram or two, where the search starts, and what it may change.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
@@ -29,7 +31,7 @@ pub struct Side {
     /// The inputs of the scans before the search, in order.
     pub opening: Vec<Change>,
     /// The cells that are held at a value throughout the search.
-    pub held: Vec<(InputId, usize, Value)>,
+    pub held: BTreeMap<(InputId, usize), Value>,
     /// The cells that may change; `None` for all.
     using: Option<FxHashSet<(InputId, usize)>>,
     /// Each assumption as it was written, and a BOOL that is TRUE when it does not hold.
@@ -38,12 +40,12 @@ pub struct Side {
 
 impl Side {
     pub fn new(netlist: Netlist) -> Side {
-        Side { netlist, opening: Vec::new(), held: Vec::new(), using: None, assumptions: Vec::new() }
+        Side { netlist, opening: Vec::new(), held: BTreeMap::new(), using: None, assumptions: Vec::new() }
     }
 
     pub fn is_free(&self, input: InputId, cell: usize) -> bool {
-        let is_held = self.held.iter().any(|held| (held.0, held.1) == (input, cell));
-        !is_held && self.using.as_ref().is_none_or(|cells| cells.contains(&(input, cell)))
+        !self.held.contains_key(&(input, cell))
+            && self.using.as_ref().is_none_or(|cells| cells.contains(&(input, cell)))
     }
 
     pub(super) fn input(&self, input: InputId) -> Probe {
@@ -153,13 +155,14 @@ impl Question {
         for (number, side) in self.sides.iter().enumerate() {
             for (id, input) in side.netlist.inputs.entries() {
                 let probe = side.input(id);
-                let held: Vec<_> = side.held.iter().filter(|held| held.0 == id).collect();
-                if held.len() == probe.cells() && held.iter().all(|cell| cell.2 == held[0].2) {
-                    assumed.push(format!("{} is {}", probe.label, held[0].2));
+                let held: Vec<_> =
+                    side.held.range((id, 0)..=(id, usize::MAX)).map(|(&(_, cell), &value)| (cell, value)).collect();
+                if held.len() == probe.cells() && held.iter().all(|cell| cell.1 == held[0].1) {
+                    assumed.push(format!("{} is {}", probe.label, held[0].1));
                 } else if let Some(shape) = probe.shape {
                     assumed.extend(
                         held.iter()
-                            .map(|(_, cell, value)| format!("{}{} is {value}", probe.label, shape.subscript(*cell))),
+                            .map(|(cell, value)| format!("{}{} is {value}", probe.label, shape.subscript(*cell))),
                     );
                 }
                 let ranges =

@@ -9,9 +9,10 @@ use super::model::Model;
 use super::player::{End, Player};
 use super::tidy::tidy;
 use super::trace::Trace;
-use super::words::{Clocks, Origin, Role, System};
+use super::words::{Clocks, Form, Latch, Origin, Role, System};
 use super::workers::{Kind, Worker};
 use crate::netlist::Id;
+use crate::value::{Op, Repr};
 
 /// How long it looks for a shorter run after it has found a first one, and at least after each better one.
 const FIRST_SHORTENING: u64 = 1_500_000_000;
@@ -101,7 +102,8 @@ impl Search {
         let Some(place) = (0..self.workers.len()).min_by_key(|&place| self.workers[place].paid) else { return };
         let (model, ceiling, mut worker) = (Rc::clone(&self.player.model), self.ceiling(), self.workers.remove(place));
         let before = model.meter.work();
-        let Some(mut method) = worker.method.take().or_else(|| worker.make(&model, &self.lead, ceiling)) else {
+        let exact = || self.base.with_clocks(Clocks::Exact, self.cycle);
+        let Some(mut method) = worker.method.take().or_else(|| worker.make(exact, &model, &self.lead, ceiling)) else {
             return;
         };
         let step = loop {
@@ -135,7 +137,7 @@ impl Search {
                 self.best = Some(if finder.kind == Kind::Walk { tidy(&mut self.player, found) } else { found });
                 self.patience = self.patience.max(FURTHER_SHORTENING);
                 self.workers.push(finder);
-                self.workers.retain(|worker| !matches!(worker.kind, Kind::Bounds | Kind::Earliest));
+                self.workers.retain(|worker| !matches!(worker.kind, Kind::Local | Kind::Bounds | Kind::Earliest));
                 if self.kinds.contains(&Kind::Earliest) {
                     self.workers.push(Worker::new(Kind::Earliest, &model, paid));
                 }
@@ -143,6 +145,9 @@ impl Search {
             Some(End::Escape) => {
                 let reads_now = self.base.latches.iter().any(|latch| latch.role == Role::Now);
                 self.clocks = if self.clocks == Clocks::Ages && reads_now { Clocks::Stopped } else { Clocks::Exact };
+                if self.clocks == Clocks::Exact && !reads_now {
+                    add_horizon(&mut self.base, self.cycle);
+                }
                 let system = self.base.with_clocks(self.clocks, self.cycle).simplified();
                 self.player = Player::new(&Rc::new(Model::new(system, &model.meter)));
                 self.hire();
@@ -163,4 +168,10 @@ impl Search {
             }
         }
     }
+}
+/// Adds a clock for the search's own time. It ends a run when it overflows, and so no slower clock can.
+fn add_horizon(system: &mut System, cycle: i64) {
+    let term = system.terms.intern(Form::Latch(system.latches.len()), Repr::I64);
+    let cycle = system.terms.integer(Repr::I64, cycle.into());
+    system.latches.push(Latch { term, init: 0, next: system.terms.binary(Op::Add, term, cycle), role: Role::Now });
 }

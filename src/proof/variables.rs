@@ -94,7 +94,7 @@ impl Question {
                 assumed = lowering.terms.and_not(assumed, fails);
             }
             // A table gives these their values, whether or not anything reads them.
-            side.held.iter().for_each(|&(input, cell, _)| drop(source(number, input, cell)));
+            side.held.keys().for_each(|&(input, cell)| drop(source(number, input, cell)));
         }
         let outputs = outputs(&mut lowering)?;
         let system = lowering.finish(assumed, outputs)?;
@@ -169,8 +169,7 @@ impl Question {
         let declared = &first.netlist.inputs[first_id];
         let mut domain = Domain { repr, parts, rest: Value::new(ty, pins[0].start).bits(), pulse: declared.pulse };
         if !first.is_free(first_id, cell) {
-            let held = first.held.iter().rfind(|held| (held.0, held.1) == (first_id, cell));
-            domain.rest = held.map_or(domain.rest, |held| held.2.bits());
+            domain.rest = first.held.get(&(first_id, cell)).map_or(domain.rest, |value| value.bits());
             domain.parts = vec![Interval::of(repr, domain.rest)];
         } else if !domain.contains(domain.rest) {
             domain.rest = Value::new(ty, declared.init.get(cell)).bits();

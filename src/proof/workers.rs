@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::bits::Arithmetic;
-use super::methods::{Bounded, Bounds, Leaps, Method, Pdr, Visit, Walk};
+use super::methods::{Bounded, Bounds, Leaps, Local, Method, Pdr, Visit, Walk};
 use super::model::Model;
 use super::trace::Trace;
 use super::words::{Form, Latch, Role, System};
@@ -11,6 +11,7 @@ use crate::value::{Op, Repr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    Local,
     Pdr,
     Visit,
     Bounded,
@@ -23,7 +24,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Kind; 8] = [
+    pub const ALL: [Kind; 9] = [
+        Kind::Local,
         Kind::Pdr,
         Kind::Visit,
         Kind::Bounded,
@@ -34,15 +36,19 @@ impl Kind {
         Kind::Earliest,
     ];
 
-    /// What a unit of its work costs it.
-    fn price(self) -> u64 {
-        match self {
-            Kind::Visit => 1,
-            Kind::Pdr | Kind::Bounds | Kind::Earliest => 2,
-            Kind::Leaps(1) => 3,
-            Kind::Leaps(_) | Kind::Bounded => 5,
-            Kind::Walk => 6,
-        }
+    /// What a unit of its work costs it, when it has done so much. Most methods succeed early or
+    /// never, and those pay more and more.
+    fn price(self, done: u64) -> u64 {
+        let (first, doubled_after) = match self {
+            Kind::Visit => (4, u64::MAX),
+            Kind::Pdr => (8, u64::MAX),
+            Kind::Bounds | Kind::Earliest => (4, 300_000_000),
+            Kind::Local => (8, 50_000_000),
+            Kind::Leaps(1) => (10, 200_000_000),
+            Kind::Leaps(_) | Kind::Bounded => (16, 200_000_000),
+            Kind::Walk => (20, 200_000_000),
+        };
+        first + (first * done / doubled_after).min(4 * first)
     }
 }
 
@@ -53,6 +59,7 @@ pub struct Worker {
     pub method: Option<Box<dyn Method>>,
     /// The worker that has paid least goes next.
     pub paid: u64,
+    done: u64,
 }
 
 impl Worker {
@@ -60,19 +67,22 @@ impl Worker {
     pub fn new(kind: Kind, model: &Model, paid: u64) -> Worker {
         // With constants from the first scan on, much arithmetic folds away in a bounded search.
         let arithmetic = if kind == Kind::Bounded { Arithmetic::Exact } else { Arithmetic::Abstract };
-        let mut worker = Worker { kind, arithmetic, method: None, paid };
+        let mut worker = Worker { kind, arithmetic, method: None, paid, done: 0 };
         // The cheap proofs, which are most, should not wait for the others to be set up.
         match kind {
-            Kind::Pdr => {}
+            Kind::Local => {}
+            Kind::Pdr => worker.pay(300_000 * model.hard_terms().count() as u64),
             Kind::Bounded => worker.pay(200_000 + 300_000 * model.hard_terms().count() as u64),
-            Kind::Earliest => worker.pay(20_000_000),
-            _ => worker.pay(500_000),
+            Kind::Earliest => worker.pay(10_000_000),
+            Kind::Walk | Kind::Visit => worker.pay(500_000),
+            _ => worker.pay(500_000 + 300_000 * model.hard_terms().count() as u64),
         }
         worker
     }
 
     pub fn pay(&mut self, work: u64) {
-        self.paid += work * self.kind.price();
+        self.paid += work * self.kind.price(self.done);
+        self.done += work;
     }
 
     pub fn bytes(&self) -> usize {
@@ -80,10 +90,17 @@ impl Worker {
     }
 
     /// `None` if its kind is of no use for the model. `ceiling` is the length of the best run so far.
-    pub fn make(&self, model: &Rc<Model>, lead: &Trace, ceiling: u64) -> Option<Box<dyn Method>> {
+    pub fn make(
+        &self,
+        exact: impl FnOnce() -> System,
+        model: &Rc<Model>,
+        lead: &Trace,
+        ceiling: u64,
+    ) -> Option<Box<dyn Method>> {
         let counts = model.steps.iter().any(|steps| !steps.is_empty());
         let has_numbers = model.system.latches.iter().any(|latch| latch.role != Role::Mode);
         Some(match self.kind {
+            Kind::Local => Box::new(Local::new(exact(), &model.meter)),
             Kind::Pdr => Box::new(Pdr::new(model, model.circuit(self.arithmetic)?)),
             Kind::Visit => Box::new(Visit::new(model)?),
             Kind::Bounded => Box::new(Bounded::new(model, model.circuit(self.arithmetic)?)),

@@ -134,7 +134,7 @@ impl Circuit {
         })
     }
 
-    /// Any value in the term's range, but that of an earlier use of its operation on equal operands.
+    /// Any value in the term's range, but that which the other diagram's use of its operation has for equal operands.
     fn free_result(&mut self, system: &System, ranges: &Ranges, term: Term, uses: &mut Uses) -> Vec<Lit> {
         let (aig, words, terms) = (&mut self.aig, &self.words, &system.terms);
         let (repr, range, form) = (terms.repr(term), ranges[term], terms.form(term));
@@ -153,7 +153,8 @@ impl Circuit {
         }
         let constants = form.operands().map(|operand| terms.value(operand)).collect();
         let earlier = uses.entry((op, terms.repr(first), constants)).or_default();
-        for &other in earlier.iter().rev().take(MAX_CONGRUENT) {
+        let side = |term| terms.origin(term).map(|(side, _)| side);
+        for &other in earlier.iter().rev().filter(|&&other| side(other) != side(term)).take(MAX_CONGRUENT) {
             let pairs = form.operands().zip(terms.form(other).operands());
             let agreements: Vec<Lit> = pairs.map(|(a, b)| aig.same(terms.repr(a), &words[a], &words[b])).collect();
             let is_alike = aig.all(agreements);

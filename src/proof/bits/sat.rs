@@ -10,8 +10,8 @@ use crate::proof::meter::Meter;
 
 /// The work that one call may do, about.
 const WORK_PER_CALL: u64 = 20_000_000;
-const WORK_PER_PROPAGATION: u64 = 70;
-const WORK_PER_CONFLICT: u64 = 4_000;
+const WORK_PER_PROPAGATION: u64 = 120;
+const WORK_PER_CONFLICT: u64 = 7_000;
 const WORK_PER_VARIABLE: u64 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

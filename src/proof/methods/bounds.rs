@@ -1,198 +1,119 @@
-//! Guessed bounds, for the proofs that relate timers or counters.
+//! Guessed bounds, for the proofs that relate timers or counters. PDR starts from them.
 //!
-//! Random runs give a first guess. Then the solver looks for a scan that leaves it, and the guess
-//! takes in where that scan and more runs lead, until none does. What is left is an invariant, which
-//! PDR starts from. It begins with the latches nearest to the rule, and takes in more each time.
+//! The cost of a guess grows fast with the latches that it is about. So it first relates the numbers
+//! two at a time, and then takes in ever more latches, nearest to the rule first.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::modes::Modes;
-use super::stimulus::Stimulus;
+use super::guess::Guess;
+use super::modes::is_control;
 use super::{Method, Pdr, Step};
-use crate::netlist::Table;
-use crate::proof::bits::{Aig, Answer, Circuit, Copier, Lit, Sat, constant};
+use crate::proof::bits::{Aig, Circuit, Lit};
 use crate::proof::model::Model;
-use crate::proof::player::Player;
-use crate::proof::words::{Form, Term, canonical};
 
-const FIRST_LATCHES: usize = 10;
-const MAX_MODES: usize = 3_000;
-const FIRST_RUNS: usize = 60;
-const MOVES_PER_RUN: usize = 40;
-/// PDR gets this much work with a guess before more latches are taken in, and as much as the guess took.
-const MIN_PDR_WORK: u64 = 60_000_000;
+/// How many of the nearest numbers are paired, and how many BOOLs and enums each brings along.
+const MAX_PAIRED: usize = 6;
+const CONTROLS_PER_NUMBER: usize = 3;
+const FIRST_LATCHES: usize = 12;
+/// PDR gets this much work before the next guess, and as much as the last ones took.
+const MIN_PDR_WORK: u64 = 40_000_000;
 
 pub struct Bounds {
     model: Rc<Model>,
     circuit: Rc<Circuit>,
-    player: Player,
-    stimulus: Stimulus,
-    /// Nearest first; and how many of them the guess is about.
-    latches: (Vec<usize>, usize),
-    modes: Modes,
-    runs_left: usize,
-    /// The modes from which a scan may still leave the guess.
-    unchecked: BTreeSet<usize>,
-    /// Pairs of modes, of which the first can lead to the second.
-    edges: BTreeSet<(usize, usize)>,
-    question: Option<Question>,
-    pdr: Option<Pdr>,
-    /// What this guess has taken, less what PDR has since.
-    credit: i64,
+    /// What is still to do: the latches to guess about, or with `None` to try PDR.
+    plan: VecDeque<Option<Vec<usize>>>,
+    task: Option<Task>,
+    /// The circuit's, with the gates of the invariants so far.
+    aig: Aig,
+    invariants: Vec<Lit>,
+    /// The work that PDR may still take.
+    credit: u64,
 }
 
-/// Can a scan from this mode leave the guess?
-struct Question {
-    mode: usize,
-    aig: Aig,
-    sat: Sat,
-    next: Vec<Lit>,
+enum Task {
+    Guess(Box<Guess>),
+    Pdr(Box<Pdr>),
 }
 
 impl Bounds {
     pub fn new(model: &Rc<Model>, circuit: Rc<Circuit>) -> Bounds {
-        Bounds::about(model, circuit, by_distance(model), FIRST_LATCHES)
-    }
-
-    fn about(model: &Rc<Model>, circuit: Rc<Circuit>, latches: Vec<usize>, count: usize) -> Bounds {
-        let count = if latches.len() <= count + count / 2 { latches.len() } else { count };
-        let mut player = Player::new(model);
-        player.is_heedless = true;
-        Bounds {
-            model: Rc::clone(model),
-            circuit,
-            player,
-            stimulus: Stimulus::new(model),
-            modes: Modes::new(model, &latches[..count]),
-            latches: (latches, count),
-            runs_left: FIRST_RUNS,
-            unchecked: BTreeSet::new(),
-            edges: BTreeSet::new(),
-            question: None,
-            pdr: None,
-            credit: MIN_PDR_WORK as i64,
-        }
-    }
-
-    /// A random run from the player's state, all of which the guess takes in.
-    fn run(&mut self) {
-        self.player.trace.stretches.clear();
-        self.stimulus.begin(&self.model, self.model.system.resting_inputs());
-        self.modes.include(&self.model, &self.player.state);
-        for _ in 0..MOVES_PER_RUN {
-            if self.stimulus.play(&mut self.player, 1 << 62).is_ok() {
-                self.modes.include(&self.model, &self.player.state);
-            }
-        }
-    }
-
-    fn ask(&self, mode: usize) -> Question {
-        let (model, circuit, mut aig) = (&*self.model, &*self.circuit, Aig::default());
-        let mut state = aig.leaves(circuit.state.len());
-        for (latch, value) in self.modes.fixed(mode) {
-            let bits = &mut state[circuit.latches[latch].bits.clone()];
-            bits.copy_from_slice(&constant(value, bits.len()));
-        }
-        let mut scan = Copier::new(&circuit.aig, &circuit.state, &state);
-        let next = scan.copy_all(&circuit.aig, &mut aig, &circuit.next);
-        let mut facts = scan.copy_all(&circuit.aig, &mut aig, &[circuit.assumed, circuit.in_range]);
-        facts.push(self.modes.test(mode, model, circuit, &mut aig, &state)[1]);
-        for &(_, target) in self.edges.range((mode, 0)..(mode + 1, 0)) {
-            let [is_in_mode, is_within] = self.modes.test(target, model, circuit, &mut aig, &next);
-            facts.push(!aig.and(is_in_mode, is_within));
-        }
-        let mut sat = Sat::new(&model.meter);
-        facts.into_iter().for_each(|fact| sat.add_clause(&aig, &[fact]));
-        model.meter.spend((circuit.aig.count() * 20 + aig.count() * 150 + 20_000) as u64);
-        Question { mode, aig, sat, next }
-    }
-
-    fn check(&mut self, mut question: Question) {
-        match question.sat.solve(&question.aig, &[]) {
-            Answer::No => drop(self.unchecked.remove(&question.mode)),
-            Answer::Undecided => self.question = Some(question),
-            Answer::Yes => {
-                let nodes = question.sat.model(&question.aig);
-                for (bits, number) in self.player.state.iter_mut().zip(&self.circuit.latches) {
-                    let word = number.word(&question.next, number.repr.width() as usize);
-                    *bits = canonical(number.repr, Circuit::read(&word, |bit| bit.value(&nodes)));
-                }
-                let target = self.modes.include(&self.model, &self.player.state);
-                let is_new_edge = self.edges.insert((question.mode, target));
-                if self.modes.has_grown() {
-                    self.run();
-                } else if !is_new_edge {
-                    // The state is beyond the ranges, as free terms allow. No guess can hold it.
-                    self.credit = i64::MIN / 2;
-                }
-                self.unchecked.extend(self.modes.widen());
-            }
-        }
-    }
-
-    fn hand_over(&self) -> Pdr {
-        let (circuit, mut aig) = (&self.circuit, self.circuit.aig.clone());
-        let test = |mode| self.modes.test(mode, &self.model, circuit, &mut aig, &circuit.state);
-        let tests: Vec<[Lit; 2]> = (0..self.modes.list.len()).map(test).collect();
-        let mut given = vec![aig.any(tests.iter().map(|&[is_in_mode, _]| is_in_mode))];
-        given.extend(tests.iter().map(|&[is_in_mode, is_within]| aig.or(!is_in_mode, is_within)));
-        Pdr::knowing(&self.model, Rc::clone(circuit), aig, given)
+        let (model, aig) = (Rc::clone(model), circuit.aig.clone());
+        Bounds { plan: plan(&model), model, circuit, task: None, aig, invariants: Vec::new(), credit: MIN_PDR_WORK }
     }
 }
 
 impl Method for Bounds {
     fn step(&mut self, ceiling: u64) -> Step {
-        let (before, is_last) = (self.model.meter.work(), self.latches.1 == self.latches.0.len());
-        if self.modes.list.len() > MAX_MODES || (self.credit < 0 && is_last && self.pdr.is_none()) {
-            return Step::GaveUp;
-        }
-        if self.credit < 0 && !is_last {
-            let (latches, count) = std::mem::take(&mut self.latches);
-            *self = Bounds::about(&self.model, Rc::clone(&self.circuit), latches, count + count / 2);
-        } else if let Some(pdr) = &mut self.pdr {
-            let step = pdr.step(ceiling);
-            self.credit -= if pdr.is_certifying() { 0 } else { (self.model.meter.work() - before) as i64 };
-            return step;
-        } else if self.runs_left > 0 {
-            self.runs_left -= 1;
-            if self.runs_left.is_multiple_of(4) || self.modes.list.is_empty() {
-                self.player.rewind();
+        let (model, circuit, before) = (&self.model, &self.circuit, self.model.meter.work());
+        match &mut self.task {
+            None => {
+                self.task = Some(match self.plan.pop_front().flatten() {
+                    Some(latches) => Task::Guess(Box::new(Guess::new(model, circuit, &latches))),
+                    None => Task::Pdr(Box::new(Pdr::knowing(
+                        model,
+                        Rc::clone(circuit),
+                        self.aig.clone(),
+                        self.invariants.clone(),
+                    ))),
+                });
             }
-            self.run();
-            if self.runs_left == 0 {
-                self.unchecked.extend(self.modes.widen());
+            Some(Task::Guess(guess)) => {
+                if let Some(parts) = guess.step(&mut self.aig) {
+                    self.invariants.extend(parts.into_iter().filter(|&part| part != Lit::TRUE));
+                    self.task = None;
+                }
+                self.credit += model.meter.work() - before;
             }
-        } else if let Some(question) = self.question.take().or_else(|| Some(self.ask(*self.unchecked.first()?))) {
-            self.check(question);
-        } else {
-            self.pdr = Some(self.hand_over());
+            Some(Task::Pdr(pdr)) => {
+                let step = pdr.step(ceiling);
+                self.credit = self.credit.saturating_sub(model.meter.work() - before);
+                if self.credit == 0 && !pdr.is_certifying() && !self.plan.is_empty() {
+                    (self.task, self.credit) = (None, MIN_PDR_WORK);
+                }
+                return step;
+            }
         }
-        self.credit += (self.model.meter.work() - before) as i64;
         Step::Working
     }
 
     fn bytes(&self) -> usize {
-        self.modes.bytes() + self.pdr.as_ref().map_or(0, Pdr::bytes)
+        let task = self.task.as_ref().map_or(0, |task| match task {
+            Task::Guess(guess) => guess.bytes(),
+            Task::Pdr(pdr) => pdr.bytes(),
+        });
+        self.aig.bytes() + task
     }
 }
 
-/// The latches, by how many others lie between them and the rule.
-fn by_distance(model: &Model) -> Vec<usize> {
-    let (system, mut found) = (&model.system, Vec::new());
-    let mut seen: Table<Term, bool> = system.terms.ids().map(|_| false).collect();
-    for root in [model.bad, system.assumed, model.trouble] {
-        let (mut near, mut far) = (VecDeque::from([root]), VecDeque::new());
-        while let Some(term) = near.pop_front().or_else(|| far.pop_front()) {
-            match system.terms.form(term) {
-                _ if std::mem::replace(&mut seen[term], true) => {}
-                Form::Latch(latch) => {
-                    found.push(latch);
-                    far.push_back(system.latches[latch].next);
-                }
-                form => near.extend(form.operands()),
+fn plan(model: &Model) -> VecDeque<Option<Vec<usize>>> {
+    let system = &model.system;
+    let mut latches = system.latches_by_distance(&[model.bad, system.assumed, model.trouble]);
+    latches.retain(|&latch| !system.terms.repr(system.latches[latch].term).is_float());
+    let with_controls = |number: usize| -> Vec<usize> {
+        let near = system.latches_by_distance(&[system.latches[number].next]).into_iter();
+        near.filter(|&latch| is_control(model, latch)).take(CONTROLS_PER_NUMBER).chain([number]).collect()
+    };
+    let numbers = latches.iter().copied().filter(|&latch| !is_control(model, latch));
+    let groups: Vec<Vec<usize>> = numbers.take(MAX_PAIRED).map(with_controls).collect();
+    let mut plan = VecDeque::new();
+    if groups.len() > 2 && latches.len() > CONTROLS_PER_NUMBER * 2 + 2 {
+        for (place, later) in groups.iter().enumerate() {
+            for earlier in &groups[..place] {
+                let mut pair = [&earlier[..], later].concat();
+                pair.sort_unstable();
+                pair.dedup();
+                plan.push_back(Some(pair));
             }
         }
+        plan.push_back(None);
     }
-    found
+    let mut count = FIRST_LATCHES;
+    while count + count / 3 < latches.len() {
+        plan.extend([Some(latches[..count].to_vec()), None]);
+        count += count / 2;
+    }
+    plan.extend([Some(latches), None]);
+    plan
 }

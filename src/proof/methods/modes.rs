@@ -161,17 +161,34 @@ impl Modes {
                 continue;
             }
             let largest: i128 = sum.iter().map(|&(number, weight)| weight.abs() << (range(number).width() + 1)).sum();
-            let width = largest.ilog2() as usize + 1;
-            let total = sum.iter().fold(constant(0, width), |total, &(number, weight)| {
-                let word = circuit.latches[self.numbers[number]].word(state, width);
-                let product = aig.multiply(&word, &constant(weight.abs(), width));
-                if weight > 0 { aig.add(&total, &product) } else { aig.subtract(&total, &product) }
-            });
+            let width = largest.ilog2() as usize + 2;
+            let mut words = sum
+                .iter()
+                .map(|&(number, weight)| {
+                    let word = circuit.latches[self.numbers[number]].word(state, width);
+                    (aig.multiply(&word, &constant(weight.abs(), width)), weight > 0)
+                })
+                .collect::<Vec<_>>();
+            // The first number against the rest: the solver sees through that sooner than through a sum.
+            let (first, _) = words.remove(0);
+            let rest = |aig: &mut Aig, bound: i128| {
+                let fold = |total: Vec<Lit>, (word, adds): &(Vec<Lit>, bool)| {
+                    if *adds { aig.subtract(&total, word) } else { aig.add(&total, word) }
+                };
+                words.iter().fold(constant(bound, width), fold)
+            };
             if low == high {
-                holds.push(aig.equal(&total, &constant(low, width)));
-            } else {
-                holds.extend(is_needed[0].then(|| !aig.less(&total, &constant(low, width), true)));
-                holds.extend(is_needed[1].then(|| !aig.less(&constant(high, width), &total, true)));
+                let rest = rest(aig, low);
+                holds.push(aig.equal(&first, &rest));
+                continue;
+            }
+            if is_needed[0] {
+                let rest = rest(aig, low);
+                holds.push(!aig.less(&first, &rest, true));
+            }
+            if is_needed[1] {
+                let rest = rest(aig, high);
+                holds.push(!aig.less(&rest, &first, true));
             }
         }
         [aig.all(matches), aig.all(holds)]
@@ -179,7 +196,7 @@ impl Modes {
 }
 
 /// A BOOL, an enum, or a number that is used as one: it has few values, or is only ever given constants.
-fn is_control(model: &Model, latch: usize) -> bool {
+pub fn is_control(model: &Model, latch: usize) -> bool {
     let (terms, latch) = (&model.system.terms, model.system.latches[latch]);
     let (range, mut pending, mut seen) = (model.ranges[latch.term], vec![latch.next], FxHashSet::default());
     while let Some(term) = pending.pop() {

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::proof::model::Model;
 use crate::proof::player::{End, Player};
 use crate::proof::trace::Row;
-use crate::proof::words::{Interval, from_key, key};
+use crate::proof::words::{Interval, canonical, from_key, key};
 use crate::value::{Bits, Op, Repr};
 
 pub struct Stimulus {
@@ -88,7 +88,7 @@ impl Stimulus {
 
     fn draw(&mut self, model: &Model, input: usize) -> Bits {
         let domain = &model.system.domains[model.inputs[input].0];
-        let (repr, Interval { low, high, .. }) = (domain.repr, domain.parts[self.rng.usize(..domain.parts.len())]);
+        let (repr, Interval { low, high, nan }) = (domain.repr, domain.parts[self.rng.usize(..domain.parts.len())]);
         let drawn = match self.rng.u32(..6) {
             0 if low <= high => Some(from_key(repr, self.rng.i128(low..=high))),
             1 | 2 if repr.is_float() && low <= high => {
@@ -98,6 +98,7 @@ impl Stimulus {
                 let value = low + (high - low) * f64::from(self.rng.u32(..=1000)) / 1000.0;
                 Some(Op::Convert(repr).apply(Repr::F64, value.to_bits(), 0)).filter(|_| value.is_finite())
             }
+            4 if nan && self.rng.bool() => Some(canonical(repr, repr.mask())),
             3 if low <= high => Some(from_key(repr, if self.rng.bool() { low } else { high })),
             _ => None,
         };

@@ -118,7 +118,7 @@ fn each_method_agrees_with_a_visit_of_every_state() {
     for (kind, [proved, broken]) in compare(seeds(100), true) {
         let proves = matches!(kind, Kind::Pdr | Kind::Visit | Kind::Bounds);
         assert!(
-            (proved >= 5 || !proves) && (broken >= 5 || kind == Kind::Bounds),
+            (proved >= 5 || !proves) && (broken >= 5 || matches!(kind, Kind::Bounds | Kind::Local)),
             "{kind:?} proved {proved}, and broke {broken}"
         );
     }

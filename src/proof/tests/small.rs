@@ -14,7 +14,7 @@ pub fn diagram(seed: u64, finite: bool) -> String {
         maker.bools.iter().enumerate().map(|(number, text)| format!("  y{number}: {text}")).collect();
     format!(
         "inputs:\n  a: BOOL\n  b: {{type: BOOL, pulse: true}}\n  n: {{type: SINT, init: 3, range: [0, 1]}}\n\
-         blocks:\n  back: {{type: DELAY, IN: {fed_back}}}\n{}\noutputs:\n{}\nalways:\n  rule: NOT ({rule})\n",
+         blocks:\n  back: {{type: DELAY, INIT: FALSE, IN: {fed_back}}}\n{}\noutputs:\n{}\nalways:\n  rule: NOT ({rule})\n",
         maker.blocks.join("\n"),
         outputs.join("\n"),
     )

@@ -6,14 +6,29 @@ use rustc_hash::FxHashMap;
 use super::system::{Role, System};
 use super::term::{Form, Term, Terms};
 
-/// A long shift register loses one latch to each round. Past this many terms made, nothing is merged.
-const MAX_WORK: usize = 10_000_000;
+/// How many terms one attempt may make, unless that leaves it too few rounds.
+const MAX_WORK: usize = 1_000_000;
+const MIN_ROUNDS: usize = 24;
 
 impl System {
     pub fn merge_latches(&self) -> System {
-        // For each latch, the first of its class; `None` while it is taken to be constant.
-        let mut leaders: Vec<Option<usize>> = vec![None; self.latches.len()];
-        for _ in 0..=MAX_WORK / self.terms.count() {
+        // A long shift register loses but one latch to each round. Its latches differ in their distance from the outputs.
+        let by_distance = || {
+            let (mut leaders, mut classes): (Vec<_>, _) =
+                ((0..self.latches.len()).map(Some).collect(), FxHashMap::default());
+            for (place, distance) in self.distances(&[&self.outputs[..], &[self.assumed]].concat()) {
+                let latch = &self.latches[place];
+                let class = (self.terms.repr(latch.term), latch.init, distance, latch.role == Role::Now);
+                leaders[place] = Some(*classes.entry(class).or_insert(place));
+            }
+            self.refine(leaders)
+        };
+        self.refine(vec![None; self.latches.len()]).or_else(by_distance).unwrap_or_else(|| self.cone(&self.outputs))
+    }
+
+    /// `leaders` has for each latch one of its class, or `None` while it is taken to be constant.
+    fn refine(&self, mut leaders: Vec<Option<usize>>) -> Option<System> {
+        for _ in 0..MIN_ROUNDS.max(MAX_WORK / self.terms.count()) {
             let (terms, images) = self.images(|terms, term| self.stand_in(&leaders, terms, term));
             let mut classes = FxHashMap::default();
             let refine = |(place, &leader): (usize, &Option<usize>)| {
@@ -25,11 +40,11 @@ impl System {
             };
             let refined: Vec<Option<usize>> = leaders.iter().enumerate().map(refine).collect();
             if refined == leaders {
-                return self.substitute(|terms, term| self.stand_in(&leaders, terms, term));
+                return Some(self.substitute(|terms, term| self.stand_in(&leaders, terms, term)));
             }
             leaders = refined;
         }
-        self.cone(&self.outputs)
+        None
     }
 
     fn stand_in(&self, leaders: &[Option<usize>], terms: &mut Terms, term: Term) -> Option<Term> {

@@ -4,6 +4,7 @@ mod clocks;
 mod domain;
 mod families;
 mod interval;
+mod localize;
 mod lower;
 mod merge;
 mod operation;

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::interval::{Interval, key};
+use super::interval::{Interval, from_key, key};
 use super::system::System;
 use super::term::{Form, Term, Terms};
 use crate::netlist::Table;
@@ -10,8 +10,12 @@ use crate::value::{Op, Repr};
 
 /// How often a latch may grow before it is widened.
 const EXACT_ROUNDS: u32 = 2;
+/// How often before it is widened to powers of two alone.
+const THRESHOLD_ROUNDS: u32 = 36;
 /// After this many, a latch that still grows may be anything; after twice as many, every latch may.
 const MAX_ROUNDS: u32 = 60;
+/// A large system gets fewer rounds: those that go through this many terms.
+const MAX_WORK: usize = 3_000_000;
 /// How far below a choice its condition is made use of.
 const CONTEXT_DEPTH: u32 = 3;
 
@@ -37,8 +41,11 @@ impl Ranges {
         };
         let places = || 0..system.latches.len();
         let mut latches: Vec<Interval> = places().map(first).collect();
-        let (mut growths, thresholds) = (vec![0; latches.len()], thresholds(&system.terms));
-        let mut round = 0;
+        let (mut growths, thresholds) =
+            (vec![0; latches.len()], [Repr::I64, Repr::F32, Repr::F64].map(|repr| thresholds(system, repr)));
+        let thresholds =
+            |place| &thresholds[usize::from(repr(place) == Repr::F32) + 2 * usize::from(repr(place) == Repr::F64)];
+        let (mut round, max_rounds) = (0, MAX_ROUNDS.min((MAX_WORK / system.terms.count()) as u32));
         let ranges = loop {
             let (ranges, mut is_stable) = (Ranges::given(system, &latches), true);
             for place in places() {
@@ -47,9 +54,12 @@ impl Ranges {
                     is_stable = false;
                     growths[place] += 1;
                     latches[place] = match growths[place] {
-                        _ if round > MAX_ROUNDS => Interval::full(repr(place)),
-                        ..=EXACT_ROUNDS => old.join(next),
-                        _ => widen(old, old.join(next), repr(place), &thresholds),
+                        _ if round > max_rounds => Interval::full(repr(place)),
+                        count if count <= EXACT_ROUNDS => old.join(next),
+                        count if count <= THRESHOLD_ROUNDS => {
+                            widen(old, old.join(next), repr(place), thresholds(place))
+                        }
+                        _ => widen(old, old.join(next), repr(place), &[]),
                     };
                 }
             }
@@ -57,7 +67,7 @@ impl Ranges {
                 break ranges;
             }
             round += 1;
-            if round > 2 * MAX_ROUNDS {
+            if round > 2 * max_rounds {
                 latches = places().map(|place| Interval::full(repr(place))).collect();
             }
         };
@@ -147,25 +157,37 @@ fn apply(terms: &Terms, term: Term, of: impl Fn(Term) -> Interval) -> Interval {
     }
 }
 
-/// The numbers at which a counter may turn round. Any other bound holds as well when it is too wide.
-fn thresholds(terms: &Terms) -> Vec<i128> {
-    let compared = |term| match terms.form(term) {
-        Form::Binary(Op::Eq, _, b) if !terms.repr(b).is_float() => terms.value(b).map(|bits| key(terms.repr(b), bits)),
-        _ => None,
-    };
-    let near = terms.ids().filter_map(compared).flat_map(|key| [key - 1, key, key + 1]);
-    let powers = (0..24).step_by(2).chain([24, 31, 40, 52, 62]).flat_map(|power| [-(1 << power), (1 << power) - 1]);
-    let mut thresholds: Vec<i128> = near.chain(powers).collect();
-    thresholds.sort_unstable();
-    thresholds.dedup();
-    thresholds
+/// Bounds worth a try, as keys: where a counter may turn round, and the constants and ranges that a real may be held to.
+fn thresholds(system: &System, repr: Repr) -> Vec<i128> {
+    let (terms, mut found) = (&system.terms, Vec::new());
+    let as_real = |from, bits| key(repr, Op::Convert(repr).apply(from, bits, 0));
+    for term in terms.ids() {
+        match (terms.form(term), terms.repr(term)) {
+            (Form::Binary(Op::Eq, _, b), _) if !repr.is_float() && !terms.repr(b).is_float() => {
+                let compared = terms.value(b).map(|bits| key(terms.repr(b), bits));
+                found.extend(compared.into_iter().flat_map(|key| [key - 1, key, key + 1]));
+            }
+            (Form::Constant(bits), from) if repr.is_float() && from.is_float() => found.push(as_real(from, bits)),
+            (Form::Input(place), from) if repr.is_float() && from.is_float() => {
+                let hull = system.domains[place].hull();
+                found.extend([hull.low, hull.high].map(|end| as_real(from, from_key(from, end))));
+            }
+            _ => {}
+        }
+    }
+    found
 }
 
+/// To the next of the `thresholds`, or of some powers of two.
 fn widen(old: Interval, new: Interval, repr: Repr, thresholds: &[i128]) -> Interval {
     let full = Interval::full(repr);
     let real = |power: i32| key(repr, Op::Convert(repr).apply(Repr::F64, libm::scalbn(1.0, power).to_bits(), 0));
-    let reals = || [0, 4, 8, 12, 16, 24, 40, 80].map(real).into_iter().flat_map(|key| [-key, 0, key]).collect();
-    let steps: Vec<i128> = if repr.is_float() { reals() } else { thresholds.to_vec() };
+    let mut steps: Vec<i128> = if repr.is_float() {
+        [0, 4, 8, 12, 16, 24, 40, 80].map(real).into_iter().flat_map(|key| [-key, 0, key]).collect()
+    } else {
+        (0..=24).step_by(2).chain([31, 40, 52, 62]).flat_map(|power| [-(1 << power), (1 << power) - 1]).collect()
+    };
+    steps.extend(thresholds);
     let low = steps.iter().copied().filter(|&step| step <= new.low).max().unwrap_or(full.low);
     let high = steps.iter().copied().filter(|&step| step >= new.high).min().unwrap_or(full.high);
     Interval {

@@ -31,7 +31,8 @@ impl Lowering<'_> {
     pub(super) fn delay(&mut self, side: usize, id: DelayId, cell: usize, init: Stamped) -> Stamped {
         let (start, drifts) = &self.sides[side];
         let (delay, state, later) = (&start.netlist.delays[id], &start.delays[id.index()], start.delays_if_later);
-        let (ty, may_stamp) = (start.netlist.nodes[delay.node].ty, drifts[delay.input].stamp);
+        let (ty, drift) = (start.netlist.nodes[delay.node].ty, drifts[delay.node]);
+        let may_stamp = drift.stamp;
         let (repr, scans, stored) = (ty.repr(), delay.scans as usize, state.filled.get(cell));
         let role = if matches!(ty, Type::Bool | Type::Enum(_)) { Role::Mode } else { Role::Number };
         let fixed_init = self.terms.value(init.offset).filter(|_| init.is_stamp == Term::FALSE);
@@ -46,7 +47,8 @@ impl Lowering<'_> {
         for age in 0..scans.min(MAX_TERMS) {
             let (place, is_filled) = (cell * scans + age, age + stored as usize >= scans);
             let bits = if is_filled { canonical(repr, state.history.get(place)) } else { empty };
-            let was_stamp = may_stamp && is_filled && later[id.index()].history.get(place) != bits;
+            let has_moved = is_filled && later[id.index()].history.get(place) != bits;
+            let was_stamp = may_stamp && (has_moved || (!drift.duration && (is_filled || fixed_init.is_some())));
             let is_stamp = may_stamp.then(|| latch(Repr::Bool, was_stamp.into(), Role::Mode, 0));
             let offset = latch(repr, if was_stamp { bits.wrapping_sub(now) } else { bits }, role, empty);
             let value = Stamped { is_stamp: is_stamp.map_or(Term::FALSE, |(_, term)| term), offset: offset.1 };

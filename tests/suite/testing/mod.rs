@@ -4,6 +4,7 @@ mod command;
 mod coverage;
 mod explore;
 mod panel;
+mod proving;
 mod reach;
 mod sequences;
 mod snapshots;
