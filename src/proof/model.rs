@@ -58,6 +58,22 @@ impl Model {
         self.system.terms.ids().take(self.scan_terms).filter(|&term| is_hard(&self.system, &self.ranges, term))
     }
 
+    /// Whether a number that counts far is compared with anything, by way of easy arithmetic alone.
+    pub fn has_long_counts(&self) -> bool {
+        let (terms, mut is_count) = (&self.system.terms, Table::<Term, bool>::default());
+        for term in terms.ids().take(self.scan_terms) {
+            let reads_a_count = terms.form(term).operands().any(|operand| is_count[operand]);
+            if reads_a_count && terms.repr(term) == Repr::Bool {
+                return true;
+            }
+            is_count.push(match terms.form(term) {
+                Form::Latch(place) => !self.steps[place].is_empty() && self.ranges[term].width() > 4,
+                _ => reads_a_count && !is_hard(&self.system, &self.ranges, term),
+            });
+        }
+        false
+    }
+
     /// `None` if it is too large.
     pub fn circuit(&self, arithmetic: Arithmetic) -> Option<Rc<Circuit>> {
         let arithmetic = if self.hard_terms().next().is_some() { arithmetic } else { Arithmetic::Exact };

@@ -41,7 +41,7 @@ impl Kind {
     fn price(self, done: u64) -> u64 {
         let (first, doubled_after) = match self {
             Kind::Visit => (4, u64::MAX),
-            Kind::Pdr => (8, u64::MAX),
+            Kind::Pdr => (6, u64::MAX),
             Kind::Bounds | Kind::Earliest => (4, 300_000_000),
             Kind::Local => (8, 50_000_000),
             Kind::Leaps(1) => (10, 200_000_000),
@@ -60,6 +60,8 @@ pub struct Worker {
     /// The worker that has paid least goes next.
     pub paid: u64,
     done: u64,
+    /// It pays this many times its price if it is unlikely to be of use.
+    surcharge: u64,
 }
 
 impl Worker {
@@ -67,7 +69,9 @@ impl Worker {
     pub fn new(kind: Kind, model: &Model, paid: u64) -> Worker {
         // With constants from the first scan on, much arithmetic folds away in a bounded search.
         let arithmetic = if kind == Kind::Bounded { Arithmetic::Exact } else { Arithmetic::Abstract };
-        let mut worker = Worker { kind, arithmetic, method: None, paid, done: 0 };
+        let needs_counts = matches!(kind, Kind::Leaps(_) | Kind::Bounds | Kind::Earliest);
+        let surcharge = if needs_counts && !model.has_long_counts() { 10 } else { 1 };
+        let mut worker = Worker { kind, arithmetic, method: None, paid, done: 0, surcharge };
         // The cheap proofs, which are most, should not wait for the others to be set up.
         match kind {
             Kind::Local => {}
@@ -81,7 +85,7 @@ impl Worker {
     }
 
     pub fn pay(&mut self, work: u64) {
-        self.paid += work * self.kind.price(self.done);
+        self.paid += work * self.kind.price(self.done) * self.surcharge;
         self.done += work;
     }
 

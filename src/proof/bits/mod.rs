@@ -9,5 +9,5 @@ mod sat;
 
 pub use aig::{Aig, Copier, Lit};
 pub use arithmetic::{constant, resize};
-pub use circuit::{Arithmetic, Circuit, Number, is_hard};
+pub use circuit::{Arithmetic, Circuit, is_hard};
 pub use sat::{Answer, Sat};

@@ -77,6 +77,7 @@ impl Guess {
             self.run();
             self.runs_left = if self.modes.list.len() > modes { FIRST_RUNS } else { self.runs_left - 1 };
             if self.runs_left == 0 {
+                self.modes.drop_drifting();
                 self.unchecked.extend(self.modes.widen());
             }
         } else if let Some(query) = self.query.take().or_else(|| Some(self.ask(*self.unchecked.first()?))) {
@@ -97,7 +98,9 @@ impl Guess {
         self.stimulus.begin(&self.model, self.model.system.resting_inputs());
         self.modes.include(&self.model, &self.player.state);
         for _ in 0..MOVES_PER_RUN {
+            let before = self.player.state.clone();
             if self.stimulus.play(&mut self.player, 1 << 62).is_ok() {
+                self.modes.compare(&self.model, &before, &self.player.state);
                 self.modes.include(&self.model, &self.player.state);
             }
         }

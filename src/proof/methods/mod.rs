@@ -10,6 +10,7 @@ mod leaps;
 mod local;
 mod modes;
 mod pdr;
+mod region;
 mod stimulus;
 mod visit;
 mod walk;

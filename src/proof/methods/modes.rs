@@ -3,7 +3,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::proof::bits::{Aig, Circuit, Lit, constant};
 use crate::proof::model::Model;
 use crate::proof::words::{Form, Role, key};
 use crate::value::{Bits, Repr};
@@ -20,9 +19,13 @@ pub struct Modes {
     /// The latches that make a mode.
     pub control: Vec<usize>,
     /// Weighted sums of the numbers, each a list of places in `numbers`. The first are the numbers alone.
-    sums: Vec<Vec<(usize, i128)>>,
-    numbers: Vec<usize>,
+    pub sums: Vec<Vec<(usize, i128)>>,
+    pub numbers: Vec<usize>,
+    /// For each sum, whether two of its numbers were seen to move and leave it level.
+    is_steady: Vec<bool>,
     thresholds: Vec<i128>,
+    /// Those of a new mode.
+    first_bounds: Vec<[Bound; 2]>,
     pub list: Vec<Mode>,
     places: FxHashMap<Vec<Bits>, usize>,
     /// The modes whose bounds have given way since the last widening.
@@ -32,14 +35,20 @@ pub struct Modes {
 pub struct Mode {
     pub values: Vec<Bits>,
     /// For each sum, upper bounds on its negative and on itself.
-    bounds: Vec<[Bound; 2]>,
+    pub bounds: Vec<[Bound; 2]>,
 }
 
 #[derive(Clone, Copy)]
-struct Bound {
-    limit: i128,
+pub struct Bound {
+    pub limit: i128,
     loosenings: u8,
     is_fresh: bool,
+}
+
+impl Bound {
+    fn at(limit: i128) -> Bound {
+        Bound { limit, loosenings: 0, is_fresh: false }
+    }
 }
 
 impl Modes {
@@ -70,6 +79,8 @@ impl Modes {
         thresholds.dedup();
         Modes {
             control,
+            first_bounds: vec![[Bound::at(-UNBOUNDED); 2]; sums.len()],
+            is_steady: vec![false; sums.len()],
             sums,
             numbers,
             thresholds,
@@ -88,8 +99,7 @@ impl Modes {
         let values: Vec<Bits> = self.control.iter().map(|&latch| state[latch]).collect();
         let place = *self.places.entry(values.clone()).or_insert(self.list.len());
         if place == self.list.len() {
-            let none = Bound { limit: -UNBOUNDED, loosenings: 0, is_fresh: false };
-            self.list.push(Mode { values, bounds: vec![[none; 2]; self.sums.len()] });
+            self.list.push(Mode { values, bounds: self.first_bounds.clone() });
             self.loosened.push(place);
         }
         let number = |&latch: &usize| key(model.system.terms.repr(model.system.latches[latch].term), state[latch]);
@@ -106,6 +116,36 @@ impl Modes {
         }
         model.meter.spend(150 + 12 * self.sums.len() as u64);
         place
+    }
+
+    /// Notes which sums and differences stay level from one state to a later one.
+    pub fn compare(&mut self, model: &Model, before: &[Bits], after: &[Bits]) {
+        let change = |number: usize| {
+            let (latch, repr) =
+                (self.numbers[number], model.system.terms.repr(model.system.latches[self.numbers[number]].term));
+            key(repr, after[latch]) - key(repr, before[latch])
+        };
+        if self.control.iter().all(|&latch| before[latch] == after[latch]) {
+            for (sum, is_steady) in self.sums.iter().zip(&mut self.is_steady) {
+                if let [(a, _), (b, weight)] = sum[..] {
+                    *is_steady |= change(a).signum() * change(b).signum() * weight.signum() < 0;
+                }
+            }
+        }
+    }
+
+    /// Of the sum and the difference of two numbers, drops the one that only drifts, if the other does
+    /// not. Bounds on it prove little, and are the hardest for the solver.
+    pub fn drop_drifting(&mut self) {
+        let is_twin = |a: &[(usize, i128)], b: &[(usize, i128)]| {
+            a.len() == 2 && a.iter().map(|term| term.0).eq(b.iter().map(|term| term.0))
+        };
+        for (place, sum) in self.sums.iter().enumerate().filter(|&(place, _)| !self.is_steady[place]) {
+            if self.sums.iter().zip(&self.is_steady).any(|(other, &is_steady)| is_steady && is_twin(sum, other)) {
+                self.first_bounds[place] = [Bound::at(UNBOUNDED); 2];
+                self.list.iter_mut().for_each(|mode| mode.bounds[place] = self.first_bounds[place]);
+            }
+        }
     }
 
     pub fn has_grown(&self) -> bool {
@@ -133,65 +173,6 @@ impl Modes {
         let numbers = self.numbers.iter().zip(&mode.bounds).filter(|(_, [low, high])| -low.limit == high.limit);
         let control = self.control.iter().zip(&mode.values).map(|(&latch, &bits)| (latch, bits.into()));
         control.chain(numbers.map(|(&latch, [_, high])| (latch, high.limit)))
-    }
-
-    /// Whether a state of the circuit is in the mode, and whether it is within the mode's bounds.
-    pub fn test(&self, place: usize, model: &Model, circuit: &Circuit, aig: &mut Aig, state: &[Lit]) -> [Lit; 2] {
-        let mode = &self.list[place];
-        let mut matches = Vec::new();
-        for (&latch, &value) in self.control.iter().zip(&mode.values) {
-            let bits = &state[circuit.latches[latch].bits.clone()];
-            matches.push(aig.equal(bits, &constant(value.into(), bits.len())));
-        }
-        let range = |number: usize| model.ranges[model.system.latches[self.numbers[number]].term];
-        let mut holds = Vec::new();
-        for (sum, bounds) in self.sums.iter().zip(&mode.bounds) {
-            // The most that the sum, or its negative, can be by the bounds on its numbers alone.
-            let implied = |sign: i128| -> i128 {
-                let most = |&(number, weight): &(usize, i128)| {
-                    let side = usize::from(sign * weight > 0);
-                    let end = [-range(number).low, range(number).high][side];
-                    weight.abs() * if sum.len() == 1 { end } else { end.min(mode.bounds[number][side].limit) }
-                };
-                sum.iter().map(most).sum()
-            };
-            let [low, high] = [-bounds[0].limit, bounds[1].limit];
-            let is_needed = [-low < implied(-1), high < implied(1)];
-            if is_needed == [false; 2] || (sum.len() == 3 && low != high) {
-                continue;
-            }
-            let largest: i128 = sum.iter().map(|&(number, weight)| weight.abs() << (range(number).width() + 1)).sum();
-            let width = largest.ilog2() as usize + 2;
-            let mut words = sum
-                .iter()
-                .map(|&(number, weight)| {
-                    let word = circuit.latches[self.numbers[number]].word(state, width);
-                    (aig.multiply(&word, &constant(weight.abs(), width)), weight > 0)
-                })
-                .collect::<Vec<_>>();
-            // The first number against the rest: the solver sees through that sooner than through a sum.
-            let (first, _) = words.remove(0);
-            let rest = |aig: &mut Aig, bound: i128| {
-                let fold = |total: Vec<Lit>, (word, adds): &(Vec<Lit>, bool)| {
-                    if *adds { aig.subtract(&total, word) } else { aig.add(&total, word) }
-                };
-                words.iter().fold(constant(bound, width), fold)
-            };
-            if low == high {
-                let rest = rest(aig, low);
-                holds.push(aig.equal(&first, &rest));
-                continue;
-            }
-            if is_needed[0] {
-                let rest = rest(aig, low);
-                holds.push(!aig.less(&first, &rest, true));
-            }
-            if is_needed[1] {
-                let rest = rest(aig, high);
-                holds.push(!aig.less(&rest, &first, true));
-            }
-        }
-        [aig.all(matches), aig.all(holds)]
     }
 }
 

@@ -108,6 +108,8 @@ impl Visit {
     fn insert(&mut self, lane: usize, (parent, choice): (usize, usize)) {
         let state = &self.successors[lane * self.words..][..self.words];
         let slot = self.slot(state);
+        // A large table is not in the cache.
+        self.model.meter.spend(if self.table.len() > 1 << 18 { 120 } else { 10 });
         if self.table[slot] != VACANT {
             return;
         }

@@ -155,7 +155,7 @@ impl Puzzle {
     pub(super) fn changes(&self, solution: &Solution) -> Vec<Change> {
         let (side, mut scan, last) = (self.side(), self.opening_scans(), self.last_scan(solution));
         let mut changes = Vec::new();
-        for &(input, cell, value) in &side.held {
+        for (&(input, cell), &value) in &side.held {
             let until = if side.netlist.inputs[input].pulse { last } else { scan + 1 };
             changes.extend((scan + 1..=until).map(|scan| (scan, input, cell, value)));
         }

@@ -62,8 +62,7 @@ impl Puzzle {
             let declared = &netlist.inputs[input];
             let rest = if declared.pulse { declared.init.get(cell) } else { drive.inputs[input].get(cell) };
             if !side.is_free(input, cell) {
-                let held = side.held.iter().rfind(|held| (held.0, held.1) == (input, cell));
-                return Source::Held(held.map_or(rest, |held| held.2.bits()));
+                return Source::Held(side.held.get(&(input, cell)).map_or(rest, |value| value.bits()));
             }
             let mover = Mover::new(netlist, input, cell, rest);
             let (place, repr) = (movers.borrow().len(), mover.domain.repr);
