@@ -173,3 +173,5 @@ tests:
       - {set: {start: true}, wait: water}
       - {set: {weight: 225}, wait: step = mixing AND step.T = 9s}
     explore: {scans: 20s, reach: [step = mixing AND NOT lid_closed, step = draining AND NOT stop_released]}
+  the interlocks are proved:
+    prove: true

@@ -85,3 +85,8 @@ tests:
   random search finds the lost tile:
     fails: no tile is lost
     explore: {runs: 10, scans: 200}
+  a proof finds it too:
+    params: {size: 3}
+    seed: 0
+    fails: no tile is lost
+    prove: true

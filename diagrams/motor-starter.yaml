@@ -118,3 +118,5 @@ tests:
       - expect: ready
   nothing breaks the interlocks:
     explore: {runs: 40, scans: 10s}
+  the interlocks are proved:
+    prove: true

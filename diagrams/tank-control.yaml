@@ -146,3 +146,5 @@ tests:
       - {set: {acknowledge: true}, run: 1, expect: run}
   no signals defeat the protection:
     explore: {runs: 30, scans: 2m, out_of_range: true}
+  the protection is proved:
+    prove: true

@@ -154,3 +154,5 @@ tests:
     snapshot: [phase, main_amber]
   no traffic brings two streams together:
     explore: {runs: 30, scans: 2m}
+  the rules are proved:
+    prove: true
