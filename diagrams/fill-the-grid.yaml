@@ -4,6 +4,7 @@ about: >
   player from a neighbour when a step points its way.
 
 params:
+  unlocked: {value: FALSE, about: TRUE opens every level from the start.}
   maps:
     about: Four rows for each level.
     key: {".": 0, "#": 1, "2": 2, "x": 3, "@": 4} # Open, a gap, double, a trap, and the start.
@@ -69,7 +70,7 @@ macros:
 
 inputs:
   select: {type: INT, pulse: true, range: [1, 15], about: "Start that level, or start it again."}
-  direction: {type: INT, pulse: true, range: [1, 4], about: "1 up, 2 down, 3 left, 4 right."}
+  direction: {type: INT, pulse: true, move: true, range: [1, 4], about: "1 up, 2 down, 3 left, 4 right."}
 
 blocks:
   # Levels. Of a `select` and a step at once, only the `select` is heard.
@@ -119,7 +120,7 @@ outputs:
   levels:
     about: "For each level: -1 locked, 1 unlocked, 0 beaten. It lasts between runs."
     grid: 15
-    from: IF beaten[index] THEN 0 ELSIF beaten[index - 1] THEN 1 ELSE -1
+    from: IF beaten[index] THEN 0 ELSIF beaten[index - 1] OR unlocked THEN 1 ELSE -1
   won: {from: remaining = 0, about: No open or double tile is left.}
   lost: {from: "tile[player].value = trap", about: The player is on a trap.}
   stuck: {from: NOT (won OR lost OR ANY(tile.inviting)), about: "Neither won nor lost, with no safe step."}
@@ -133,6 +134,7 @@ always:
     SUM(tile.work) + step_count - TO_DINT(lost) = COUNT(map = open) + 2 * COUNT(map = double)
   gaps and traps stay: (tile.value = gap) = (map = gap) AND (tile.value = trap) = (map = trap)
 
+goal: {until: won}
 view: {open: tile, waves: [direction, player, remaining]}
 
 panel:
@@ -155,7 +157,7 @@ panel:
     across: (panel_width - 3 - IF panel_width >= 66 THEN side + 2 ELSE 0) / 5
     tall: LIMIT(2, MIN((panel_height - 2) / 4, across / 2), 15)
     heading: LIMIT(1, MIN(panel_width / 60, panel_height / 22), 3)
-    button: LIMIT(3, MIN((panel_height - 5 - 3 * heading) / 3, (panel_width - 4) / 12), 13)
+    button: LIMIT(3, MIN((panel_height - 3 - 4 * heading) / 3, (panel_width - 23) / 10), 13)
   tables:
     marks: {2: 2, 3: ×}
     states: {-1: is locked. Beat the one before it., 0: is beaten., 1: is open.}
@@ -173,6 +175,7 @@ panel:
     left: {label: *arrows, when: walking, set: {direction: 3, begun: TRUE}}
     right: {label: *arrows, when: walking, set: {direction: 4, begun: TRUE}}
     enter: {label: [{when: choosing, text: Play}]}
+    h: {label: [{when: NOT choosing, text: Hint}], when: walking, hint: true, set: {begun: TRUE}}
     r:
       label: [{when: NOT choosing, text: Restart}]
       when: NOT choosing
@@ -235,7 +238,8 @@ panel:
               text: |
                 Step on every tile to fill it. You cannot step on a filled one.
 
-                Enter a 2 twice, and keep off a ×.
+                Enter a 2 twice.
+                A × is a trap.
             - banner:
                 when: won
                 color: "#1a9641"
@@ -261,6 +265,7 @@ panel:
       align: center
       column:
         - {text: Fill the Grid, scale: heading, color: "#00875f", bold: true, when: panel_height >= 18}
+        - {space: 1, when: heading > 1}
         - shape: tile
           face: "#262626"
           box:
@@ -336,6 +341,30 @@ tests:
           down, left, left, up, down]
       - {run: 2, expect: [won, level = 15], shows: You have beaten them}
       - {keys: [enter], expect: [ALL(levels = 0), refused = 0], shows: "Beaten: 15 of 15"}
+  level 1 can be won: {params: &all {unlocked: TRUE}, steps: [{set: {select: 1}, run: 1}], solve: {moves: 11}}
+  level 2 can be won: {params: *all, steps: [{set: {select: 2}, run: 1}], solve: {moves: 13}}
+  level 3 can be won: {params: *all, steps: [{set: {select: 3}, run: 1}], solve: {moves: 13}}
+  level 4 can be won: {params: *all, steps: [{set: {select: 4}, run: 1}], solve: {moves: 15}}
+  level 5 can be won: {params: *all, steps: [{set: {select: 5}, run: 1}], solve: {moves: 14}}
+  level 6 can be won: {params: *all, steps: [{set: {select: 6}, run: 1}], solve: {moves: 15}}
+  level 7 can be won: {params: *all, steps: [{set: {select: 7}, run: 1}], solve: {moves: 17}}
+  level 8 can be won: {params: *all, steps: [{set: {select: 8}, run: 1}], solve: {moves: 16}}
+  level 9 can be won: {params: *all, steps: [{set: {select: 9}, run: 1}], solve: {moves: 16}}
+  level 10 can be won: {params: *all, steps: [{set: {select: 10}, run: 1}], solve: {moves: 18}}
+  level 11 can be won: {params: *all, steps: [{set: {select: 11}, run: 1}], solve: {moves: 18}}
+  level 12 can be won: {params: *all, steps: [{set: {select: 12}, run: 1}], solve: {moves: 20}}
+  level 13 can be won: {params: *all, steps: [{set: {select: 13}, run: 1}], solve: {moves: 20}}
+  level 14 can be won: {params: *all, steps: [{set: {select: 14}, run: 1}], solve: {moves: 21}}
+  level 15 can be won: {params: *all, steps: [{set: {select: 15}, run: 1}], solve: {moves: 22}}
+  hints win a level, and none leads out of a dead end:
+    steps:
+      - run: 1
+      - keys: [enter]
+      - {keys: [h, h, h, h, h, h, h, h, h, h, h], run: 2, expect: won}
+      - keys: [enter, left, left, left, up, up, right, up, right, right, right, down]
+      - {run: 2, expect: [stuck, remaining = 2]}
+      - {keys: [h], run: 2, expect: [remaining = 2, refused = 0]}
+    solve: {impossible: true}
   the first level:
     steps:
       - each: {direction: [4, 4, 4, 4, 2, 2, 3, 3, 3, 3, 2]}

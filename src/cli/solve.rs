@@ -52,9 +52,10 @@ pub fn run(args: Args) -> Result<Status> {
     drop(line);
 
     let mut answer = Answer { assumed: puzzle.question.assumed(), seed: puzzle.question.seed, ..Answer::default() };
-    if report.known.counts_scans {
-        answer.assumed.push("each scan is a move, since the position never stops changing".into());
-    }
+    answer.assumed.push(String::from(match report.known.counts_scans {
+        true => "each scan is a move, since the position never stops changing",
+        false => "a move lasts one scan, and the next waits until all is still",
+    }));
     let status;
     (answer.verdict, status) = match &report.outcome {
         Outcome::Solved(solution) => {

@@ -28,6 +28,7 @@ const DECODED: &[(&str, &[&str], &[&str])] = &[
     ("view", file::VIEW_KEYS, &[]),
     ("test", tests::TEST_KEYS, &[]),
     ("explore", tests::EXPLORE_KEYS, &[]),
+    ("solve", tests::solve::SOLVE_KEYS, &[]),
     ("prove", tests::proof::PROVE_KEYS, &[]),
     ("step", step::STEP_KEYS, &[]),
     ("wait", step::WAIT_KEYS, &["until"]),

@@ -41,6 +41,7 @@ shapes:
   any_click:
     anyOf: [{is: scalar}, {type: object, properties: {cell: {is: scalar}}, required: [cell], additionalProperties: false}]
   any_goal: {anyOf: [{is: scalar}, {is: goal}]}
+  any_solve: {anyOf: [{is: flag}, {is: nothing}, {is: solve}]}
   any_prove: {anyOf: [{is: flag}, {is: nothing}, {is: prove}]}
   any_explore: {anyOf: [{is: flag}, {is: nothing}, {is: explore}]}
 
@@ -140,6 +141,7 @@ maps:
     ignore: [scalars, Columns of the `vectors` to pass over.]
     tolerance: [scalar, How far a real may be from what is expected.]
     snapshot: [scalars, "The signals to compare with a stored trace, or true for the outputs."]
+    solve: [any_solve, Looks for moves that lead to a goal.]
     prove: [any_prove, Proves each `always` for all inputs.]
     same_as: [scalar, The path of a diagram that must give the same outputs for all inputs.]
     explore: [any_explore, Searches for random inputs that break an `always`.]
@@ -163,6 +165,14 @@ maps:
   hold:
     expect: [expectation, What must hold in every scan.]
     for: [scalar, A time or a number of scans.]
+  solve:
+    until: [scalar, The condition to reach. By default it is the diagram's `goal`.]
+    closer: [scalar, A number that is smaller nearer the goal.]
+    moves: [scalar, The fewest moves that there must be.]
+    impossible: [flag, Whether there must be no solution.]
+    assume: [scalars, Conditions that must hold in every scan.]
+    using: [scalars, The inputs that a move sets.]
+    timeout: [duration, When to give up. By default it is 60s.]
   prove:
     rules: [scalars, Only the rules whose labels hold one of these texts.]
     always: [scalars, Conditions to prove in place of the diagram's rules.]
@@ -248,6 +258,7 @@ options:
   grid: [grid, "A number of cells, or [rows, cols], instead of `over`."]
   grow: [flag, Takes a share of the spare room.]
   height: [scalar, Its height in lines.]
+  hint: [flag, Plays the next move toward the diagram's `goal`.]
   help: [text, "What ? says first, such as the rules of a game."]
   init: [scalar, The first value.]
   italic: [flag, Italic text.]

@@ -18,6 +18,7 @@ mod plan;
 mod proving;
 mod screen;
 mod snapshot;
+mod solving;
 mod subject;
 mod suite;
 mod vectors;

@@ -31,7 +31,7 @@ pub struct Proof {
 }
 
 /// An error that has no place of its own is about this key.
-fn at(span: &Span) -> impl Fn(Diagnostics) -> Diagnostics {
+pub fn at(span: &Span) -> impl Fn(Diagnostics) -> Diagnostics {
     move |mut errors| {
         errors.0.iter_mut().for_each(|error| error.span = error.span.take().or_else(|| Some(span.clone())));
         errors

@@ -10,6 +10,7 @@ use super::plan::Plan;
 use super::proving::Proof;
 use super::screen::OpenScreen;
 use super::snapshot::{self, Recorder};
+use super::solving;
 use super::vectors::Vectors;
 use super::{explain, finding};
 use crate::diagnostic::{Diagnostics, Result, counted};
@@ -17,6 +18,7 @@ use crate::elaborate::Options;
 use crate::engine::EngineKind;
 use crate::load::Document;
 use crate::netlist::Netlist;
+use crate::proof::solve::Puzzle;
 use crate::runtime::Runtime;
 use crate::syntax::tests::{self, TestDecl};
 use crate::syntax::{Name, Yaml};
@@ -55,6 +57,7 @@ pub struct Trial<'a> {
     settings: Settings,
     plan: Plan,
     proofs: Vec<Proof>,
+    puzzle: Option<Puzzle>,
     vectors: Option<Vectors>,
     pub bench: Bench,
     notes: Vec<String>,
@@ -101,6 +104,8 @@ impl Subject {
         };
         let goals = settings.coverage.then(|| survey(&netlist));
         let proofs = Proof::all(test, &netlist, &self.folder)?;
+        let goal = self.document.file().goal.as_ref().filter(|_| test.block.is_none());
+        let puzzle = test.solve.as_ref().map(|decl| solving::puzzle(decl, goal, &netlist)).transpose()?;
         let mut runtime = Runtime::new(netlist, test.seed, settings.engine);
         let mut plan = Plan::new(test, &mut runtime)?;
         plan.search.iter_mut().for_each(|search| search.overrule(settings.runs, settings.search_seed));
@@ -111,7 +116,7 @@ impl Subject {
         let screen = open.map(|open| open(&self.document.project, &mut runtime)).transpose()?;
         let meter = goals.map(|goals| Meter::new(goals, &mut runtime));
         let bench = Bench { runtime, snapshot, meter, screen, log: test.searches().then(Vec::new), missed: None };
-        Ok(Trial { subject: self, test, settings, plan, proofs, vectors, bench, notes: Vec::new() })
+        Ok(Trial { subject: self, test, settings, plan, proofs, puzzle, vectors, bench, notes: Vec::new() })
     }
 }
 
@@ -167,6 +172,9 @@ impl Trial<'_> {
     }
 
     fn prove(&mut self) -> Progress {
+        if let Some((puzzle, decl)) = self.puzzle.as_mut().zip(self.test.solve.as_ref()) {
+            solving::judge(puzzle, decl, &self.bench)?;
+        }
         let folder = self.settings.save_findings.then_some(&self.subject.folder);
         self.proofs.iter_mut().try_for_each(|proof| proof.run(self.test, &mut self.bench, folder))
     }

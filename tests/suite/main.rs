@@ -25,6 +25,7 @@ mod pty;
 mod retain;
 mod run;
 mod serve;
+mod solve;
 mod support;
 mod tables;
 #[cfg(unix)]

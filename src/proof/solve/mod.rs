@@ -16,6 +16,7 @@ mod start;
 mod store;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 pub use moves::{Solution, choose_moves};
 pub use puzzle::Puzzle;

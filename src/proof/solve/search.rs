@@ -54,6 +54,11 @@ impl Search {
         self.seen.count() + self.found.count()
     }
 
+    /// How many moves lead to the positions that are being expanded.
+    pub fn depth(&self) -> u64 {
+        self.depth
+    }
+
     /// No solution has fewer moves than this.
     pub fn at_least(&self) -> u64 {
         self.whole_to.map_or(self.depth + 1, |whole_to| whole_to + 2)

@@ -1,4 +1,4 @@
-//! Tries the cheapest reading of a puzzle first, lets the searches take turns, and has the result replayed.
+//! Tries the cheapest reading of a puzzle first, has it searched, and has the result replayed.
 
 use std::time::Duration;
 
@@ -6,20 +6,15 @@ use super::game::{Game, Halt, Link};
 use super::moves::{Moves, Solution};
 use super::position::{reduced, run_in};
 use super::puzzle::Puzzle;
-use super::search::{Search, Step};
 use super::start::Replay;
+use super::turns::{End, take_turns};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::EngineKind;
-use crate::proof::meter::{MAX_MEMORY, Meter};
+use crate::proof::meter::Meter;
 use crate::proof::settle::Wish;
 use crate::proof::words::{Clocks, System, Term};
 use crate::runtime::Runtime;
 
-/// The work that the breadth-first search has to itself: with no `closer`, with one, and if any table will do.
-const HEAD_STARTS: [u64; 3] = [30_000_000_000, 400_000_000, 30_000_000];
-const FIRST_WIDTH: usize = 256;
-/// Two searches run, and each may double what it holds before it is looked at again.
-const MAX_SEARCH_BYTES: usize = MAX_MEMORY / 3;
 /// A solution that was found in time may be replayed for this long, even past the timeout or Ctrl-C.
 const REPLAY_GRACE: Duration = Duration::from_secs(3);
 
@@ -60,14 +55,6 @@ struct Solver<'a> {
     clocks: Clocks,
     /// Rules make positions larger and seldom matter, so they wait until a solution breaks one.
     heeds_rules: bool,
-}
-
-/// How the searches of one game end.
-enum End {
-    Won(Vec<Link>),
-    Exhausted,
-    Halted(Halt),
-    OutOfMemory,
 }
 
 impl Puzzle {
@@ -113,7 +100,10 @@ impl Solver<'_> {
         let end = match game.begin(&mut |row, link, _| first = Some((row.to_vec(), link))).map(|()| first) {
             Ok(Some((row, link))) => {
                 wait += u64::from(link.wait);
-                self.search(&mut game, &row)
+                take_turns(&mut game, &row, self.wish, self.meter, |at_least, positions| {
+                    self.known = Knowledge { at_least, positions: self.known.positions.max(positions), ..self.known };
+                    (self.report)(self.known);
+                })
             }
             Ok(None) => End::Exhausted,
             Err(Halt::Won(link)) => {
@@ -150,35 +140,6 @@ impl Solver<'_> {
                 Some(self.unknown("the moves that were found could not be replayed"))
             }
         }
-    }
-
-    /// Breadth first, and after its head start by turns with ever wider beams.
-    fn search(&mut self, game: &mut Game, start: &[u64]) -> End {
-        let head_start = HEAD_STARTS[if self.wish == Wish::AnyTable { 2 } else { usize::from(game.is_guided) }];
-        let mut width = FIRST_WIDTH;
-        // Each with the work that it has had.
-        let mut searches = vec![(0, Search::new(start, usize::MAX)), (head_start, Search::new(start, width))];
-        while let Some(place) = (0..searches.len()).min_by_key(|&place| searches[place].0) {
-            let ((paid, search), before) = (&mut searches[place], self.meter.work());
-            let step = search.step(game, self.meter);
-            *paid += self.meter.work() - before;
-            self.known.at_least = self.known.at_least.max(search.at_least());
-            self.known.positions = self.known.positions.max(search.positions());
-            (self.report)(self.known);
-            match step {
-                Err(Halt::Won(last)) => return End::Won(search.path(last)),
-                Err(halt) => return End::Halted(halt),
-                Ok(Step::Exhausted) => return End::Exhausted,
-                Ok(_) if self.meter.must_stop() => return End::Halted(Halt::Stopped),
-                Ok(_) if search.bytes() > MAX_SEARCH_BYTES => drop(searches.remove(place)),
-                Ok(Step::Lost) => {
-                    width *= 3;
-                    *search = Search::new(start, width);
-                }
-                Ok(Step::Working) => {}
-            }
-        }
-        End::OutOfMemory
     }
 
     fn unknown(&self, reason: &'static str) -> Outcome {

@@ -2,12 +2,14 @@
 
 pub mod operation;
 pub mod proof;
+pub mod solve;
 pub mod step;
 
 use std::sync::Arc;
 
 pub use operation::{Click, Operation};
 pub use proof::ProveDecl;
+pub use solve::SolveDecl;
 pub use step::{Assignment, Expectation, StepDecl, StepScans};
 
 use super::{Decoder, Expr, Name, Setting, Text, Yaml};
@@ -26,6 +28,7 @@ pub const TEST_KEYS: &[&str] = &[
     "snapshot",
     "explore",
     "prove",
+    "solve",
     "same_as",
 ];
 pub const EXPLORE_KEYS: &[&str] = &["runs", "scans", "inputs", "out_of_range", "reach"];
@@ -50,6 +53,7 @@ pub struct TestDecl {
     pub snapshot: Option<SnapshotDecl>,
     pub explore: Option<ExploreDecl>,
     pub prove: Option<ProveDecl>,
+    pub solve: Option<SolveDecl>,
     /// The path of a diagram that must give the same outputs.
     pub same_as: Option<Text>,
 }
@@ -87,7 +91,7 @@ pub fn entries(section: &Yaml) -> Result<&[(Name, Yaml)], Diagnostics> {
 impl TestDecl {
     /// Whether it goes on, from where its steps end, to try inputs of its own.
     pub fn searches(&self) -> bool {
-        self.explore.is_some() || self.prove.is_some() || self.same_as.is_some()
+        self.explore.is_some() || self.prove.is_some() || self.solve.is_some() || self.same_as.is_some()
     }
 
     pub fn uses_panel(&self) -> bool {
@@ -138,6 +142,7 @@ fn test(decoder: &mut Decoder, name: &Name, body: &Yaml) -> TestDecl {
         vectors: fields.get("vectors").and_then(|table| decoder.text(table, "the path of a CSV file")).cloned(),
         ignore: ignore.iter().filter_map(|column| decoder.name(column, "the name of a column")).collect(),
         snapshot: fields.get("snapshot").and_then(|yaml| snapshot(decoder, yaml)),
+        solve: fields.get("solve").and_then(|yaml| solve::decode(decoder, yaml)),
         prove: fields.get("prove").and_then(|yaml| proof::decode(decoder, yaml)),
         same_as: fields.get("same_as").and_then(|path| decoder.text(path, "the path of a diagram")).cloned(),
         explore: fields.get("explore").map(|yaml| explore(decoder, yaml)),

@@ -39,12 +39,14 @@ pub fn decode(decoder: &mut Decoder, yaml: &Yaml) -> Option<ProveDecl> {
     let labels = get("rules").map_or(&[][..], Decoder::one_or_many);
     let rules =
         labels.iter().filter_map(|label| decoder.text(label, "a rule's label, or a part of one")).cloned().collect();
-    let timeout = get("timeout").and_then(|yaml| {
-        let time = decoder.duration(yaml)?;
-        if time <= 0 {
-            decoder.report(bad_test(yaml.span(), "this leaves no time for a proof", "give a time such as 30s"));
-        }
-        Some(Duration::from_nanos(time.unsigned_abs()))
-    });
+    let timeout = get("timeout").and_then(|yaml| timeout(decoder, yaml));
     Some(ProveDecl { rules, always, assume, using, out_of_range, restarts, timeout, span: yaml.span().clone() })
+}
+
+pub fn timeout(decoder: &mut Decoder, yaml: &Yaml) -> Option<Duration> {
+    let time = decoder.duration(yaml)?;
+    if time <= 0 {
+        decoder.report(bad_test(yaml.span(), "this leaves no time for a search", "give a time such as 30s"));
+    }
+    Some(Duration::from_nanos(time.unsigned_abs()))
 }
