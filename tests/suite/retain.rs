@@ -128,3 +128,25 @@ fn runs_at_the_same_time_take_turns_and_lose_nothing() {
     }
     assert_eq!(values(&run(&scratch, "--scans 1").success()), ["4000"]);
 }
+
+#[test]
+fn a_machine_goes_on_with_its_state_and_time_and_is_not_entered_afresh() {
+    let machine = "{type: STATES, of: Wash, retain: true, states: {soak: {spin: wash.T >= 10ms}}}";
+    let outputs = "outputs: {state: wash, fresh: wash.ENTERED, t: wash.T}";
+    let scratch =
+        Scratch::with("a.yaml", &format!("enums: {{Wash: [soak, spin]}}\nblocks: {{wash: {machine}}}\n{outputs}"));
+    assert_eq!(values(&run(&scratch, "--scans 3").success()), ["spin,1,0"]);
+    assert_eq!(values(&run(&scratch, "--scans 1").success()), ["spin,0,10"]);
+}
+
+#[test]
+fn the_traffic_light_resumes_from_a_file_of_the_first_release() {
+    let placed = "{type: TRAFFIC_LIGHT, retain: true, car: FALSE, button: FALSE, night: FALSE}";
+    let rig = format!("cycle: 100ms\nuse: [traffic-light.yaml]\nblocks: {{l: {placed}}}\noutputs: {{phase: l.phase}}");
+    let scratch = Scratch::with("a.yaml", &rig);
+    scratch.write("traffic-light.yaml", include_str!("../../diagrams/traffic-light.yaml"));
+    scratch.write("kept", include_str!("traffic-light-0.1.retain"));
+    let outcome = scratch.run("run a.yaml --retain kept --format csv --changes --scans 40");
+    assert_eq!(outcome.stderr, "");
+    assert_eq!(outcome.success(), "scan,phase\n1,main_amber\n16,clearing\n36,side_green\n");
+}

@@ -1,17 +1,18 @@
 //! Follows a path such as `cell[row, col].value` to what it names.
 
+mod blocks;
+mod levels;
+
 use std::sync::Arc;
 
 use super::check::Outcome;
 use super::subscripts::{Head, fields};
-use super::{Access, Base, Checked, Kind, Level, Mode, does_not_fit};
+use super::{Access, Base, Checked, Kind, Level, Mode};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
-use crate::netlist::{
-    AxisId, BlockId, BlockKind, Border, Coordinate, Member, Netlist, Outside, ParamTable, Scope, SignalId,
-};
+use crate::netlist::{BlockId, BlockKind, Border, Coordinate, Member, Netlist, ParamTable, Scope, SignalId};
 use crate::syntax::{Step, TermId, TermKind, Word};
-use crate::value::{Constant, Scalar, Shape, Type, Value, fold_case};
+use crate::value::{Constant, Scalar, Shape, Type, Value};
 
 pub struct Resolver<'r, 'a> {
     netlist: &'r Netlist,
@@ -199,93 +200,6 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
     }
 
-    fn enter(&mut self, shape: Option<Shape>, axis: Option<AxisId>, border: Option<&'r Border>) {
-        if let Some(shape) = shape {
-            self.levels.push(Level {
-                axis,
-                shape,
-                indices: Vec::new(),
-                subscripts: None,
-                outside: Outside::Value(0),
-                stencil: None,
-            });
-            self.borders.push((border, None));
-        }
-    }
-
-    fn constant(&mut self, constant: Constant) -> Place {
-        self.enter_param(constant.shape());
-        Place::End(Base::Constant(constant))
-    }
-
-    /// A param is the same in every cell of the grids on the way to it.
-    fn enter_param(&mut self, shape: Option<Shape>) {
-        self.levels.clear();
-        self.borders.clear();
-        self.enter(shape, None, None);
-    }
-
-    /// The column of that `key`, or the only one.
-    fn column(&mut self, table: &ParamTable, word: &Word, key: Option<&str>) -> Outcome<Base> {
-        let found =
-            table.columns.iter().find(|column| key.map_or(table.columns.len() == 1, |key| *column.name.key == *key));
-        let Some(column) = found else {
-            let (written, names) = (self.written(word), table.columns.iter().map(|column| &*column.name.text));
-            let error = match key {
-                Some(_) => self.error(word, Code::UnknownPin, format!("this table has no column `{written}`")),
-                None => {
-                    self.error(word, Code::AmbiguousOutput, format!("`{written}` is a table: name one of its columns"))
-                }
-            };
-            let listed = format!("its columns are: {}", names.clone().take(12).collect::<Vec<_>>().join(", "));
-            return Err(Some(error.help(listed).maybe_help(self.workspace.suggest(
-                written,
-                names,
-                table.columns.len(),
-            ))));
-        };
-        if key.is_some() {
-            self.spell(word, &column.name.text);
-        }
-        self.enter(column.shape, None, None);
-        Ok(Base::Constant(column.cells.clone()))
-    }
-
-    fn signal(&mut self, id: SignalId) -> Base {
-        let signal = &self.netlist.signals[id];
-        let guessed = || self.workspace.guesses.get(&id)?.shape;
-        let shape = signal.axis.map(|axis| self.netlist.spaces.shape(axis)).or_else(guessed);
-        self.enter(shape, signal.axis, signal.border.as_deref());
-        Base::Signal(id)
-    }
-
-    fn output(&mut self, block: BlockId, output: SignalId) -> Base {
-        if let Some((_, read)) = self.borders.last_mut().filter(|_| self.netlist.blocks[block].axis.is_some()) {
-            *read = Some(output);
-        }
-        self.signal(output)
-    }
-
-    fn only_output(&mut self, block: BlockId, name: &Word) -> Outcome<Base> {
-        let (written, outputs) = (self.written(name), &self.netlist.blocks[block].outputs);
-        let error = match outputs[..] {
-            [output] => return Ok(self.output(block, output)),
-            [state, ..] if matches!(self.netlist.blocks[block].kind, BlockKind::States(_)) => {
-                return Ok(self.output(block, state));
-            }
-            [] => self.error(name, Code::AmbiguousOutput, format!("`{written}` has no outputs")),
-            [first, ..] => self
-                .error(name, Code::AmbiguousOutput, format!("`{written}` has several outputs: {}", self.list(outputs)))
-                .help(format!("name one, as in {written}.{}", self.netlist.signals[first].name)),
-        };
-        Err(Some(error))
-    }
-
-    fn list(&self, signals: &[SignalId]) -> String {
-        let names: Vec<&str> = signals.iter().take(12).map(|&signal| &*self.netlist.signals[signal].name).collect();
-        names.join(", ") + if signals.len() > names.len() { ", ..." } else { "" }
-    }
-
     fn index(&mut self, mut place: Place, name: &Word, indices: &[TermId]) -> Outcome<Place> {
         let open = |levels: &[Level]| levels.last().is_some_and(|level| level.indices.is_empty());
         if let (&Place::Block(block), false) = (&place, open(&self.levels)) {
@@ -315,42 +229,6 @@ impl<'r, 'a> Resolver<'r, 'a> {
         Ok(place)
     }
 
-    fn field(&mut self, id: BlockId, field: &Word, goes_on: bool) -> Outcome<Place> {
-        let (netlist, probing) = (self.netlist, self.checked.site.mode.looks_inside());
-        let block = &netlist.blocks[id];
-        let inside = if let BlockKind::Macro(scope) = block.kind { Some(&netlist.scopes[scope]) } else { None };
-        let named = |signal: &SignalId| fold_case(&netlist.signals[*signal].name) == *field.key;
-        let output = match inside {
-            Some(inside) => inside.definition.outputs.get(&*field.key).map(|&place| block.outputs[place]),
-            None => block.outputs.iter().copied().find(named),
-        };
-        let inner = inside.and_then(|inside| Some((inside, *inside.definition.names.get(&*field.key)?)));
-        let visible = probing || &*field.key == "eno";
-        let pin = || block.enable.iter().flatten().chain(&block.inputs).copied().find(named).filter(|_| visible);
-        if let Some((inside, place)) = inner.filter(|_| probing && (goes_on || output.is_none())) {
-            return self.member(inside, place, field);
-        }
-        if let Some(signal) = output.or_else(pin) {
-            self.spell(field, &netlist.signals[signal].name);
-            return Ok(Place::End(self.output(id, signal)));
-        }
-        if visible && matches!(&*field.key, "en" | "eno") {
-            return Ok(Place::End(Base::Constant(Constant::One(Scalar::Typed(Value::boolean(true))))));
-        }
-        let written = self.written(field);
-        let what = if probing { "signal" } else { "output" };
-        let mut error =
-            self.error(field, Code::UnknownPin, format!("{} has no {what} `{written}`", netlist.type_name(id)));
-        if inner.is_some() || block.decl.pins.iter().any(|(pin, _)| *pin.key == *field.key) {
-            error = error.note("a wire can read only the outputs of a block");
-        }
-        let pins = block.outputs.iter().chain(block.inputs.iter().filter(|_| probing));
-        let members = inside.filter(|_| probing).into_iter().flat_map(|inside| inside.definition.decl.names());
-        let names = pins.map(|&signal| &*netlist.signals[signal].name).chain(members.map(|name| &*name.text));
-        let near = self.workspace.suggest(written, names, inside.map_or(1, |inside| inside.members.len()));
-        Err(Some(error.help(format!("its outputs are: {}", self.list(&block.outputs))).maybe_help(near)))
-    }
-
     fn kind(&self, base: &Base) -> Kind {
         let of_node = |node| Kind::Typed(self.netlist.nodes[node].ty);
         match *base {
@@ -364,38 +242,5 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 None => of_node(self.netlist.signals[signal].node),
             },
         }
-    }
-
-    fn fit_borders(&mut self, ty: Type, reads_neighbours: bool) -> Outcome<()> {
-        for (level, &(border, output)) in self.levels.iter_mut().zip(&self.borders) {
-            let fill = match border {
-                None => continue,
-                Some(Border::Wrap) => {
-                    level.outside = Outside::Wrap;
-                    continue;
-                }
-                Some(Border::Value(fill)) => fill,
-                Some(Border::PerOutput(values)) => {
-                    let key = output.map(|output| fold_case(&self.netlist.signals[output].name));
-                    let Some((_, fill)) = values.iter().find(|(name, _)| Some(&*name.key) == key.as_deref()) else {
-                        continue;
-                    };
-                    fill
-                }
-            };
-            let may_stray = (reads_neighbours && level.indices.is_empty())
-                || level.indices.iter().any(|&index| self.checked.facts[index].constant().is_none());
-            match fill.fit(ty) {
-                Some(value) => level.outside = Outside::Value(value.bits()),
-                None if may_stray && matches!(self.checked.site.mode, Mode::Wiring | Mode::Rule) => {
-                    let help = "a grid with several outputs can have a value for each: outside: {value: -1}";
-                    return Err(Some(
-                        does_not_fit(fill.values[0], ty).at(&fill.span).maybe_help(output.map(|_| help.into())),
-                    ));
-                }
-                None => {}
-            }
-        }
-        Ok(())
     }
 }
