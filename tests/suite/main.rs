@@ -22,6 +22,7 @@ mod plcopen;
 mod plcopen_samples;
 #[cfg(unix)]
 mod pty;
+mod projects;
 mod retain;
 mod run;
 mod serve;
