@@ -8,7 +8,7 @@ use super::scope::{Elaborator, Frame};
 use super::settings::Constants;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{Definition, Member};
-use crate::syntax::{Expr, Name, Setting, TermKind, Yaml, unfold};
+use crate::syntax::{Expr, Name, Setting, TermKind, Yaml};
 use crate::value::Type;
 
 impl Elaborator<'_> {
