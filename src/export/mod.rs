@@ -7,6 +7,8 @@
 mod plan;
 mod plcopen;
 mod st;
+#[cfg(test)]
+mod tests;
 mod text;
 mod write;
 

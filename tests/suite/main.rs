@@ -9,6 +9,8 @@ mod describing;
 mod drawing;
 #[cfg(unix)]
 mod endings;
+mod export;
+#[cfg(unix)]
 mod faults;
 mod formats;
 mod games;
@@ -20,9 +22,9 @@ mod manual;
 mod pictures;
 mod plcopen;
 mod plcopen_samples;
+mod projects;
 #[cfg(unix)]
 mod pty;
-mod projects;
 mod retain;
 mod run;
 mod serve;
