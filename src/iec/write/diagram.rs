@@ -76,6 +76,13 @@ impl<'f> Phrasing<'f> {
         {
             let written = root(&tracked.slot).map_or(tracked.written, |root| ends[root]);
             lines.push(line((written.unwrap_or(0), 0), Some(tracked.value), self.wire(id)));
+            if let Some(path) = self.naming.aliases.get(&id) {
+                lines.push(line(
+                    (written.unwrap_or(0), 0),
+                    None,
+                    Entry::new(path, "from", self.naming.ends[id].text.clone()),
+                ));
+            }
         }
         lines.sort_by_key(|line| line.order);
         // A rung's comment goes above its parts.
@@ -141,7 +148,7 @@ impl<'f> Phrasing<'f> {
 
     /// Each is labelled with its file and line. They come in the order of their places.
     fn rules(&self, sources: &Sources) -> Vec<Entry> {
-        let (mut seen, mut counted) = (FxHashMap::<String, usize>::default(), (usize::MAX, 0, 0));
+        let (mut seen, mut counted) = (FxHashMap::<String, Vec<NodeId>>::default(), (usize::MAX, 0, 0));
         let rule = |rule: &Rule| {
             let span = sources.span(rule.place);
             let (start, (file, from, line)) = (span.range().start, counted);
@@ -152,11 +159,15 @@ impl<'f> Phrasing<'f> {
             };
             counted = (rule.place.file, start, line);
             let label = format!("{}:{line}: {}", span.source.name, rule.label);
-            let count = *seen.entry(label.to_lowercase()).and_modify(|count| *count += 1).or_insert(1);
-            let label = if count > 1 { format!("{label} ({count})") } else { label };
-            Entry::new(&label, "from", self.phrase(rule.holds).text.clone())
+            let same = seen.entry(label.to_lowercase()).or_default();
+            if same.contains(&rule.holds) {
+                return None;
+            }
+            same.push(rule.holds);
+            let label = if same.len() > 1 { format!("{label} ({})", same.len()) } else { label };
+            Some(Entry::new(&label, "from", self.phrase(rule.holds).text.clone()))
         };
-        self.plan.flow.rules.iter().map(rule).collect()
+        self.plan.flow.rules.iter().filter_map(rule).collect()
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Naming {
     pub starts: Vec<SlotName>,
     pub ends: Vec<SlotName>,
     pub blocks: Vec<String>,
+    /// The paths of the outputs that go by names such as `timer_Q`.
+    pub aliases: FxHashMap<SlotId, String>,
     /// The first name of each path, by the full name of its variable.
     roots: FxHashMap<String, String>,
 }
@@ -47,7 +49,14 @@ impl Naming {
     pub fn new(plan: &Plan, is_top: bool) -> Naming {
         let (flow, unnamed) = (plan.flow, vec![SlotName::default(); plan.flow.slots.len()]);
         let (blocks, roots) = (vec![String::new(); flow.blocks.len()], FxHashMap::default());
-        let mut naming = Naming { names: Names::of_values(), starts: unnamed.clone(), ends: unnamed, blocks, roots };
+        let mut naming = Naming {
+            names: Names::of_values(),
+            starts: unnamed.clone(),
+            ends: unnamed,
+            blocks,
+            aliases: FxHashMap::default(),
+            roots,
+        };
         if (0..flow.graph.len()).any(|node| plan.uses[node] > 0 && *flow.graph.kind(node) == Kind::Now) {
             naming.names.reserve(&["NOW"]);
         }
@@ -66,6 +75,13 @@ impl Naming {
             }
         }
         inner.iter().for_each(|&slot| naming.name_slot(plan, slot, is_top));
+        for &id in inner.iter().filter(|&&id| is_top && plan.has_line[id] && flow.slots[id].is_shown) {
+            let slot = &flow.slots[id].slot;
+            if !slot.is_path && !slot.is_grid() {
+                let path = naming.path(&slot.name, &slot.full_name);
+                naming.aliases.insert(id, path);
+            }
+        }
         for id in outer.into_iter().chain(inner) {
             let name = &flow.slots[id].slot.name;
             if plan.has_line[id] && naming.ends[id].text.is_empty() {

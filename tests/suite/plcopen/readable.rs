@@ -53,7 +53,7 @@ fn check_has_nothing_to_say_of_an_import() {
     let text = "spare := a; t(IN := a); t(IN := a, PT := T#10ms); c(CU := a); y := t.Q;";
     let sections = "input a unread other:TON | output y | local spare t:TON c:CTU";
     let scratch = Scratch::with("plc.xml", beremiz("", &[main(sections, &st(text))], ""));
-    let trace = Trace::of(&scratch, "", "--watch t_Q", "a\n1\n1");
-    assert_eq!(trace.column("t_Q"), "0 1");
+    let trace = Trace::of(&scratch, "", "--watch t.Q --watch t_Q", "a\n1\n1");
+    assert_eq!([trace.column("t.Q"), trace.column("t_Q")], ["0 1", "0 1"]);
     assert_eq!(scratch.run("check plc.yaml").success(), "plc.yaml: ok\n");
 }
