@@ -110,7 +110,7 @@ impl Debugger {
     /// With so many bytes for its history.
     pub fn with_budget(setup: Setup, retain: Option<RetainFile>, budget: usize) -> Debugger {
         let Setup { subject, runtime, script, watched, test, .. } = setup;
-        let listing = Listing::new(&subject.document, runtime.netlist());
+        let listing = Listing::new(runtime.netlist());
         let timeline = Timeline::new(runtime, listing.into(), script, budget);
         let (waves, stops) = (Vec::new(), Stops::default());
         let mut debugger =

@@ -81,7 +81,7 @@ impl Debugger {
     /// Starts a new history, which with `twins` keeps the old one's log. It adds what was lost to `message`.
     fn replace(&mut self, setup: Setup, twins: Option<&Twins>, mut message: String) -> String {
         let Setup { subject, runtime, script, warnings, test, .. } = setup;
-        let listing = Listing::new(&subject.document, runtime.netlist());
+        let listing = Listing::new(runtime.netlist());
         let old = std::mem::replace(&mut self.timeline, Timeline::new(runtime, listing.into(), script, self.budget));
         (self.subject, self.test, self.first_failure, self.reloaded_at) = (subject, test, None, self.scan());
         if let Some(twins) = twins {

@@ -71,10 +71,10 @@ impl Document {
     }
 
     /// If a macro or a diagram was imported, the map of its project, and its key among that map's units.
-    pub fn source_map(&self, declared: &Arc<Macro>) -> Option<(&Arc<SourceMap>, String)> {
+    fn source_map(&self, declared: &Arc<Macro>) -> Option<(Arc<SourceMap>, String)> {
         let (_, map) = self.source_maps.iter().find(|(text, _)| Arc::ptr_eq(text, &declared.name.span.source))?;
         let is_whole = self.project.units.iter().any(|unit| Arc::ptr_eq(&unit.file.diagram, declared));
-        Some((map, if is_whole { String::new() } else { declared.name.key.to_string() }))
+        Some((Arc::clone(map), if is_whole { String::new() } else { declared.name.key.to_string() }))
     }
 
     /// That of the program which it was imported from, now or earlier.
@@ -86,7 +86,10 @@ impl Document {
     pub fn netlist(&self, options: &Options) -> Result<(Netlist, Diagnostics)> {
         let mut found = self.found.clone();
         match elaborate::elaborate(&self.project, options) {
-            Ok((netlist, mut warnings)) => {
+            Ok((mut netlist, mut warnings)) => {
+                let scopes = netlist.scopes.entries();
+                netlist.imported =
+                    scopes.filter_map(|(id, scope)| Some((id, self.source_map(&scope.definition.decl)?))).collect();
                 // A program's variables are there to be watched, and its calls may leave inputs out.
                 let is_imported = self.dialect().is_some();
                 warnings.0.retain(|warning| !(is_imported && matches!(warning.code, Code::Unused | Code::Unwired)));

@@ -36,6 +36,7 @@ pub use param_table::{ParamColumn, ParamTable};
 pub use space::Spaces;
 pub use table::*;
 
+use crate::iec::source_map::SourceMap;
 use crate::value::{Shape, Subscripts, Value};
 
 #[derive(Clone, Default)]
@@ -59,6 +60,8 @@ pub struct Netlist {
     pub order: Vec<Step>,
     /// The calls whose nodes alone do not tell what was written; see [`Netlist::gate`].
     pub gates: FxHashMap<NodeId, Gate>,
+    /// For each scope that was imported, the map of its project and its key among that map's units.
+    pub imported: FxHashMap<ScopeId, (Arc<SourceMap>, String)>,
     /// For the result of each `IN`, `CASE` and list, the nodes of its operands.
     pub forms: FxHashMap<NodeId, Vec<NodeId>>,
     /// The constants that were written as a name, such as a param's or `CYCLE`, each with the scope it stands in.

@@ -3,6 +3,7 @@
 use super::outcome::Failure;
 use super::snapshot::write_value;
 use crate::elaborate::ProbeOptions;
+use crate::runtime::listing::Listing;
 use crate::runtime::{Runtime, Violation};
 use crate::syntax::{Expr, Step, Term, TermKind, Text};
 use crate::value::{Shape, Value, fold_case};
@@ -68,6 +69,9 @@ fn telling_part<'a>(expr: &'a Expr, term: &Term, at_top: bool) -> Option<&'a str
 }
 
 pub fn broken_rule(runtime: &mut Runtime, violation: &Violation) -> Failure {
+    if let Some((span, message)) = Listing::new(runtime.netlist()).broken_rule(runtime, violation.rule) {
+        return Failure { scan: Some(violation.scan), span, message, details: Vec::new() };
+    }
     let netlist = runtime.netlist();
     let rule = netlist.rules[violation.rule].clone();
     let inside = netlist.scope_path(rule.scope, Some((netlist.nodes[rule.broken].space, violation.cell)));

@@ -13,7 +13,6 @@ use std::sync::Arc;
 
 use crate::iec::model::Place;
 use crate::iec::source_map::{BodyText, SourceMap, TermId, UnitMap};
-use crate::load::Document;
 use crate::netlist::{BlockKind, Member, Netlist, ScopeId, SignalId};
 use crate::runtime::Runtime;
 use crate::value::fold_case;
@@ -42,12 +41,12 @@ pub struct Frame {
 
 impl Listing {
     /// A project that a diagram places in a grid is left out.
-    pub fn new(document: &Document, netlist: &Netlist) -> Listing {
-        let single = netlist.scopes.entries().filter(|(_, scope)| netlist.spaces.axes(scope.space).is_empty());
-        let instances = single.filter_map(|(id, scope)| {
-            let (map, key) = document.source_map(&scope.definition.decl)?;
-            map.units.contains_key(&key).then(|| (id, Instance { scope: id, map: Arc::clone(map), key }))
-        });
+    pub fn new(netlist: &Netlist) -> Listing {
+        let is_single = |scope: ScopeId| netlist.spaces.axes(netlist.scopes[scope].space).is_empty();
+        let units =
+            netlist.imported.iter().filter(|(scope, (map, key))| is_single(**scope) && map.units.contains_key(key));
+        let instances =
+            units.map(|(&scope, (map, key))| (scope, Instance { scope, map: Arc::clone(map), key: key.clone() }));
         Listing { instances: instances.collect() }
     }
 

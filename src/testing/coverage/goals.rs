@@ -66,6 +66,12 @@ impl Goals {
         self.add(span, Subject::Event(rank, missed), [clause; 2]);
     }
 
+    /// It counts even if it always runs, as statements do in any other tool.
+    pub fn add_statement(&mut self, span: &Span, missed: String, clause: ClauseId) {
+        let (subject, is_open) = (Subject::Event(0, missed), self.clauses[clause].is_possible);
+        self.goals.push(Goal { span: span.clone(), subject, clauses: [clause; 2], is_open });
+    }
+
     pub fn add(&mut self, span: &Span, subject: Subject, clauses: [ClauseId; 2]) {
         let is_open = clauses.iter().all(|&clause| self.clauses[clause].is_possible && self.clauses[clause].varies);
         self.goals.push(Goal { span: span.clone(), subject, clauses, is_open });

@@ -2,6 +2,7 @@
 
 use super::Coverage;
 use super::goals::Goals;
+use super::survey::{Survey, list_goals};
 use crate::netlist::NodeId;
 use crate::runtime::{Latches, Runtime};
 
@@ -22,7 +23,8 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(goals: Goals, runtime: &mut Runtime) -> Meter {
+    pub fn new(survey: Survey, runtime: &mut Runtime) -> Meter {
+        let goals = list_goals(survey, runtime);
         let netlist = runtime.netlist();
         let is_large = netlist.nodes.ids().any(|node| netlist.cells(node) > LARGE_GRID);
         let conditions = goals.compile(runtime);

@@ -6,6 +6,7 @@
 mod constants;
 pub mod goals;
 mod meter;
+mod project;
 mod report;
 mod survey;
 
@@ -17,8 +18,10 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Source;
 use crate::elaborate::Options;
+use crate::engine::EngineKind;
 use crate::load::Document;
 use crate::netlist::Netlist;
+use crate::runtime::Runtime;
 use crate::syntax::{Macro, Name, Text};
 use goals::{Goals, Subject};
 pub use meter::Meter;
@@ -97,7 +100,10 @@ impl Coverage {
                 if !self.has_surveyed(declared)
                     && let Ok((netlist, _)) = document.netlist(&Options { block, params: Vec::new() })
                 {
-                    self.add(Coverage::new(&netlist, &survey(&netlist), &[]));
+                    let own = survey(&netlist);
+                    let mut runtime = Runtime::new(netlist, 0, EngineKind::Reference);
+                    let goals = survey::list_goals(own, &mut runtime);
+                    self.add(Coverage::new(runtime.netlist(), &goals, &[]));
                 }
             }
         }

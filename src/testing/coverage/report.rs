@@ -59,7 +59,7 @@ impl Coverage {
     /// Each item is a block of branches, of which a BOOL has two. A line is hit if any branch on it is.
     pub fn lcov(&self) -> String {
         let mut text = String::new();
-        for file in self.files.values() {
+        for file in self.files.values().filter(|file| file.lines().next().is_some()) {
             let _ = writeln!(text, "TN:\nSF:{}", file.source.name.replace(char::is_control, " "));
             let (mut branches, mut lines) = (Vec::new(), Vec::<(usize, bool)>::new());
             for (block, (line, subject, item)) in file.lines().enumerate() {

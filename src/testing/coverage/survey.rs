@@ -3,8 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::goals::{ClauseId, Goals, Subject};
+use super::project::ProjectGoals;
 use crate::diagnostic::Span;
 use crate::netlist::{Block, BlockKind, Netlist, NodeId, Owner, ScopeId, SignalDecl, Table};
+use crate::runtime::Runtime;
+use crate::runtime::listing::Listing;
 use crate::testing::explain::one_line;
 use crate::value::{Bits, Type};
 
@@ -15,23 +18,49 @@ struct Surveyor<'a> {
     enables: Table<ScopeId, Option<ClauseId>>,
 }
 
-/// The netlist must have no probes yet, since what they read is not read by the diagram.
-pub fn survey(netlist: &Netlist) -> Goals {
+/// Where a diagram's own nodes end. What the probes after them read is not read by the diagram.
+pub struct Survey {
+    first_probe: NodeId,
+}
+
+pub fn survey(netlist: &Netlist) -> Survey {
+    Survey { first_probe: netlist.nodes.next_id() }
+}
+
+/// It adds nodes, so it must follow the planning of a search, which takes its numbers from them.
+pub fn list_goals(Survey { first_probe }: Survey, runtime: &mut Runtime) -> Goals {
+    let listing = Listing::new(runtime.netlist());
+    let project = runtime.extend(|netlist| ProjectGoals::new(&listing, netlist));
+    let netlist = runtime.netlist();
     let mut surveyor = Surveyor { netlist, goals: Goals::new(netlist), enables: Table::default() };
-    for scope in netlist.scopes.iter() {
+    for (id, scope) in netlist.scopes.entries() {
         let enable = scope.block.and_then(|block| surveyor.enable_within(&netlist.blocks[block]));
+        let enable = project.calls.get(&id).map(|&ran| surveyor.goals.enable(ran, enable)).or(enable);
         surveyor.enables.push(enable);
     }
     surveyor.named_signals();
-    surveyor.block_outputs();
+    surveyor.block_outputs(first_probe);
     surveyor.machines();
     surveyor.arms();
+    surveyor.project(&project);
     surveyor.goals
 }
 
 impl Surveyor<'_> {
+    /// Whether the user wrote it as YAML.
     fn is_own(&self, scope: ScopeId) -> bool {
-        !self.netlist.scopes[scope].definition.in_library
+        let definition = &self.netlist.scopes[scope].definition;
+        !definition.in_library && !self.netlist.imported.contains_key(&scope)
+    }
+
+    fn project(&mut self, project: &ProjectGoals) {
+        for (scope, span, name, node) in &project.variables {
+            self.values(*scope, span, name, *node);
+        }
+        for (scope, span, missed, ran) in &project.statements {
+            let clause = self.goals.clause(*ran, 1, self.enables[*scope]);
+            self.goals.add_statement(span, missed.clone(), clause);
+        }
     }
 
     fn enable_within(&mut self, block: &Block) -> Option<ClauseId> {
@@ -52,10 +81,18 @@ impl Surveyor<'_> {
         }
     }
 
-    fn block_outputs(&mut self) {
+    fn block_outputs(&mut self, first_probe: NodeId) {
         let netlist = self.netlist;
-        let read: FxHashSet<NodeId> = netlist.nodes.ids().flat_map(|node| netlist.operands(node)).collect();
-        for block in netlist.blocks.iter().filter(|block| !netlist.scopes[block.scope].definition.in_library) {
+        let read: FxHashSet<NodeId> = netlist
+            .nodes
+            .ids()
+            .take_while(|&node| node < first_probe)
+            .flat_map(|node| netlist.operands(node))
+            .collect();
+        for block in netlist.blocks.iter() {
+            if !self.is_own(block.scope) {
+                continue;
+            }
             let name = &block.decl.name;
             for &output in block.outputs.iter().chain(block.enable.iter().map(|[_, done]| done)) {
                 let output = &netlist.signals[output];

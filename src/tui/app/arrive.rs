@@ -67,7 +67,7 @@ impl App {
     /// For a player, who leaves the panel to see inside. Logic with no cells runs on, to be seen live.
     pub(super) fn leave_game(&mut self) {
         match self.run {
-            _ if self.main_level().subject == Opened::Top => self.focus = PaneId::Diagram,
+            _ if self.main_level().axis(self.debugger.timeline.netlist()).is_none() => self.focus = PaneId::Diagram,
             // A breakpoint or a rule has chosen the scan.
             Run::Paused => self.show_cells(),
             _ => self.show_last_move(),

@@ -2,6 +2,7 @@
 
 mod first_screen;
 mod levels;
+mod source;
 
 use std::time::{Duration, Instant};
 

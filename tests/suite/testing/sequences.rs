@@ -66,3 +66,48 @@ fn coverage_and_reach_each_catch_a_state_that_a_green_search_never_entered() {
     // The fault is real.
     scratch.run("test -k led").success();
 }
+
+#[test]
+fn a_project_is_covered_and_fails_on_its_own_lines() {
+    let scratch = Scratch::with(
+        "main.st",
+        "FUNCTION Half : INT
+VAR_INPUT x : INT; END_VAR
+Half := x / 2;
+END_FUNCTION
+PROGRAM Main
+VAR_INPUT n : INT; END_VAR
+VAR_OUTPUT y : INT; high : BOOL; END_VAR
+VAR i : INT; a : ARRAY[1..3] OF INT; END_VAR
+high := n > 5;
+IF n < 0 THEN
+  y := Half(n);
+END_IF;
+FOR i := 1 TO 3 DO
+  IF a[i] = 7 THEN y := i; END_IF;
+END_FOR;
+a[n] := 7;
+END_PROGRAM
+",
+    );
+    scratch.write(
+        "a.yaml",
+        "use: [main.st]\ninputs: {n: INT}\nblocks: {plc: {type: MAIN, n: n}}\noutputs: {y: plc.y}
+tests:
+  inside: {steps: [{set: {n: 2}, run: 2, expect: y = 2}]}
+  outside: {steps: [{set: {n: 4}, run: 1}]}",
+    );
+    let report = scratch.run("test a.yaml -k inside --coverage").success();
+    let misses: Vec<&str> = report.lines().filter(|line| line.starts_with("main.st")).collect();
+    let wanted = [
+        "main.st:3: `Half := x / 2` never ran",
+        "main.st:9: `high` was never TRUE",
+        "main.st:11: `y := Half(n)` never ran",
+    ];
+    assert_eq!(misses, wanted, "{report}");
+    let failed = scratch.run("test a.yaml -k outside").stdout;
+    assert!(
+        failed.contains("main.st:16:") && failed.contains("it is 4") && !failed.contains("as imported"),
+        "{failed}"
+    );
+}
