@@ -24,6 +24,7 @@ pub struct BodyText {
     pub name: String,
     /// Whether it is a function, a method or an action, and so goes by its own name and not by its instance's.
     pub is_routine: bool,
+    pub is_drawn: bool,
     /// Its statements; none if it is drawn.
     pub passages: Vec<Passage>,
     pub steps: Vec<String>,
@@ -75,12 +76,6 @@ pub enum Term {
     Store([TermId; 4]),
     Patch(Vec<usize>, Vec<TermId>),
     Either([TermId; 3]),
-}
-
-impl BodyText {
-    pub fn is_drawn(&self) -> bool {
-        self.passages.is_empty() && self.steps.is_empty()
-    }
 }
 
 impl Record {

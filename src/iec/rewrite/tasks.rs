@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::iec::model::{Body, Dialect, Owner, Pou, PouKind, ProgramInstance, Project, Role, Task, TypeSpec, Variable};
 use crate::value::fold_case;
 
-const NAME: &str = "all_programs";
+pub const ALL_PROGRAMS: &str = "all_programs";
 
 /// With no configuration, every program runs in every scan, as declared.
 pub fn all_programs(project: &mut Project, dialect: Dialect) -> Result<(), Vec<Diagnostic>> {
@@ -27,7 +27,7 @@ pub fn all_programs(project: &mut Project, dialect: Dialect) -> Result<(), Vec<D
         return Err(refusals);
     }
     let cycle = instances.iter().filter_map(|instance| task_of(instance)?.interval).reduce(greatest_common_divisor);
-    let (mut pou, mut phases) = (Pou::new(NAME, PouKind::Program, first.place), FxHashMap::default());
+    let (mut pou, mut phases) = (Pou::new(ALL_PROGRAMS, PouKind::Program, first.place), FxHashMap::default());
     for instance @ ProgramInstance { name, program, arguments, place, .. } in &instances {
         // A program that goes by its own name is the one that others call and read.
         let name = if name.is_empty() { program } else { name };
@@ -55,13 +55,13 @@ pub fn all_programs(project: &mut Project, dialect: Dialect) -> Result<(), Vec<D
     }
     pou.bodies.push(Body::Text(writer.text));
     project.tasks = Vec::from_iter(cycle.map(|_| Task {
-        name: NAME.into(),
+        name: ALL_PROGRAMS.into(),
         interval: cycle,
         priority: 0,
         single: None,
         place: first.place,
     }));
-    project.instances.push(ProgramInstance::alone(NAME, cycle.map(|_| 0), first.place));
+    project.instances.push(ProgramInstance::alone(ALL_PROGRAMS, cycle.map(|_| 0), first.place));
     project.globals.iter_mut().for_each(|list| list.owner = Owner::Project);
     project.pous.insert(0, pou);
     Ok(())

@@ -4,6 +4,7 @@ use super::naming::SlotName;
 use super::phrasing::Phrasing;
 use crate::iec::flow::{Kind, NodeId, Origin, Rule, Source};
 use crate::iec::model::{Body, PouKind};
+use crate::iec::rewrite::{ALL_PROGRAMS, is_made_up};
 use crate::iec::source_map::{BodyText, Term, UnitMap, Variable};
 use crate::iec::symbols::Definition;
 use crate::value::fold_case;
@@ -26,7 +27,9 @@ impl Phrasing<'_> {
             .collect();
         let mut is_users: Vec<bool> =
             flow.slots.iter().map(|it| it.slot.origin != Origin::Inner || it.slot.is_path).collect();
-        flow.record.accesses.iter().for_each(|access| is_users[access.slot] = true);
+        for access in &flow.record.accesses {
+            is_users[access.slot] = !is_made_up(&flow.slots[access.slot].slot.name, access.place);
+        }
         let users = variables.iter().enumerate().filter(|&(slot, _)| is_users[slot]);
         let names =
             users.flat_map(|(slot, it)| it.start.iter().chain(&it.end).map(move |name| (name.clone(), slot))).collect();
@@ -78,13 +81,14 @@ pub fn body_text(definition: &Definition) -> Option<BodyText> {
     let pou = definition.pou().filter(|pou| !pou.is_built_in)?;
     let is_routine = !matches!(pou.kind, PouKind::Program | PouKind::Block);
     let (passages, steps, transitions) = Default::default();
-    let mut text = BodyText { name: pou.name.clone(), is_routine, passages, steps, transitions };
+    let is_drawn = pou.bodies.iter().any(|body| matches!(body, Body::Drawing(_)));
+    let mut text = BodyText { name: pou.name.clone(), is_routine, is_drawn, passages, steps, transitions };
     for body in &pou.bodies {
         match body {
-            Body::Text(passage) => text.passages.push(passage.clone()),
+            Body::Text(passage) if pou.name != ALL_PROGRAMS => text.passages.push(passage.clone()),
             Body::Chart(chart) => {
                 text.steps.extend(chart.steps.iter().map(|step| step.name.clone()));
-                for way in &chart.transitions {
+                for way in chart.transitions.iter().filter(|way| way.wired.is_none()) {
                     text.transitions
                         .push((format!("{} → {}", way.from.join(", "), way.to.join(", ")), way.condition.clone()));
                 }

@@ -133,7 +133,11 @@ impl Page {
             lines.push(bytes);
         }
         for &statement in statements {
-            let Some(bytes) = passage.bytes_at(instance.unit().record.statements[statement].place) else { continue };
+            let record = &instance.unit().record;
+            // A transition's condition lies within the statement that it has become.
+            let reads_here = || record.accesses_of(statement).any(|access| passage.bytes_at(access.place).is_some());
+            let whole = || (!lead.is_empty() && reads_here()).then_some(0..passage.text.len());
+            let Some(bytes) = passage.bytes_at(record.statements[statement].place).or_else(whole) else { continue };
             let from = lines.partition_point(|line| line.end <= bytes.start);
             for (row, line) in lines.iter().enumerate().skip(from).take_while(|(_, line)| line.start < bytes.end) {
                 let (shift, row) = (if row == 0 { lead.len() } else { 0 }, &mut self.rows[first + row]);

@@ -76,11 +76,13 @@ impl ProjectGoals {
         let accesses = |is_write| unit.record.accesses.iter().filter(move |access| access.is_write == is_write);
         for access in accesses(true).chain(accesses(false)) {
             let call = unit.record.statements[access.statement].call;
+            let variable = &unit.variables[access.slot];
             if instance.body(call).is_some()
+                && variable.start.iter().chain(&variable.end).all(|name| unit.names.contains_key(name))
                 && seen.insert(access.slot)
                 && let Some(signal) = instance.signal(netlist, access.slot)
             {
-                let path = &unit.variables[access.slot].path;
+                let path = &variable.path;
                 let name = path.strip_prefix(&format!("{}.", unit.record.calls[call].instance)).unwrap_or(path);
                 self.variables.push((
                     instance.scope,

@@ -52,7 +52,7 @@ impl SourcePane {
 
     /// Whether what is run is a project, with more to see here than a list of the blocks in a drawing.
     pub fn is_whole_program(&self) -> bool {
-        let is_drawn = |frame| self.listing.body(frame).is_some_and(|body| body.is_drawn());
+        let is_drawn = |frame| self.listing.body(frame).is_some_and(|body| body.is_drawn);
         self.frame.is_some_and(|frame| frame.scope == ScopeId::ROOT && !is_drawn(frame))
     }
 
