@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-pub use super::flow::{Access, Call, Executed, Pass, Record};
+pub use super::flow::{Access, Executed, Record};
 use super::model::{Passage, Place, Sources};
 use crate::value::{Function, Type, Value};
 

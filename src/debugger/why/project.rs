@@ -45,7 +45,7 @@ pub fn reword(timeline: &Timeline, reason: &mut Reason) {
             .signal_at(reason.source.0)
             .and_then(|signal| listing.formula(&timeline.runtime, signal, reason.source.1)),
         Kind::Delay(delay) if listing.is_imported(netlist, netlist.delays[delay].signal) => {
-            Some("from the scan before".into())
+            Some("kept between scans".into())
         }
         _ => None,
     };

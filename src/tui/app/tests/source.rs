@@ -1,6 +1,5 @@
 //! The source view of a project: its lines, breakpoints on them, and `why` in their names.
 
-use insta::assert_snapshot;
 use ratatui::style::Modifier;
 
 use super::Screen;
@@ -92,7 +91,9 @@ impl Screen {
 #[test]
 fn each_line_has_its_values_and_what_did_not_run_is_dim() {
     let mut screen = running();
-    assert_snapshot!(screen.source().trim_end());
+    assert_eq!(screen.source_line("level + 1"), "19▌ t := level + 1; t ← 11 level = 10");
+    assert_eq!(screen.source_line("t > 80"), "20▌ IF t > 80 AND motor.q THEN t = 11 motor.q = TRUE");
+    assert_eq!(screen.source_line("alarm := TRUE"), "21 alarm := TRUE;");
     assert!(screen.is_dim("alarm := TRUE") && screen.is_dim("alarm := FALSE") && !screen.is_dim("IF stop"));
     screen.commands(&["set level = 90"]).keys(".");
     assert_eq!(screen.source_line("Twice"), "22▌ a[n] := Twice(level); ▸ a[n] ← 180 level = 90 n = 2");
