@@ -1,24 +1,7 @@
-//! A Sequential Function Chart.
+//! The steps and transitions of a Sequential Function Chart.
 
-use super::drawing::{Drawing, Wire};
-use super::pou::Pou;
+use super::drawing::Wire;
 use super::text::{Passage, Place};
-
-#[derive(Default)]
-pub struct Chart {
-    pub steps: Vec<Step>,
-    /// Alternatives are from left to right.
-    pub transitions: Vec<Transition>,
-    /// The actions that are written in its steps.
-    pub inline_actions: Vec<Pou>,
-    /// The drawings that conditions are wired from.
-    pub sheets: Vec<Drawing>,
-    /// What one call does, once the chart has been rewritten.
-    pub statements: Passage,
-    /// Whether actions run as the steps name them, and not as they are declared.
-    pub runs_by_first_use: bool,
-    pub place: Place,
-}
 
 pub struct Step {
     pub name: String,

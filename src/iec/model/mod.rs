@@ -9,11 +9,11 @@ mod pou;
 mod text;
 mod variable;
 
-pub use chart::{Association, Chart, Step, Transition};
+pub use chart::{Association, Step, Transition};
 pub use configuration::{GlobalList, Owner, ProgramInstance, Task};
 pub use dialect::{Detection, Dialect, Order};
 pub use drawing::{Drawing, Edge, Element, ElementKind, Pin, Storage, Wire};
-pub use pou::{Body, Pou, PouKind};
+pub use pou::{Body, Chart, Pou, PouKind};
 pub use text::{Fault, Passage, Place, Sources};
 pub use variable::{Bounds, DataType, Role, TypeSpec, Variable};
 

@@ -1,6 +1,6 @@
 //! Programs, function blocks and functions, with their methods, properties and actions.
 
-use super::chart::Chart;
+use super::chart::{Step, Transition};
 use super::drawing::Drawing;
 use super::text::{Fault, Passage, Place};
 use super::variable::Variable;
@@ -50,4 +50,21 @@ pub enum Body {
     Chart(Chart),
     /// With what it would need, such as "IL (Instruction List)".
     Unsupported(Place, String),
+}
+
+/// A Sequential Function Chart.
+#[derive(Default)]
+pub struct Chart {
+    pub steps: Vec<Step>,
+    /// Alternatives are from left to right.
+    pub transitions: Vec<Transition>,
+    /// The actions that are written in its steps.
+    pub inline_actions: Vec<Pou>,
+    /// The drawings that conditions are wired from.
+    pub sheets: Vec<Drawing>,
+    /// What one call does, once the chart has been rewritten.
+    pub statements: Passage,
+    /// Whether actions run as the steps name them, and not as they are declared.
+    pub runs_by_first_use: bool,
+    pub place: Place,
 }
