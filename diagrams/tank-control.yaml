@@ -66,7 +66,7 @@ blocks:
     Y_MAX: IF both_fit THEN 200 ELSE 100
     MANUAL: NOT filling
     Y_MANUAL: min_speed
-  demand: {from: IF flow.Y = flow.Y THEN flow.Y ELSE min_speed, about: An infinite set point leaves a NaN in the PID.}
+  demand: {from: IF flow.Y >= min_speed THEN flow.Y ELSE min_speed, about: An infinite set point makes Y a NaN.}
 
   # Staging. The gap between the thresholds, and the wait, keep the second pump from hunting.
   both_fit: NOT (pump_1.failed OR pump_2.failed)
