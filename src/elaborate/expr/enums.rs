@@ -113,7 +113,8 @@ impl<'a> Checked<'a> {
         vocabularies.dedup_by_key(|vocabulary| Arc::as_ptr(vocabulary));
         let mut owners: Vec<EnumType> = Vec::new();
         for &owner in vocabularies.into_iter().flat_map(|vocabulary| vocabulary.enums_with(&value.key)) {
-            if !owners.contains(&owner) {
+            // A label needs its quotes, since its letter case counts.
+            if !owners.contains(&owner) && !owner.is_text() {
                 owners.push(owner);
             }
         }

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::chart::Names;
-use super::text::{Writer, any};
+use super::text::{Names, Writer, any};
 use crate::diagnostic::Code;
 use crate::iec::model::{Association, Chart, Dialect, Fault, Role, Step};
 use crate::value::fold_case;

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::actions::Actions;
 use super::conditions::Sheets;
-use super::text::Writer;
+use super::text::{Names, Writer};
 use crate::diagnostic::Code;
 use crate::iec::model::{
     Body, Chart, Dialect, Fault, Passage, Place, Pou, PouKind, Project, Role, Step, Transition, TypeSpec, Variable,
@@ -36,20 +36,6 @@ fn rewrite_all(bodies: Vec<Body>, owner: &mut Pou, count: &mut usize, dialect: D
         other => other,
     };
     bodies.into_iter().map(rewritten).collect()
-}
-
-/// The names of what one chart needs besides its steps.
-pub struct Names<'a> {
-    pub prefix: &'a str,
-    /// The time since the last call.
-    pub elapsed: String,
-}
-
-impl Names<'_> {
-    /// Whether a step was active before the transitions that were tested last.
-    pub fn was_active(&self, step: &str) -> String {
-        format!("{}_{step}_was_active", self.prefix)
-    }
 }
 
 fn rewrite(chart: &mut Chart, owner: &mut Pou, prefix: &str, dialect: Dialect) -> Passage {

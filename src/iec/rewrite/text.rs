@@ -39,3 +39,17 @@ impl Writer {
 pub fn any(conditions: &[String]) -> String {
     if conditions.is_empty() { "FALSE".into() } else { conditions.join(" OR ") }
 }
+
+/// The names of what one chart needs besides its steps.
+pub struct Names<'a> {
+    pub prefix: &'a str,
+    /// The time since the last call.
+    pub elapsed: String,
+}
+
+impl Names<'_> {
+    /// Whether a step was active before the transitions that were tested last.
+    pub fn was_active(&self, step: &str) -> String {
+        format!("{}_{step}_was_active", self.prefix)
+    }
+}

@@ -1,5 +1,6 @@
 //! Importing PLCopen XML.
 
+mod aggregates;
 mod build;
 mod dialects;
 mod drawn;
@@ -7,6 +8,7 @@ mod interpreter;
 mod property;
 mod readable;
 mod refusals;
+mod structured;
 mod text;
 
 use crate::support::Scratch;
