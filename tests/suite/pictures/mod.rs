@@ -71,6 +71,6 @@ fn a_motor_runs_up() {
     let scratch = Scratch::new();
     let mut pty = start(&scratch, "watch motor-starter", 132, 47);
     go_to(&mut pty, 12).keys(":set start = TRUE\r");
-    go_to(&mut pty, 80).keys("o").wait_for("▾ Starting");
-    take(&mut pty, "diagram-pane.svg", "scanloop watch motor-starter", &["▾ Protection", "MOTOR"]);
+    go_to(&mut pty, 80).keys("\r").wait_for("▾ Starting");
+    take(&mut pty, "diagram-pane.svg", "scanloop watch motor-starter", &["▸ Protection", "MOTOR"]);
 }

@@ -38,7 +38,8 @@ impl Chart {
             let (from, to) = (with_another(from), with_another((from + 1) % STEPS));
             transitions.push((from, to, rng.usize(..2), 10 * rng.i64(0..4)));
         }
-        let association = |_| (rng.usize(..STEPS), rng.usize(..ACTIONS), QUALIFIERS[rng.usize(..10)], 10 * rng.i64(1..6));
+        let association =
+            |_| (rng.usize(..STEPS), rng.usize(..ACTIONS), QUALIFIERS[rng.usize(..10)], 10 * rng.i64(1..6));
         let mut associations: Vec<_> = (0..7).map(association).collect();
         associations.sort_by_key(|association| association.0);
         Chart { transitions, associations, interval: 10 * rng.i64(1..4) }
@@ -55,13 +56,17 @@ impl Chart {
             }
             text += " END_STEP\n";
         }
-        let list = |steps: &[usize]| format!("({})", steps.iter().map(|it| format!("s{it}")).collect::<Vec<_>>().join(", "));
+        let list =
+            |steps: &[usize]| format!("({})", steps.iter().map(|it| format!("s{it}")).collect::<Vec<_>>().join(", "));
         for (from, to, input, time) in &self.transitions {
             let condition = format!("i{input} AND s{}.T >= T#{time}ms", from[0]);
             text += &format!("TRANSITION FROM {} TO {} := {condition}; END_TRANSITION\n", list(from), list(to));
         }
         for action in 0..ACTIONS {
-            text += &format!("ACTION a{action}: trail := (trail * 7 + {}) MOD 10007; END_ACTION\n", 3 * number + action + 1);
+            text += &format!(
+                "ACTION a{action}: trail := (trail * 7 + {}) MOD 10007; END_ACTION\n",
+                3 * number + action + 1
+            );
         }
         text + "END_PROGRAM\n"
     }
@@ -155,7 +160,9 @@ fn charts_in_tasks_run_as_the_interpreter_does() {
         let scratch = Scratch::with("p.st", &text);
         scratch.write("in.csv", table);
         let dialect = if is_codesys { "codesys" } else { "beremiz" };
-        let line = format!("p.st --all-programs --dialect {dialect} --inputs in.csv --watch trail --watch x.s1.X --watch y.s2.T");
+        let line = format!(
+            "p.st --all-programs --dialect {dialect} --inputs in.csv --watch trail --watch x.s1.X --watch y.s2.T"
+        );
         assert_eq!(rows(&scratch, &line), expected.join(" "), "seed {seed}:\n{text}");
     }
 }

@@ -9,7 +9,10 @@ const COUNTER: &str = "PROGRAM Main\nVAR n : INT; END_VAR\nn := n + 1;\nEND_PROG
 fn words_of_the_grammar_can_be_variables() {
     let text = "program Main\nvar step, action, method : int; end_stop : bool; end_var\n\
                 step := step + 1; case step of 2: action := step; end_case\nmethod := action; end_stop := method > 0;";
-    assert_eq!(rows(&Scratch::with("main.ST", text), "main.ST --scans 2 --watch method --watch end_stop"), "1,0,0 2,2,1");
+    assert_eq!(
+        rows(&Scratch::with("main.ST", text), "main.ST --scans 2 --watch method --watch end_stop"),
+        "1,0,0 2,2,1"
+    );
 }
 
 #[test]
@@ -55,7 +58,8 @@ fn use_takes_the_options_of_a_project() {
     let line = "PROGRAM A VAR s : Scale; END_VAR VAR_OUTPUT w : INT; END_VAR s(); w := s.Grams; END_PROGRAM\n\
                 PROGRAM B VAR_OUTPUT n : INT; END_VAR n := n + 1; END_PROGRAM";
     let scratch = Scratch::with("rig/line/all.st", line);
-    scratch.write("rig/scale.st", "FUNCTION_BLOCK Scale VAR_OUTPUT Grams : INT; END_VAR Grams := 7; END_FUNCTION_BLOCK");
+    scratch
+        .write("rig/scale.st", "FUNCTION_BLOCK Scale VAR_OUTPUT Grams : INT; END_VAR Grams := 7; END_FUNCTION_BLOCK");
     let rig = "use: [{file: line, all_programs: true, with: [scale.st], dialect: beremiz}]\n\
                blocks: {plc: {type: LINE}}\noutputs: {sum: plc.A.w + plc.B.n}";
     scratch.write("rig/rig.yaml", rig);

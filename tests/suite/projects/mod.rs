@@ -25,8 +25,12 @@ fn each_small_project_gives_its_result() {
         };
         let (expected, said) = (read("expected"), format!("{}{}", outcome.stdout, outcome.stderr));
         let (wanted, found) = (expected.split([',', '\n']), outcome.stdout.split([',', '\n']));
-        let is_right = expected.is_empty() || (wanted.clone().count() == found.clone().count() && wanted.zip(found).all(is_near));
-        if !is_right || outcome.status != read("status").trim().parse().unwrap_or(0) || !read("says").lines().all(|it| said.contains(it)) {
+        let is_right =
+            expected.is_empty() || (wanted.clone().count() == found.clone().count() && wanted.zip(found).all(is_near));
+        if !is_right
+            || outcome.status != read("status").trim().parse().unwrap_or(0)
+            || !read("says").lines().all(|it| said.contains(it))
+        {
             faults.push(format!("{}:\n{said}", folder.display()));
         }
     }

@@ -67,14 +67,18 @@ impl ScopeView {
             return;
         }
         let mut room = MAX_UNFOLDED * self.size.1;
-        let is_long = (0..self.sheet.pages.len()).any(|number| {
+        let overflow = (0..self.sheet.pages.len()).find(|&number| {
             room -= self.page(live, number).height;
             room < 0
         });
-        if is_long {
-            let kept = self.selected.and_then(|spot| self.sheet.section_around(spot.item));
-            self.refold(|number, _| Some(number) == kept);
-        }
+        let Some(overflow) = overflow else { return };
+        let sections = &self.sheet.sections;
+        // Headings alone would leave a tall pane nearly empty.
+        let is_roomy = 4 * (sections.len() as i32) <= self.size.1;
+        let first_fits = sections[0].items.end <= self.sheet.pages[overflow].start;
+        let selected = self.selected.and_then(|spot| self.sheet.section_around(spot.item));
+        let kept = selected.or((is_roomy && first_fits).then_some(0));
+        self.refold(|number, _| Some(number) == kept);
     }
 
     pub(super) fn unfold_to(&mut self, item: usize) {

@@ -1,6 +1,7 @@
-//! The pane itself: its keys, the mouse, and the lines below the drawing.
+//! The pane itself: what it shows, its keys and the mouse.
 
-use std::ops::Range;
+mod margins;
+mod moves;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
@@ -8,9 +9,9 @@ use ratatui::layout::Rect;
 
 use super::cells::{Grid, GridView};
 use super::chart::ChartView;
-use super::describe::{self, Description};
+use super::describe;
 use super::live::Live;
-use super::paint::{Canvas, Pen};
+use super::paint::Canvas;
 use super::place::{Bookmark, Place};
 use super::scope::ScopeView;
 
@@ -20,6 +21,7 @@ use crate::tui::action::Action;
 use crate::tui::pane::{self, Hint, Pane, Selection, View};
 use crate::tui::sketch::Sketch;
 use crate::tui::theme;
+use margins::{notes_under_cells, scroll_bar, write_notes};
 
 pub struct DiagramPane {
     place: Place,
@@ -113,77 +115,6 @@ impl DiagramPane {
             _ => Shown::Scope(views.get_mut(scope).expect("the scope has been entered")),
         };
         (Live { view: *view, cursors, has_cursor: true }, shown)
-    }
-
-    /// `may_hop` lets it go to the neighbouring cell, if the scope is inside one.
-    fn step(&mut self, view: &View, direction: (i32, i32), may_hop: bool) {
-        let netlist = view.netlist();
-        let enclosing = self.place.enclosing_grid(netlist).filter(|_| may_hop);
-        match (self.shown(view), enclosing) {
-            ((live, Shown::Grid(grid)), _) => {
-                let (axis, place) = (grid.axis, grid.step(&live, direction));
-                self.place.cursors.set(axis, place);
-            }
-            ((live, Shown::Scope(scope)), None) => scope.step(&live, direction),
-            ((live, Shown::Chart(chart)), None) => chart.step(&live, direction.1),
-            ((live, _), Some(axis)) => {
-                let shape = netlist.spaces.shape(axis);
-                let (row, col) = shape.row_col(live.cursors.get(axis));
-                let (dx, dy) = if shape.rows == 1 { (direction.0 + direction.1, 0) } else { direction };
-                let next = shape.locate(&[row as i128 + i128::from(dy), col as i128 + i128::from(dx)], false);
-                next.into_iter().for_each(|place| self.place.cursors.set(axis, place));
-            }
-        }
-    }
-
-    fn leap(&mut self, view: &View, key: KeyCode) {
-        let forward = matches!(key, KeyCode::PageDown | KeyCode::End);
-        let page = i32::from(self.area.height / 2).max(1);
-        match (self.shown(view), matches!(key, KeyCode::Home | KeyCode::End)) {
-            ((live, Shown::Scope(scope)), true) => scope.select_end(&live, forward),
-            ((live, Shown::Scope(scope)), false) => scope.turn(&live, forward),
-            ((live, Shown::Chart(chart)), to_end) => {
-                chart.step(&live, if forward { 1 } else { -1 } * if to_end { i32::MAX } else { page })
-            }
-            ((live, Shown::Grid(grid)), to_end) => {
-                let (axis, place) = (grid.axis, grid.leap(&live, forward, to_end));
-                self.place.cursors.set(axis, place);
-            }
-        }
-    }
-
-    fn scroll(&mut self, view: &View, by: (i32, i32)) {
-        match self.shown(view) {
-            (live, Shown::Scope(scope)) => scope.scroll(&live, by),
-            (_, Shown::Grid(grid)) => grid.scroll(by),
-            (_, Shown::Chart(chart)) => chart.scroll(by.1),
-        }
-    }
-
-    /// Selects what is at a point, or opens it if it was selected already.
-    fn click(&mut self, view: &View, x: i32, y: i32) {
-        let netlist = view.netlist();
-        let (mut is_again, cell) = match self.shown(view) {
-            (live, Shown::Grid(grid)) => match grid.hit(&live, x, y) {
-                Some(place) => (true, Some((grid.axis, place))),
-                None => return,
-            },
-            (live, Shown::Chart(chart)) => return chart.click(&live, y),
-            (live, Shown::Scope(scope)) => {
-                let Some((spot, place)) = scope.hit(&live, x, y) else { return };
-                let is_again = scope.selected() == Some(spot) || scope.sheet.section_headed_by(spot.item).is_some();
-                scope.point_at(spot);
-                (is_again, scope.sheet.items[spot.item].axis(netlist).zip(place))
-            }
-        };
-        if let Some((axis, place)) = cell {
-            is_again &= self.place.cursors.get(axis) == place;
-            self.place.cursors.set(axis, place);
-        }
-        if is_again {
-            self.place.open(netlist);
-            self.place.grid.iter_mut().for_each(|grid| grid.is_pinned = cell.is_some());
-        }
     }
 }
 
@@ -334,33 +265,4 @@ impl Pane for DiagramPane {
         }
         pane::hints(&hints)
     }
-}
-
-/// Cells are short of rows sooner than blocks, which can scroll.
-fn notes_under_cells(height: u16) -> u16 {
-    u16::from(height >= 8) + u16::from(height >= 26)
-}
-
-/// `share` is the part of the drawing that shows, from 0 to 1.
-fn scroll_bar(canvas: &mut Canvas, view: &View, share: Range<f64>) {
-    let rows = canvas.visible().ys.end;
-    if share.start > 0.0 || share.end < 1.0 {
-        let first = ((share.start * f64::from(rows)).ceil() as i32).min(rows - 1);
-        let end = ((share.end * f64::from(rows)) as i32).clamp(first + 1, rows.max(first + 1));
-        (first..end).for_each(|y| canvas.glyph(0, y, '▐', view.theme.faint()));
-    }
-}
-
-/// With one row the source follows the summary; with three, a rule comes first.
-fn write_notes(canvas: &mut Canvas, view: &View, Description { summary, source }: Description) {
-    let (columns, rows) = (canvas.visible().xs.end, canvas.visible().ys.end);
-    let first = (rows - 2).max(0);
-    if first > 0 {
-        canvas.level(0..columns, 0, Pen::light(view.theme.faint()));
-    }
-    (first..rows).for_each(|y| canvas.glyph(0, y, '▌', view.theme.accent()));
-    let mut write =
-        |x: i32, y, text: &str, style| canvas.text(x, y, &theme::fit(text, (columns - x).max(0) as usize), style);
-    let end = summary.iter().fold(1, |x, (text, style)| write(x, first, text, *style));
-    write(if rows == 1 { end + 3 } else { 1 }, rows - 1, &source, view.theme.faint());
 }

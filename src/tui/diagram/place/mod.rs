@@ -1,5 +1,8 @@
 //! Where in the diagram the pane is, and the ways in, out and across.
 
+mod bookmark;
+mod reveal;
+
 use rustc_hash::FxHashMap;
 
 use super::cells::{Grid, GridView};
@@ -8,12 +11,10 @@ use super::live::{Cursors, Live};
 use super::page::{Part, Spot};
 use super::scope::ScopeView;
 use super::sheet::{Feed, Kind};
-use super::written;
 use crate::debugger::{Level, Opened};
-use crate::diagnostic::Span;
-use crate::netlist::{AxisId, Block, BlockId, BlockKind, Member, Netlist, NodeId, Owner, ScopeId, SignalId};
+use crate::netlist::{AxisId, Block, BlockId, BlockKind, Netlist, ScopeId, SignalId};
 use crate::tui::pane::{Selection, View};
-use crate::value::fold_case;
+pub use bookmark::Bookmark;
 
 pub struct Place {
     pub scope: ScopeId,
@@ -24,18 +25,6 @@ pub struct Place {
     pub cursors: Cursors,
     /// The scopes that have been visited, as they were left.
     pub views: FxHashMap<ScopeId, ScopeView>,
-}
-
-/// A place by names, which outlasts its netlist.
-pub struct Bookmark {
-    /// The blocks that are open and then what is selected, each with its cell's row and column.
-    path: Vec<(String, (usize, usize))>,
-    /// Which item of the selected statement, from its last.
-    item: usize,
-    shows_cells: bool,
-    shows_chart: bool,
-    /// The titles of those that are open, in the innermost scope.
-    sections: Option<Vec<String>>,
 }
 
 impl Place {
@@ -203,113 +192,6 @@ impl Place {
         }
     }
 
-    pub fn reveal(&mut self, netlist: &Netlist, Selection { signal: id, cell }: Selection) {
-        let signal = &netlist.signals[id];
-        self.point_at(netlist, signal.node, cell);
-        if self.chart.as_mut().is_some_and(|chart| chart.select_signal(netlist, id)) {
-            return;
-        }
-        match signal.owner {
-            Owner::Block(block) => self.select_block(netlist, block),
-            Owner::Scope(scope) => self.enter(netlist, scope),
-        }
-        let sheet = &self.view().sheet;
-        let origin = sheet.origins.get(&id).map(|&(item, pin)| Spot { item, part: Part::Output(pin) });
-        let first_use =
-            || sheet.inlets().find(|(_, inlet)| inlet.feed.signal() == Some(id) || inlet.signal == Some(id));
-        let spot = origin.or_else(|| first_use().map(|((item, pin), _)| Spot { item, part: Part::Input(pin) }));
-        spot.into_iter().for_each(|spot| self.select(spot));
-    }
-
-    /// In a cell that breaks it, if one does.
-    pub fn reveal_rule(&mut self, view: &View, rule: usize) {
-        let (netlist, broken) = (view.netlist(), view.runtime.violations().into_iter().find(|it| it.rule == rule));
-        if let Some(violation) = broken {
-            self.point_at(netlist, netlist.rules[rule].broken, violation.cell);
-        }
-        self.enter(netlist, netlist.rules[rule].scope);
-        let item = self.view().sheet.items.iter().position(|item| matches!(item.kind, Kind::Rule(it) if it == rule));
-        item.into_iter().for_each(|item| self.select(Spot::body(item)));
-    }
-
-    /// The rule that the selection is, or is a gate of.
-    pub fn selected_rule(&self) -> Option<usize> {
-        let spot =
-            self.view().selected().filter(|it| it.part == Part::Body && self.grid.is_none() && self.chart.is_none())?;
-        let items = &self.view().sheet.items;
-        if let Kind::Rule(rule) = items[items[spot.item].statement.end - 1].kind { Some(rule) } else { None }
-    }
-
-    pub fn selection_span(&self, netlist: &Netlist) -> Option<Span> {
-        match self.grid.is_some() || self.chart.is_some() {
-            true => written::signal(netlist, self.selection(netlist)?.signal),
-            false => written::spot(netlist, &self.view().sheet, self.view().selected()?),
-        }
-    }
-
-    fn point_at(&mut self, netlist: &Netlist, node: NodeId, cell: usize) {
-        for &axis in netlist.axes(node) {
-            self.cursors.set(axis, netlist.spaces.coordinate(netlist.nodes[node].space, cell, axis));
-        }
-    }
-
-    pub fn bookmark(&self, netlist: &Netlist) -> Bookmark {
-        let step = |name: &str, axis: Option<AxisId>| {
-            (fold_case(name), axis.map_or((0, 0), |axis| netlist.spaces.shape(axis).row_col(self.cursors.get(axis))))
-        };
-        let blocks = self.open_blocks(netlist).map(|block| &netlist.blocks[block]);
-        let mut path: Vec<_> = blocks.map(|block| step(&block.decl.name.text, block.axis)).collect();
-        path.reverse();
-        let (sheet, mut item) = (&self.view().sheet, 0);
-        if let Some(spot) = self.view().selected() {
-            let last = sheet.items[spot.item].statement.end - 1;
-            path.push(step(sheet.name(netlist, last), sheet.items[last].axis(netlist)));
-            item = last - spot.item;
-        } else {
-            path.push(step("", None));
-        }
-        Bookmark {
-            path,
-            item,
-            shows_cells: self.grid.is_some(),
-            shows_chart: self.chart.is_some(),
-            sections: self.view().open_sections(),
-        }
-    }
-
-    /// Goes as far along a bookmark's path as still exists.
-    pub fn restore(&mut self, netlist: &Netlist, bookmark: &Bookmark) {
-        self.retrace(netlist, bookmark);
-        if let Some((titles, view)) = bookmark.sections.as_ref().zip(self.views.get_mut(&self.scope)) {
-            view.reopen_sections(titles);
-        }
-    }
-
-    fn retrace(&mut self, netlist: &Netlist, Bookmark { path, item, shows_cells, shows_chart, .. }: &Bookmark) {
-        self.chart = None;
-        for (depth, (name, (row, col))) in path.iter().enumerate() {
-            let Some(last) = self.item_named(netlist, name) else { return };
-            let found = &self.view().sheet.items[last];
-            let (first, axis) = (found.statement.start, found.axis(netlist));
-            if let Some(axis) = axis {
-                let shape = netlist.spaces.shape(axis);
-                let (rows, cols) = (shape.rows as usize, shape.cols as usize);
-                self.cursors.set(axis, (rows - 1).min(*row) * cols + (cols - 1).min(*col));
-            }
-            let (is_last, outer) = (depth + 1 == path.len(), self.scope);
-            self.select(Spot::body(if is_last { last.saturating_sub(*item).max(first) } else { last }));
-            if axis.is_some() && (*shows_cells || *shows_chart || !is_last) {
-                self.open(netlist);
-            }
-            if is_last && *shows_chart {
-                self.open(netlist);
-            }
-            if is_last || !self.open(netlist) || self.scope == outer {
-                return;
-            }
-        }
-    }
-
     pub fn select(&mut self, spot: Spot) {
         self.views.entry(self.scope).and_modify(|view| view.select(spot));
     }
@@ -352,16 +234,6 @@ impl Place {
 
     fn item_of(&self, block: BlockId) -> Option<usize> {
         self.view().sheet.items.iter().position(|item| matches!(item.kind, Kind::Block(id) if id == block))
-    }
-
-    fn item_named(&self, netlist: &Netlist, key: &str) -> Option<usize> {
-        let sheet = &self.view().sheet;
-        let is_titled = |&item: &usize| matches!(sheet.items[item].kind, Kind::Rule(_) | Kind::Section(_));
-        match netlist.scopes[self.scope].member(key) {
-            Some(&Member::Block(block)) => self.item_of(block),
-            Some(Member::Signal(signal)) => sheet.origins.get(signal).map(|&(item, _)| item),
-            _ => (0..sheet.items.len()).filter(is_titled).find(|&item| fold_case(sheet.name(netlist, item)) == key),
-        }
     }
 
     /// A macro's input comes from the pin outside.
