@@ -144,7 +144,8 @@ impl Args {
     }
 
     fn describe(&self, loaded: &Loaded, finding: &Finding, runs: &[RunReport]) -> Vec<String> {
-        let mut lines: Vec<String> = finding.place.iter().map(|place| format!("in {place}")).collect();
+        let mut lines: Vec<String> =
+            finding.place.iter().filter(|place| place.contains('[')).map(|place| format!("in {place}")).collect();
         for (number, run) in runs.iter().enumerate() {
             if number > 0 {
                 lines.push("then a restart, and:".into());

@@ -8,7 +8,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
 use super::diagram::{BuildArgs, Loaded};
-use crate::diagnostic::{Code, Result, printable};
+use crate::diagnostic::{Code, Result, counted, printable};
 use crate::load::shell_word;
 use crate::load::text::unreadable;
 use crate::proof::{Claim, DEFAULT_TIMEOUT, Meter, Progress, Question, Side, Verdict, Wish};
@@ -112,7 +112,7 @@ impl SearchArgs {
             line.show(|| {
                 let state = match progress.broken_by {
                     Some(scan) => format!("broken in scan {}, looking for an earlier one", HumanCount(scan)),
-                    None => format!("holds for {} scans", HumanCount(progress.safe_scans)),
+                    None => format!("holds for {}", counted(HumanCount(progress.safe_scans), "scan")),
                 };
                 format!("{} of {} settled; {state}: {}", progress.settled, claims.len(), progress.claim.label)
             });

@@ -115,7 +115,11 @@ impl Search {
         };
         self.safe_scans = self.safe_scans.max(method.safe_scans());
         worker.method = Some(method);
+        let (paid, is_favoured) = (worker.paid, self.best.is_none() && worker.is_narrow_visit());
         worker.pay(model.meter.work() - before);
+        if is_favoured {
+            worker.paid = paid + (worker.paid - paid) / 4;
+        }
         if self.best.is_some() {
             self.patience = self.patience.saturating_sub(model.meter.work() - before);
         }

@@ -9,6 +9,9 @@ use super::trace::Trace;
 use super::words::{Form, Latch, Role, System};
 use crate::value::{Op, Repr};
 
+/// The work for each scan up to which a visit is narrow.
+const MAX_NARROW_WORK: u64 = 60_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Local,
@@ -89,6 +92,12 @@ impl Worker {
         self.done += work;
     }
 
+    /// Whether it is a visit that finds few states for each scan, and so is likely to end.
+    pub fn is_narrow_visit(&self) -> bool {
+        let depth = self.method.as_ref().map_or(0, |method| method.safe_scans());
+        self.kind == Kind::Visit && self.done < depth * MAX_NARROW_WORK
+    }
+
     pub fn bytes(&self) -> usize {
         self.method.as_ref().map_or(0, |method| method.bytes())
     }
@@ -120,7 +129,7 @@ impl Worker {
     }
 }
 
-/// The model's system with a count of scans, in which there is trouble only before this one.
+/// The model's system with a count of scans, in which every run ends before this one.
 fn before_scan(model: &Model, scan: u64) -> System {
     let mut system = model.system.clone();
     let terms = &mut system.terms;
@@ -129,5 +138,6 @@ fn before_scan(model: &Model, scan: u64) -> System {
     let (is_sooner, more) = (terms.binary(Op::Lt, term, last), terms.binary(Op::Add, term, one));
     system.latches.push(Latch { term, init: 0, next: terms.select(is_sooner, more, term), role: Role::Number });
     let outputs = [model.trouble, model.bad].map(|output| terms.and(is_sooner, output));
+    system.assumed = terms.and(is_sooner, system.assumed);
     system.cone(&outputs)
 }

@@ -18,6 +18,8 @@ const UNBOUNDED: i128 = 1 << 110;
 pub struct Modes {
     /// The latches that make a mode.
     pub control: Vec<usize>,
+    /// Clocks, each with a value at which it may stop. Whether it has is a part of the mode too.
+    pub stops: Vec<(usize, i128)>,
     /// Weighted sums of the numbers, each a list of places in `numbers`. The first are the numbers alone.
     pub sums: Vec<Vec<(usize, i128)>>,
     pub numbers: Vec<usize>,
@@ -33,6 +35,7 @@ pub struct Modes {
 }
 
 pub struct Mode {
+    /// Of the `control` latches, and then of the `stops`.
     pub values: Vec<Bits>,
     /// For each sum, upper bounds on its negative and on itself.
     pub bounds: Vec<[Bound; 2]>,
@@ -77,8 +80,14 @@ impl Modes {
         let mut thresholds: Vec<i128> = differences.collect();
         thresholds.sort_unstable();
         thresholds.dedup();
+        let clocks = numbers.iter().map(|&latch| (latch, model.system.latches[latch].term));
+        let clocks = clocks.filter(|&(_, term)| model.system.terms.repr(term) == Repr::I64);
+        let stops = clocks
+            .flat_map(|(latch, term)| [(latch, model.ranges[term].low), (latch, model.ranges[term].high)])
+            .collect();
         Modes {
             control,
+            stops,
             first_bounds: vec![[Bound::at(-UNBOUNDED); 2]; sums.len()],
             is_steady: vec![false; sums.len()],
             sums,
@@ -96,7 +105,8 @@ impl Modes {
 
     /// Takes a state in, and gives its mode.
     pub fn include(&mut self, model: &Model, state: &[Bits]) -> usize {
-        let values: Vec<Bits> = self.control.iter().map(|&latch| state[latch]).collect();
+        let stopped = self.stops.iter().map(|&(latch, end)| Bits::from(state[latch] == end as Bits));
+        let values: Vec<Bits> = self.control.iter().map(|&latch| state[latch]).chain(stopped).collect();
         let place = *self.places.entry(values.clone()).or_insert(self.list.len());
         if place == self.list.len() {
             self.list.push(Mode { values, bounds: self.first_bounds.clone() });

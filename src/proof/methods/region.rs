@@ -13,6 +13,10 @@ impl Modes {
             let bits = &state[circuit.latches[latch].bits.clone()];
             matches.push(aig.equal(bits, &constant(value.into(), bits.len())));
         }
+        for (&(latch, end), &has_stopped) in self.stops.iter().zip(&mode.values[self.control.len()..]) {
+            let is_there = aig.equal(&circuit.latches[latch].word(state, 64), &constant(end, 64));
+            matches.push(is_there.is(has_stopped != 0));
+        }
         let range = |number: usize| model.ranges[model.system.latches[self.numbers[number]].term];
         let mut holds = Vec::new();
         for (sum, bounds) in self.sums.iter().zip(&mode.bounds) {

@@ -106,7 +106,7 @@ fn compare_outputs(yaml: &str, seed: u64, scans: u32) {
 #[test]
 fn any_diagram_means_what_the_evaluator_says() {
     let recipe = Recipe { blocks: 6, shapes: &[(0, 1), (0, 3), (2, 2), (1, 3)], calm: false };
-    seeds(40).for_each(|seed| compare_outputs(&recipe.diagram(seed).yaml(), seed, 8));
+    seeds(16).for_each(|seed| compare_outputs(&recipe.diagram(seed).yaml(), seed, 8));
 }
 
 #[test]

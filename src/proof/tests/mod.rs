@@ -13,9 +13,10 @@ use crate::load::Document;
 use crate::netlist::Netlist;
 use crate::runtime::Interrupt;
 
-/// How many times more seeds to try: `PROOF_SEEDS=50 cargo test --release --lib proof`.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..usual * std::env::var("PROOF_SEEDS").map_or(1, |factor| factor.parse().unwrap())
+/// An optimised build tries more seeds; `PROOF_SEEDS` says how many times as many.
+fn seeds(in_debug: u64) -> std::ops::Range<u64> {
+    let usual = if cfg!(debug_assertions) { 1 } else { 15 };
+    0..in_debug * std::env::var("PROOF_SEEDS").map_or(usual, |factor| factor.parse().unwrap())
 }
 
 fn netlist(yaml: &str) -> Netlist {
@@ -28,5 +29,5 @@ fn question(yaml: &str) -> Question {
 }
 
 fn meter() -> Meter {
-    Meter::new(Duration::MAX, Interrupt::default())
+    Meter::new(Duration::from_secs(120), Interrupt::default())
 }
