@@ -21,6 +21,7 @@ const DECODED: &[(&str, &[&str], &[&str])] = &[
     ("macro", file::MACRO_KEYS, &[]),
     ("param", file::PARAM_KEYS, &[]),
     ("input", file::INPUT_KEYS, &["type"]),
+    ("project", file::USE_KEYS, &["file"]),
     ("wire", file::WIRE_KEYS, &["from"]),
     ("output", file::OUTPUT_KEYS, &["from"]),
     ("block", file::BLOCK_KEYS, &["type"]),

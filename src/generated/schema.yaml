@@ -13,6 +13,8 @@ shapes:
   outside: {anyOf: [{<<: *scalar, examples: [wrap]}, {is: named_scalars}]}
   named_scalars: {type: &map [object, "null"], additionalProperties: {is: scalar}}
   named_settings: {type: *map, additionalProperties: {is: setting}}
+  used: {anyOf: [{is: scalar}, {is: project}]}
+  uses: {anyOf: [{is: used}, {type: array, items: {is: used}}]}
   enums: {type: *map, additionalProperties: {type: array, items: {is: scalar}, minItems: 1}}
   table: {type: array, items: {type: object, additionalProperties: {is: setting}}, minItems: 1}
   constant: {anyOf: [{is: setting}, {is: table}]}
@@ -79,8 +81,9 @@ maps:
     format: [format, The version of the file format.]
     name: [scalar, The diagram's title. By default it is the file's name.]
     cycle: [duration, The scan period. By default it is 10ms.]
-    use: [scalars, "Files, relative to this one, whose macros, enums and diagrams come into scope."]
+    use: [uses, "Files or PLC projects, relative to this one, whose macros, enums and diagrams come into scope."]
     enums: [enums, "Each is `Phase: [idle, running]`, a type whose values are written idle or Phase#idle."]
+    parts: [scalars, "Names with dots, in the order in which a whole structure shows them."]
     macros: [macros, New block types.]
     panel: [panel, The operator's view.]
     tests: [tests, "Tests by name, for `scanloop test`."]
@@ -93,6 +96,15 @@ maps:
     open: [scalar, "The path of a grid, a macro or a cell to show at first, or `top`."]
     after: [scalar, "`watch` runs scans until this holds."]
     waves: [scalars, The expressions in the waves at first.]
+  project:
+    file: [scalar, The project's file or folder.]
+    pou: [scalar, The POU to take. By default it is the program of the first task.]
+    order: [scalar, "The order in which drawn bodies run: position, document or interleaved."]
+    dialect: [scalar, "The toolchain whose results it is to give: beremiz, openplc, openplc4 or codesys."]
+    all_programs: [flag, Whether to run the whole configuration.]
+    with: [scalars, Files of mocks.]
+    loop_limit: [scalar, "The passes that a loop gets at least, if its bounds are not constant."]
+    bounds: [scalar, "What an index outside its array does: stop or ignore."]
   param:
     value: [constant, Its default value.]
     map: [scalars, "A grid drawn in characters, in place of `value`: a list of rows, or one text of lines."]

@@ -57,7 +57,7 @@ impl Netlist {
         }
     }
 
-    /// One that is also shown as an output has that place, so a structure can mix inputs and outputs in any order.
+    /// As `parts` lists them, and then as declared.
     fn signals_under(&self, scope: &Scope, key: &str) -> Vec<SignalId> {
         let (names, mut seen) = (&scope.definition.decl, FxHashSet::default());
         let is_under = |name: &str| name.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
@@ -69,6 +69,10 @@ impl Netlist {
         };
         let mut signals: Vec<SignalId> = (0..scope.members.len()).rev().filter_map(signal).collect();
         signals.reverse();
+        let ranks: FxHashMap<&str, usize> = names.parts.iter().map(|part| &*part.key).zip(0..).collect();
+        signals.sort_by_cached_key(|&signal| {
+            ranks.get(&*fold_case(&self.signals[signal].name)).map_or(usize::MAX, |rank| *rank)
+        });
         signals
     }
 

@@ -13,7 +13,7 @@ pub const FORMAT: u64 = 2;
 
 pub const FILE_KEYS: &[&str] = &[
     "format", "name", "about", "cycle", "use", "enums", "params", "inputs", "blocks", "outputs", "always", "macros",
-    "panel", "tests", "view", "goal",
+    "panel", "tests", "view", "goal", "parts",
 ];
 pub const USE_KEYS: &[&str] = &["file", "pou", "order", "dialect", "all_programs", "with", "loop_limit", "bounds"];
 pub const MACRO_KEYS: &[&str] = &["about", "params", "inputs", "blocks", "outputs", "always"];
@@ -125,7 +125,9 @@ impl Decoder<'_> {
     }
 
     fn body(&mut self, name: Name, fields: Fields) -> Arc<Macro> {
+        let parts = fields.get("parts").map_or(&[][..], Self::one_or_many);
         Arc::new(Macro {
+            parts: parts.iter().filter_map(|part| self.name(part, "a name")).collect(),
             name,
             about: self.prose(fields.get("about")),
             params: self.section(fields, "params", Self::param),

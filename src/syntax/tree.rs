@@ -56,6 +56,8 @@ pub struct Macro {
     pub blocks: Vec<BlockDecl>,
     pub outputs: Vec<Arc<WireDecl>>,
     pub always: Vec<RuleDecl>,
+    /// Names with dots, in the order in which a whole structure shows them.
+    pub parts: Vec<Name>,
 }
 
 /// An expression, or a YAML list where a constant may be a grid.

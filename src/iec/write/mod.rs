@@ -7,6 +7,7 @@ mod expression;
 mod grid;
 mod map;
 mod naming;
+mod parts;
 mod phrasing;
 mod signature;
 mod yaml;
@@ -99,6 +100,7 @@ impl<'a> Writer<'a> {
     fn body(&mut self, pou: PouId, name: String, page: &mut Page) -> Signature {
         let (flow, is_top) = (self.flow(pou), pou == self.program.top);
         let plan = Plan::new(flow, is_top);
+        let parts = if is_top { parts::out_of_order(&plan) } else { Vec::new() };
         for (block, _) in flow.blocks.iter().zip(&plan.is_placed).filter(|(_, is_placed)| **is_placed) {
             self.block_type(block.pou);
             self.dialect_blocks.extend(block.dialect_block);
@@ -120,6 +122,9 @@ impl<'a> Writer<'a> {
         let signature = Signature { name, inputs, outputs };
         flow.preface.iter().for_each(|note| page.comment(note));
         diagram.write(page, is_top, &self.symbols.project.sources);
+        if !parts.is_empty() {
+            page.list("parts", &parts);
+        }
         flow.notes.iter().for_each(|note| page.comment(note));
         for names in flow.unused.chunks(8) {
             page.comment(&format!("Declared but never used: {}", names.join(", ")));
