@@ -77,10 +77,11 @@ impl XmlArgs {
 
 pub fn run(args: Args) -> Result<Status> {
     let mut sources = Vec::new();
-    let imported = load::import(&args.file, None, &args.xml.options(), &mut sources)?;
+    let imported = load::import(&args.file, None, &args.xml.options(), &mut sources);
     if let Some(output) = &args.output {
         refuse_overwriting(output, &sources)?;
     }
+    let imported = imported?;
     // What is written must load: a program can be beyond the limits of a diagram.
     Document::from_text(&format!("{} (as imported)", args.file.display()), &imported.yaml)?
         .netlist(&Options::default())?;

@@ -11,7 +11,7 @@ fn refusal(xml: &str) -> String {
 #[test]
 fn each_thing_that_a_pou_needs_is_named() {
     let text = "name := CONCAT(name, 'pump'); day := day; p^ := 1; {c();} chart(); pid(); i := FANCY(i); JMP out;";
-    let chart = pou("functionBlock", "Chart", "local a", "<SFC/>");
+    let chart = pou("functionBlock", "Chart", "local a", "<Other/>");
     let unused = pou("functionBlock", "Unused", "local a", "<IL/>");
     let found = refusal(&beremiz(
         "",
@@ -21,7 +21,7 @@ fn each_thing_that_a_pou_needs_is_named() {
     assert_mentions(&found, &["`Main` cannot be imported", "strings", "dates", "pointers", "inline C", "jumps"]);
     assert_mentions(
         &found,
-        &["`Chart`, which it uses, needs SFC", "`Vendor`, which the project does not define", "`FANCY`"],
+        &["`Chart`, which it uses, needs a body of the kind `Other`", "`Vendor`, which the project does not define", "`FANCY`"],
     );
     assert!(!found.contains("needs IL"), "{found}");
 }
