@@ -29,11 +29,8 @@ pub fn all_programs(project: &mut Project, dialect: Dialect) -> Result<(), Vec<D
     let cycle = instances.iter().filter_map(|instance| task_of(instance)?.interval).reduce(greatest_common_divisor);
     let (mut pou, mut phases) = (Pou::new(ALL_PROGRAMS, PouKind::Program, first.place), FxHashMap::default());
     for instance @ ProgramInstance { name, program, arguments, place, .. } in &instances {
-        // A program that goes by its own name is the one that others call and read.
         let name = if name.is_empty() { program } else { name };
-        if !name.eq_ignore_ascii_case(program) {
-            pou.variables.push(Variable::new(name, Role::Local, TypeSpec::Named(program.clone()), *place));
-        }
+        pou.variables.push(Variable::new(name, Role::Local, TypeSpec::Named(program.clone()), *place));
         let scans =
             task_of(instance).and_then(|task| task.interval).zip(cycle).map_or(1, |(every, cycle)| every / cycle);
         let mut writer = Writer::new(*place);

@@ -21,7 +21,11 @@ fn each_thing_that_a_pou_needs_is_named() {
     assert_mentions(&found, &["`Main` cannot be imported", "strings", "dates", "pointers", "inline C", "jumps"]);
     assert_mentions(
         &found,
-        &["`Chart`, which it uses, needs a body of the kind `Other`", "`Vendor`, which the project does not define", "`FANCY`"],
+        &[
+            "`Chart`, which it uses, needs a body of the kind `Other`",
+            "`Vendor`, which the project does not define",
+            "`FANCY`",
+        ],
     );
     assert!(!found.contains("needs IL"), "{found}");
 }

@@ -26,9 +26,9 @@ fn while_rewound_clients_see_the_newest_scan_and_writes_wait() {
     assert_eq!(client.read_input_registers(0, 1).unwrap(), [7]);
 
     // A new future takes the old one's place in the record, and a force ends it.
-    pty.keys(":goto 3\r").wait_for("scan 3 of 8").keys(":set add 2\r:goto 7\r").wait_for("scan 7 ");
+    pty.keys(":goto 3\r").wait_for("scan 3 of 8").keys(":set add = 2\r:goto 7\r").wait_for("scan 7 ");
     assert_eq!(client.read_input_registers(SCANS, 1).unwrap(), [7]);
-    pty.keys(":force sum 1\r:goto 9\r").wait_for("r.csv ends at scan 7");
+    pty.keys(":force sum = 1\r:goto 9\r").wait_for("r.csv ends at scan 7");
     assert!(replay(&scratch, "r.csv", "--last --format csv").ends_with("\n7,2,0,-1,7\n"));
 }
 
