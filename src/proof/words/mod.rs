@@ -9,6 +9,7 @@ mod lower;
 mod merge;
 mod operation;
 mod ranges;
+mod retime;
 mod simulate;
 mod stamp;
 mod store;

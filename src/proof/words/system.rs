@@ -122,6 +122,6 @@ impl System {
 
     /// With equal latches merged, and all folded that is constant from the start.
     pub fn simplified(&self) -> System {
-        self.merge_latches().fold_by_ranges().merge_latches()
+        self.merge_latches().retime_reals().fold_by_ranges().merge_latches()
     }
 }
