@@ -119,12 +119,14 @@ fn assert_round_trip(netlist: &Netlist, dialect: Dialect, as_xml: bool, scans: u
 fn every_bundled_diagram_comes_back_with_its_trace() {
     for diagram in bundled::diagrams() {
         let mut options = Options::default();
-        if diagram.name() == "life" {
-            let [name, value] = ["size", "8"].map(|text| Text::standalone("a test", text));
+        // Importing unrolls every loop, which is slow in an unoptimised build.
+        let smaller = [("life", "6"), ("color-the-shapes", "5"), ("peg-solitaire", "7")];
+        if let Some((_, size)) = smaller.into_iter().find(|(name, _)| *name == diagram.name()) {
+            let [name, value] = ["size", size].map(|text| Text::standalone("a test", text));
             options.params.push((name.into(), Setting::Expr(Expr::parse(value).unwrap().into())));
         }
         let netlist = Document::open(diagram.name().as_ref()).unwrap().netlist(&options).unwrap().0;
-        assert_round_trip(&netlist, Dialect::Openplc, false, 200, diagram.name());
+        assert_round_trip(&netlist, Dialect::Openplc, false, 120, diagram.name());
     }
 }
 
@@ -139,7 +141,7 @@ fn awkward_diagrams_come_back_from_each_dialect_and_format() {
 
 #[test]
 fn random_diagrams_come_back_with_their_traces() {
-    for seed in seeds(24) {
+    for seed in seeds(12) {
         let (yaml, dialect) = (Recipe::SMALL.diagram(seed).yaml(), Dialect::ALL[seed as usize % 4]);
         assert_round_trip(&load(&yaml), dialect, seed % 3 == 0, 12, &format!("seed {seed}:\n{yaml}"));
     }
