@@ -67,6 +67,13 @@ fn use_takes_the_options_of_a_project() {
 }
 
 #[test]
+fn a_structure_is_watched_in_its_declared_order() {
+    let text =
+        "TYPE S : STRUCT w : INT; r : INT := 3; END_STRUCT END_TYPE PROGRAM P VAR s : S; END_VAR s.w := s.r + 1;";
+    assert_eq!(rows(&Scratch::with("p.st", text), "p.st --scans 1 --watch s"), "1,4,3");
+}
+
+#[test]
 fn an_import_keeps_the_addresses_that_can_be_served() {
     let text = "PROGRAM P VAR a AT %IX0.1 : BOOL; b AT %ID0 : DINT; q AT %QW3 : INT; r AT %QW4 : REAL; END_VAR\n\
                 IF a THEN q := DINT_TO_INT(b); r := 1.0; END_IF; END_PROGRAM";
