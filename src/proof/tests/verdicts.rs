@@ -54,7 +54,7 @@ fn pdr_strengthens_a_rule() {
 
 #[test]
 fn guessed_bounds_relate_timers_and_counters() {
-    for block in ["PURGE", "WARN_THEN_TRIP", "OWN_TIMER", "CAR_PARK"] {
+    for block in ["PURGE", "WARN_THEN_TRIP", "OWN_TIMER", "STAMPS", "CAR_PARK"] {
         assert_eq!(earliest(&[Kind::Bounds], block, &[]), [None], "{block}");
     }
 }
