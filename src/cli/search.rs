@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
@@ -58,8 +59,8 @@ fn parse_timeout(text: &str) -> std::result::Result<Duration, &'static str> {
     nanoseconds.map(Duration::from_nanos).ok_or("it must be more than zero")
 }
 
-pub fn expressions(option: &str, texts: &[impl AsRef<str>]) -> Result<Vec<Box<Expr>>> {
-    texts.iter().map(|text| Ok(Box::new(Expr::parse(Text::standalone(option, text.as_ref()))?))).collect()
+pub fn expressions(option: &str, texts: &[impl AsRef<str>]) -> Result<Vec<Arc<Expr>>> {
+    texts.iter().map(|text| Ok(Arc::new(Expr::parse(Text::standalone(option, text.as_ref()))?))).collect()
 }
 
 impl SearchArgs {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Expr, MachineDecl, Name, Text, Yaml};
+use super::{Expr, MachineDecl, Name, Yaml};
 use crate::diagnostic::{Source, Span};
 use crate::value::{Address, Shape, Subscripts};
 

@@ -134,7 +134,7 @@ fn a_machine_goes_on_with_its_state_and_time_and_is_not_entered_afresh() {
     let machine = "{type: STATES, of: Wash, retain: true, states: {soak: {spin: wash.T >= 10ms}}}";
     let outputs = "outputs: {state: wash, fresh: wash.ENTERED, t: wash.T}";
     let scratch =
-        Scratch::with("a.yaml", &format!("enums: {{Wash: [soak, spin]}}\nblocks: {{wash: {machine}}}\n{outputs}"));
+        Scratch::with("a.yaml", format!("enums: {{Wash: [soak, spin]}}\nblocks: {{wash: {machine}}}\n{outputs}"));
     assert_eq!(values(&run(&scratch, "--scans 3").success()), ["spin,1,0"]);
     assert_eq!(values(&run(&scratch, "--scans 1").success()), ["spin,0,10"]);
 }

@@ -55,10 +55,6 @@ impl Order {
     pub fn name(self) -> &'static str {
         ["position", "document", "interleaved"][self as usize]
     }
-
-    pub fn named(name: &str) -> Option<Order> {
-        Order::ALL.into_iter().find(|order| order.name().eq_ignore_ascii_case(name))
-    }
 }
 
 /// What a project's files say of the toolchain that saved them.

@@ -96,7 +96,7 @@ impl ResumeFile {
     fn discard(&mut self) -> Result<()> {
         match std::mem::take(&mut self.is_own).then(|| std::fs::remove_file(&self.path)) {
             Some(Err(error)) if error.kind() != ErrorKind::NotFound => {
-                Err(cannot_write(&self.path.display().to_string(), &error).into())
+                Err(cannot_write(&self.path.display().to_string(), &error))
             }
             _ => Ok(()),
         }
