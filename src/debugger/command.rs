@@ -10,7 +10,7 @@ pub const COMMANDS: [(&str, &str, &str); 16] = [
     ("set", "NAME = VALUE", "drive an input from the next scan"),
     ("force", "PATH = VALUE", "pin a signal from the next scan"),
     ("unforce", "[PATH]", "let one signal go, or all"),
-    ("break", "[EXPR]", "pause when it becomes TRUE or changes, or FILE:LINE runs"),
+    ("break", "[EXPR]", "pause when it turns TRUE or changes, or at FILE:LINE"),
     ("unbreak", "[EXPR]", "remove one breakpoint, or all"),
     ("watch", "EXPR", "add it to the waves"),
     ("unwatch", "[EXPR]", "remove one wave, or all"),
