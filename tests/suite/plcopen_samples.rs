@@ -25,13 +25,16 @@ const RESET_IN_SCAN_4: &str = "scan,Reset\n4,1\n5,0\n6,0";
 
 #[test]
 #[ignore = "needs the samples"]
-fn one_counter_in_three_languages() {
+fn one_counter_in_four_languages() {
     for (pou, output) in [("CounterFBD", "OUT"), ("CounterLD", "Out"), ("CounterST", "OUT")] {
         let trace = run("beremiz-first-steps", &format!("--pou {pou}"), "", RESET_IN_SCAN_4);
         assert_eq!(trace.column(output), "1 2 3 17 18 19");
         let trace = run("beremiz-first-steps", &format!("--pou {pou} --order document"), "", RESET_IN_SCAN_4);
         assert_eq!(trace.column(output), if pou == "CounterST" { "1 2 3 17 18 19" } else { "0 1 2 3 17 18" });
     }
+    // The chart takes a scan to leave its counting step, so a reset that lasts one scan only holds the count.
+    let trace = run("beremiz-first-steps", "--pou CounterSFC", "", RESET_IN_SCAN_4);
+    assert_eq!(trace.column("OUT"), "1 2 3 3 4 5");
     let trace = run("beremiz-first-steps", "--pou AverageVal", "", "Cnt1,Cnt2,Cnt3,Cnt4,Cnt5\n1,2,3,4,5");
     assert_eq!(trace.column("AverageVal"), "3.0");
     assert_eq!(run("openplc-multi-language", "--pou CounterLD", "", RESET_IN_SCAN_4).column("Out"), "1 2 3 17 18 19");
@@ -180,10 +183,9 @@ fn mixing_tank() {
 #[ignore = "needs the samples"]
 fn refusals_name_the_pou_and_what_it_needs() {
     for (file, option, mentioned) in [
-        ("beremiz-first-steps", "", &["`plc_prg`", "`CounterSFC`", "needs SFC", "`CounterIL`", "needs IL"][..]),
-        ("beremiz-first-steps", "--pou CounterSFC", &["`CounterSFC`", "needs SFC"]),
+        ("beremiz-first-steps", "", &["`plc_prg`", "`CounterIL`", "needs IL"][..]),
         ("beremiz-first-steps", "--pou CounterIL", &["`CounterIL`", "needs IL"]),
-        ("openplc-multi-language", "", &["`plc_prg`", "needs SFC", "needs IL"]),
+        ("openplc-multi-language", "", &["`plc_prg`", "needs IL"]),
         ("beremiz-wxhmi", "--pou ReadGUIdata", &["`ReadGUIdata`", "`python_poll`"]),
         ("refuse-inline-c", "", &["`Random`", "`rand_generator`", "inline C"]),
         ("refuse-codesys-jumps", "--pou POU", &["`POU`", "`FBD1`", "`FBDRecursive`", "jumps"]),
