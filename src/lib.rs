@@ -37,7 +37,13 @@ mod engine;
 
 mod runtime;
 
+mod output;
+
 mod trace;
+
+mod input_table;
+
+mod retain;
 
 mod serve;
 
@@ -72,6 +78,7 @@ pub mod internals {
     pub use crate::engine::EngineKind;
     pub use crate::iec::ImportOptions;
     pub use crate::iec::model::{Dialect, Order};
+    pub use crate::input_table::{InputTable, OutputColumns};
     pub use crate::load::Document;
     pub use crate::load::import;
     pub use crate::load::text::source as decode_text;
@@ -82,7 +89,6 @@ pub mod internals {
     pub use crate::syntax::file::parse as parse_file;
     pub use crate::syntax::{Yaml, read_yaml};
     pub use crate::testing::check as check_tests;
-    pub use crate::trace::{InputTable, OutputColumns};
     pub use crate::tui::{App, Theme};
     pub use crate::value::literal;
 }

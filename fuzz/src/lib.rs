@@ -6,7 +6,7 @@ use scanloop::internals::{Code, Document, EngineKind, ImportOptions, Netlist, Op
 pub const RIG: &str = include_str!("../rig.yaml");
 
 /// Larger diagrams are only checked, to keep the fuzzer quick.
-const MOST_CELLS: usize = 20_000;
+const MAX_CELLS: usize = 20_000;
 
 pub fn rig() -> (Document, Netlist) {
     thread_local! {
@@ -28,7 +28,7 @@ pub fn shown<T, E: ToString>(result: Result<T, E>) -> Option<T> {
 pub fn check_and_scan(document: &Document) -> Option<Runtime> {
     let (netlist, _) = shown(document.netlist(&Options::default()))?;
     let histories = netlist.delays.iter().map(|delay| netlist.cells(delay.node) * delay.scans as usize);
-    if netlist.nodes.ids().map(|node| netlist.cells(node)).chain(histories).sum::<usize>() > MOST_CELLS {
+    if netlist.nodes.ids().map(|node| netlist.cells(node)).chain(histories).sum::<usize>() > MAX_CELLS {
         return None;
     }
     let outputs = netlist.outputs();

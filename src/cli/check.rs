@@ -9,8 +9,9 @@ use crate::diagnostic::{Diagnostics, Result, counted, printable};
 use crate::engine::EngineKind;
 use crate::panel::Panel;
 use crate::proof::solve::Puzzle;
+use crate::syntax;
 use crate::syntax::Yaml;
-use crate::syntax::tests::{self, TestDecl};
+use crate::syntax::testing::TestDecl;
 use crate::testing;
 
 /// Report every error and warning in diagrams
@@ -69,7 +70,7 @@ fn malformed_tests(section: &Yaml) -> Diagnostics {
         let errors = tests.iter().filter_map(|(name, body)| TestDecl::decode(name, body).err());
         Diagnostics(errors.flat_map(|errors| errors.0).collect())
     };
-    tests::entries(section).map_or_else(|errors| errors, faults)
+    syntax::testing::entries(section).map_or_else(|errors| errors, faults)
 }
 
 fn verdict(found: &Diagnostics) -> String {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 
 use crate::diagnostic::{Diagnostics, Result};
-use crate::trace::OutputFile;
+use crate::output::OutputFile;
 
 /// Writes a result to standard output, as it is. A closed pipe is no error; a full disk is.
 pub fn print(text: impl Display) -> Result<()> {

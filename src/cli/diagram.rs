@@ -8,11 +8,11 @@ use super::import::XmlArgs;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, did_you_mean};
 use crate::elaborate::{self, Options};
 use crate::engine::EngineKind;
+use crate::input_table::parse_bool;
 use crate::load::{Document, bundled};
 use crate::netlist::{InputId, Netlist};
 use crate::runtime::Runtime;
 use crate::syntax::{Decoder, Expr, Macro, Name, Setting, Text};
-use crate::trace::parse_bool;
 use crate::value::{SplitPath, Type, Value, fold_case};
 
 // What makes a netlist of a file. These structs have no doc comments, which clap would show as help.

@@ -10,8 +10,8 @@ use super::diagram::{BuildArgs, Loaded, chosen_macro};
 use super::search::{Format, SearchArgs, expressions, replay_command};
 use crate::diagnostic::{Result, counted};
 use crate::engine::EngineKind;
+use crate::output::{refuse_overwriting, write_file};
 use crate::proof::{Finding, Question, Verdict};
-use crate::trace::{refuse_overwriting, write_file};
 use crate::value::fold_case;
 
 const MAX_SHOWN_DIFFERENCES: usize = 12;

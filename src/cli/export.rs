@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::engine::EngineKind;
 use crate::export::Project;
 use crate::iec::model::Dialect;
-use crate::trace::{refuse_overwriting, write_file};
+use crate::output::{refuse_overwriting, write_file};
 
 /// Write a diagram as IEC 61131-3 Structured Text, for a PLC
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use crate::elaborate::Options;
 use crate::iec::model::{Dialect, Order};
 use crate::iec::{ImportOptions, OutOfBounds};
 use crate::load::{self, Document};
-use crate::trace::{refuse_overwriting, write_file};
+use crate::output::{refuse_overwriting, write_file};
 
 /// Turn a PLC project into a diagram
 #[derive(clap::Args)]

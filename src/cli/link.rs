@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use crate::debugger::Subject;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::load::shell_word;
+use crate::output::{refuse_overwriting, write_file};
+use crate::retain::RetainFile;
 use crate::runtime::Runtime;
 use crate::serve::{Modbus, Record, WordOrder};
-use crate::trace::{RetainFile, refuse_overwriting, write_file};
 use crate::tui::App;
 
 #[derive(clap::Args, Clone, Default)]

@@ -5,7 +5,7 @@ use super::link::LinkArgs;
 use super::screen::{self, ScreenArgs};
 use crate::debugger::Setup;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::trace::{RetainFile, default_retain_path};
+use crate::retain::{RetainFile, default_retain_path};
 use crate::tui::App;
 use crate::value::fold_case;
 

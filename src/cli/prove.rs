@@ -12,9 +12,9 @@ use super::{Status, console};
 use crate::diagnostic::{Result, counted};
 use crate::engine::EngineKind;
 use crate::load::shell_word;
+use crate::output::{cannot_write, refuse_overwriting, write_file};
 use crate::proof::{Claim, Finding, Question, Verdict};
 use crate::testing::finding_path;
-use crate::trace::{cannot_write, refuse_overwriting, write_file};
 
 /// Prove each `always` for all inputs, or break it with a table
 #[derive(clap::Args)]

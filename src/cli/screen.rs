@@ -8,8 +8,10 @@ use super::Status;
 use super::diagram::{DiagramArgs, Loaded};
 use crate::debugger::{Event, Log, Setup, Subject, summary};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
+use crate::input_table::{InputTable, TableOptions};
 use crate::load::text::unreadable;
-use crate::trace::{InputTable, RetainFile, TableOptions, refuse_overwriting};
+use crate::output::refuse_overwriting;
+use crate::retain::RetainFile;
 use crate::tui::{self, App, Ending, Load, Terminal, Theme, Tone};
 
 #[derive(clap::Args, Clone, Default)]

@@ -10,12 +10,12 @@ use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use super::console;
 use super::diagram::{BuildArgs, Loaded};
 use crate::diagnostic::{Code, Result, counted, printable};
+use crate::input_table::{InputTable, OutputColumns};
 use crate::load::shell_word;
 use crate::load::text::unreadable;
 use crate::proof::{Claim, DEFAULT_TIMEOUT, Meter, Progress, Question, Side, Verdict, Wish};
 use crate::runtime::Interrupt;
 use crate::syntax::{Expr, Text};
-use crate::trace::{InputTable, OutputColumns};
 use crate::value::literal;
 
 /// A search that is over by then shows no progress.

@@ -11,9 +11,9 @@ use super::run::{condition, parse_duration, parse_scans, restore};
 use super::{Status, console};
 use crate::debugger::Subject;
 use crate::diagnostic::{Code, Result, printable};
+use crate::input_table::{InputTable, OutputColumns, Row};
 use crate::runtime::{Interrupt, Runtime};
 use crate::serve::{Map, Modbus, Saver, Timekeeper};
-use crate::trace::{InputTable, OutputColumns, Row};
 
 const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 5020);
 

@@ -140,8 +140,8 @@ fn pin(netlist: &Netlist, id: SignalId) -> [String; 4] {
 }
 
 fn default(setting: &Setting) -> String {
-    const LONGEST: usize = 24;
-    let lines = text::wrap(setting.span().text(), LONGEST);
+    const MAX_LENGTH: usize = 24;
+    let lines = text::wrap(setting.span().text(), MAX_LENGTH);
     format!("= {}{}", lines.first().map_or("", String::as_str), if lines.len() > 1 { " ..." } else { "" })
 }
 

@@ -10,10 +10,10 @@ use super::search::{Format, ProgressLine, SearchArgs};
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, printable};
 use crate::engine::EngineKind;
+use crate::output::{refuse_overwriting, write_file};
 use crate::proof::Wish;
 use crate::proof::solve::{Knowledge, Outcome, Puzzle, Report, choose_moves};
 use crate::syntax::{Expr, GoalDecl, Text};
-use crate::trace::{refuse_overwriting, write_file};
 
 /// Find the fewest moves to a goal, and print them as an input table
 #[derive(clap::Args)]

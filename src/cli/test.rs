@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::diagram::EngineArgs;
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, printable};
+use crate::output::{refuse_overwriting, write_file};
 use crate::testing::{Case, Coverage, Settings, Suite, Verdict, junit};
-use crate::trace::{refuse_overwriting, write_file};
 use crate::tui;
 
 /// Run the tests in diagram files

@@ -6,7 +6,7 @@ use crate::diagnostic::printable;
 
 const LINE_WIDTH: usize = 100;
 /// The last column is never squeezed below this.
-const NARROWEST: usize = 30;
+const MIN_LAST_WIDTH: usize = 30;
 
 /// Lines of at most `width` columns, unless a word is longer. They are safe for a terminal.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
@@ -35,7 +35,7 @@ pub fn columns<const N: usize>(rows: &[[String; N]]) -> String {
             line += &format!("{cell}{}  ", " ".repeat(width - cell.width()));
         }
         let indent = line.width();
-        let prose = wrap(&row[N - 1], line_width().saturating_sub(indent).max(NARROWEST));
+        let prose = wrap(&row[N - 1], line_width().saturating_sub(indent).max(MIN_LAST_WIDTH));
         line += &prose.join(&format!("\n{:indent$}", ""));
         text += line.trim_end();
         text.push('\n');
@@ -46,7 +46,7 @@ pub fn columns<const N: usize>(rows: &[[String; N]]) -> String {
 fn line_width() -> usize {
     let on_screen = std::io::IsTerminal::is_terminal(&std::io::stdout());
     let screen = on_screen.then(crossterm::terminal::size).and_then(Result::ok);
-    screen.map_or(LINE_WIDTH, |(columns, _)| usize::from(columns).clamp(NARROWEST, LINE_WIDTH))
+    screen.map_or(LINE_WIDTH, |(columns, _)| usize::from(columns).clamp(MIN_LAST_WIDTH, LINE_WIDTH))
 }
 
 #[cfg(test)]

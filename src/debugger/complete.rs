@@ -6,7 +6,7 @@ use super::command::{COMMANDS, lookup};
 use crate::netlist::{BlockId, BlockKind, Member, Netlist};
 use crate::value::fold_case;
 
-const MOST_OFFERED: usize = 200;
+const MAX_OFFERED: usize = 200;
 
 /// Where the word at the end of `line` starts, and what it could become.
 pub fn completions(netlist: &Netlist, line: &str) -> (usize, Vec<String>) {
@@ -23,7 +23,7 @@ pub fn completions(netlist: &Netlist, line: &str) -> (usize, Vec<String>) {
         _ => names_under(netlist, &steps_before(before)).unwrap_or_default(),
     };
     let mut fitting: Vec<String> = names.into_iter().filter(|name| fold_case(name).starts_with(&typed)).collect();
-    fitting.truncate(MOST_OFFERED);
+    fitting.truncate(MAX_OFFERED);
     (start, fitting)
 }
 

@@ -4,9 +4,9 @@ use super::command::{Command, Destination, expression, usage};
 use super::{Debugger, Event, Inquiry, Wave};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::elaborate::{self, ProbeOptions};
+use crate::input_table::parse_bool;
 use crate::netlist::{Probe, SignalId, Target};
 use crate::syntax::{Decoder, Expr, Text};
-use crate::trace::parse_bool;
 use crate::value::{Type, Value, fold_case};
 
 /// The most cells of a grid that are watched or printed one by one.

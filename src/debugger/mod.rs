@@ -17,10 +17,10 @@ mod reload;
 mod samples;
 mod save;
 mod stops;
+mod test_run;
 #[cfg(test)]
 pub mod tests;
 mod timeline;
-mod verdict;
 mod ways;
 mod why;
 
@@ -36,8 +36,8 @@ pub use log::{Change, Event, Log};
 pub use opening::Opening;
 pub use past::Past;
 pub use stops::Stop;
+pub use test_run::TestRun;
 pub use timeline::Timeline;
-pub use verdict::TestRun;
 pub use ways::{last_way, quote_way, remember_ways};
 pub use why::{Inquiry, Kind, Reason, copied_from, operand_of};
 
@@ -45,10 +45,10 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::elaborate::Options;
 use crate::load::Document;
 use crate::netlist::NodeId;
+use crate::retain::RetainFile;
 use crate::runtime::listing::{Frame, Listing};
 use crate::runtime::{Runtime, Violation};
 use crate::syntax::Expr;
-use crate::trace::RetainFile;
 use stops::Stops;
 
 /// How many of the diagram's inputs and outputs are in the waves to begin with.

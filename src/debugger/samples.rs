@@ -8,9 +8,9 @@ use crate::runtime::Runtime;
 use crate::value::Value;
 
 /// Beyond this many changes, the oldest go.
-const MOST_CHANGES: usize = 1 << 16;
+const MAX_CHANGES: usize = 1 << 16;
 /// How many changes [`Samples::extremes`] looks at, so that a frame costs the same at any zoom.
-const MOST_LOOKED_AT: usize = 256;
+const MAX_LOOKED_AT: usize = 256;
 
 pub struct Samples {
     pub node: NodeId,
@@ -35,7 +35,7 @@ impl Samples {
         self.last = scan;
         let value = runtime.read(self.node, self.cell);
         if self.changes.back().is_none_or(|&(_, latest)| latest != value) {
-            if self.changes.len() == MOST_CHANGES {
+            if self.changes.len() == MAX_CHANGES {
                 self.changes.pop_front();
             }
             self.changes.push_back((scan, value));
@@ -72,7 +72,7 @@ impl Samples {
         }
         let (first, end) = (self.begun_by(*scans.start()).saturating_sub(1), self.begun_by(*scans.end()));
         // An odd stride sees both levels of a signal that alternates.
-        let stride = ((end - first) / MOST_LOOKED_AT) | 1;
+        let stride = ((end - first) / MAX_LOOKED_AT) | 1;
         let values = (first..end).step_by(stride).map(|place| self.changes[place].1.as_real());
         values.filter(|value| !value.is_nan()).map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }

@@ -9,14 +9,15 @@ use crate::diagnostic::{Result, printable};
 use crate::iec::ImportOptions;
 use crate::load::shell_word;
 use crate::netlist::{Netlist, Probe};
+use crate::output::{OutputFile, same_file, write_file};
 use crate::syntax::Setting;
-use crate::trace::{Format, OutputFile, TraceWriter, same_file, write_file, write_inputs};
+use crate::trace::{Format, TraceWriter, write_inputs};
 use crate::value::Value;
 
 /// The first line of a saved test, by which it is known to be safe to replace.
 const TEST_MARK: &str = "# Saved from the scanloop debugger.";
 /// Larger grids are left out of a VCD, and of what a test expects.
-const MOST_CELLS: usize = 1024;
+const MAX_CELLS: usize = 1024;
 
 impl Debugger {
     pub(super) fn save(&mut self, path: &Path) -> Result<Reply> {
@@ -89,7 +90,7 @@ impl Debugger {
 
     fn save_waves(&mut self, path: &Path) -> Result<(String, Vec<String>)> {
         let (first, last) = (self.timeline.history.oldest().max(1), self.scan());
-        let (probes, large): (Vec<_>, Vec<_>) = self.traced()?.into_iter().partition(|it| it.cells() <= MOST_CELLS);
+        let (probes, large): (Vec<_>, Vec<_>) = self.traced()?.into_iter().partition(|it| it.cells() <= MAX_CELLS);
         let mut cautions: Vec<String> = large.iter().map(|it| format!("{} is too large a grid", it.label)).collect();
         cautions.extend((first > 1).then(|| "earlier scans are no longer kept".into()));
         let comment = format!("$comment {} $end\n", printable(&self.command_line()).replace("$end", "$ end"));
@@ -175,7 +176,7 @@ impl Debugger {
     /// A step that expects the outputs of the scan shown.
     fn expectation(&self) -> String {
         let mut text = String::new();
-        for output in self.timeline.netlist().outputs().iter().filter(|output| output.cells() <= MOST_CELLS) {
+        for output in self.timeline.netlist().outputs().iter().filter(|output| output.cells() <= MAX_CELLS) {
             if self.runtime().values(output).all(|value| value.as_real().is_finite()) {
                 let cells: Vec<String> = self.runtime().values(output).map(|value| value.to_string()).collect();
                 let value = if output.shape.is_some() { format!("[{}]", cells.join(", ")) } else { cells.concat() };

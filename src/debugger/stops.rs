@@ -7,7 +7,7 @@ use crate::runtime::{Runtime, Violation};
 use crate::value::{Type, Value};
 
 /// While one rule stays broken the others are still judged in each scan, up to this many cells.
-const MOST_RULE_CELLS: usize = 256;
+const MAX_RULE_CELLS: usize = 256;
 
 pub enum Stop {
     Breakpoint(String),
@@ -67,7 +67,7 @@ impl Stops {
             return None;
         }
         let cells = || netlist.rules.iter().map(|rule| netlist.cells(rule.broken)).sum::<usize>();
-        if !self.broken.is_empty() && cells() > MOST_RULE_CELLS {
+        if !self.broken.is_empty() && cells() > MAX_RULE_CELLS {
             return None;
         }
         let violations = runtime.violations();

@@ -7,11 +7,11 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{Diagnostic, Diagnostics, Span, printable};
 
-const MOST_DIAGNOSTICS: usize = 100;
-const MOST_NOTES: usize = 60;
+const MAX_DIAGNOSTICS: usize = 100;
+const MAX_NOTES: usize = 60;
 // The rest count characters.
-const LONGEST_MESSAGE: usize = 2000;
-const LONGEST_WORD: usize = 200;
+const MAX_MESSAGE_LENGTH: usize = 2000;
+const MAX_WORD_LENGTH: usize = 200;
 /// A source line is cut to this much before the marked spot, and from its start.
 const BEFORE_SPOT: usize = 60;
 const FROM_SPOT: usize = 80;
@@ -22,10 +22,10 @@ impl Diagnostics {
         // Lines are cut here, so the renderer must not cut them again.
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() }.term_width(usize::from(u16::MAX));
         let mut all = in_order(&self.0);
-        if all.len() > MOST_DIAGNOSTICS {
+        if all.len() > MAX_DIAGNOSTICS {
             all.sort_by_key(|diagnostic| diagnostic.code.is_warning());
         }
-        let (shown, rest) = all.split_at(all.len().min(MOST_DIAGNOSTICS));
+        let (shown, rest) = all.split_at(all.len().min(MAX_DIAGNOSTICS));
         let mut texts: Vec<String> = shown.iter().map(|found| render_one(found, &renderer)).collect();
         if !rest.is_empty() {
             texts.push(format!("... and {} more\n", rest.len()));
@@ -61,7 +61,7 @@ fn render_one(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
         corrections.push([before.chars().count() + 1, column].map(|column| format!("{path}:{line}:{column}\n")));
         group = group.element(Snippet::source(before + &spot + &after).path(path).line_start(line).annotation(mark));
     }
-    let (notes, rest) = diagnostic.notes.split_at(diagnostic.notes.len().min(MOST_NOTES));
+    let (notes, rest) = diagnostic.notes.split_at(diagnostic.notes.len().min(MAX_NOTES));
     let more = (!rest.is_empty()).then(|| format!("... and {} more", rest.len()));
     let group = group
         .elements(notes.iter().chain(&more).map(|note| Level::NOTE.message(tidy(note))))
@@ -86,10 +86,10 @@ fn excerpt(span: &Span) -> (String, String, String) {
 /// A message within the limits on length, with no control character but line breaks.
 fn tidy(message: &str) -> String {
     let tidy_line = |line: &str| {
-        let words: Vec<_> = line.split(' ').map(|word| abridge(word, LONGEST_WORD)).collect();
+        let words: Vec<_> = line.split(' ').map(|word| abridge(word, MAX_WORD_LENGTH)).collect();
         printable(&words.join(" ")).into_owned()
     };
-    abridge(message, LONGEST_MESSAGE).lines().map(tidy_line).collect::<Vec<_>>().join("\n")
+    abridge(message, MAX_MESSAGE_LENGTH).lines().map(tidy_line).collect::<Vec<_>>().join("\n")
 }
 
 /// Leaves out the middle of text that is too long.

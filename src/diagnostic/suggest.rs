@@ -3,13 +3,13 @@
 use crate::value::fold_case;
 
 /// Longer text is not a slip of the fingers, and comparing it would be slow.
-const LONGEST: usize = 64;
+const MAX_LENGTH: usize = 64;
 
 /// A help line that names the nearest candidate, if one is near enough.
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
     let typed: String = fold_case(typed).chars().map(half_width).collect();
     let length = typed.chars().count();
-    if length > LONGEST {
+    if length > MAX_LENGTH {
         return None;
     }
     let allowed = length.div_ceil(3);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::does_not_fit;
-use super::scope::{Elaborator, Frame};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{BlockId, Border, SignalId};
 use crate::syntax::{GridDecl, OutsideDecl};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::{Checked, Facts, Kind, Mode, Primitives, call, divides_by_zero, emit, signature};
 use super::infer::{Item, Source};
-use super::scope::{Elaborator, Frame};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{BlockId, BlockKind, DelayId, Member, NodeId, Role, Rule, SignalId};
 use crate::syntax::{Expr, RuleDecl};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::{Constancy, Mode, Primitives, constant_node, does_not_fit, emit, find_type, unknown_type};
 use super::infer::Item;
-use super::scope::{Elaborator, Frame};
 use super::settings::{Constants, Grid};
 use super::workspace::Guess;
 use crate::diagnostic::{Code, Diagnostic, Span};

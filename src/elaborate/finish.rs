@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::elaborator::Elaborator;
 use super::expr::Primitives;
-use super::scope::Elaborator;
 use super::workspace::beyond;
 use crate::diagnostic::{Code, Diagnostic, Span, afford};
 use crate::netlist::{Evaluator, Hop, Id, Netlist, NodeId, NodeKind, OrderError, Owner, ScopeId, SignalDecl, SignalId};
@@ -13,7 +13,7 @@ const MAX_OPERATIONS: u64 = 1 << 32;
 /// While one engine hands over to the next, each has the state, and so has the checkpoint between.
 const STATE_COPIES: usize = 3;
 /// A longer loop is shown by its two ends.
-const MOST_HOPS: usize = 40;
+const MAX_HOPS: usize = 40;
 
 impl Elaborator<'_> {
     pub fn finish(&mut self) {
@@ -142,9 +142,9 @@ fn loop_error(netlist: &Netlist, mut hops: Vec<Hop>) -> Diagnostic {
         }
         names.join(" -> ")
     };
-    let route = match hops.len().checked_sub(MOST_HOPS) {
+    let route = match hops.len().checked_sub(MAX_HOPS) {
         Some(left_out @ 1..) => {
-            let (opening, closing) = (&hops[..MOST_HOPS / 2], &hops[hops.len() - MOST_HOPS / 2..]);
+            let (opening, closing) = (&hops[..MAX_HOPS / 2], &hops[hops.len() - MAX_HOPS / 2..]);
             format!("{} -> ({left_out} more) -> {}", names(opening), names(closing))
         }
         _ => names(&hops),

@@ -9,8 +9,8 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::{Checked, Kind, Meets, Mode, Site, signature};
-use super::scope::{Elaborator, Frame};
 use super::workspace::Guess;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::netlist::{AxisId, BlockId, BlockKind, SignalId};
@@ -18,7 +18,7 @@ use crate::syntax::{Expr, WireDecl};
 use crate::value::{Function, Type};
 
 /// A guess only widens, so it changes a few times at most; this stops one that has an error.
-const MOST_CHANGES: u8 = 16;
+const MAX_CHANGES: u8 = 16;
 
 /// A named wire, an output, a function block or a `DELAY`: one signal, worked out from expressions.
 pub struct Item {
@@ -231,7 +231,7 @@ impl Elaborator<'_> {
             let guess = Guess { kind: settled(guess.kind), ..guess };
             let (is_waiting, changes) = progress.entry(member).or_default();
             *is_waiting = false;
-            if guess.kind == Kind::Unknown || guess == self.guessed(item) || *changes == MOST_CHANGES {
+            if guess.kind == Kind::Unknown || guess == self.guessed(item) || *changes == MAX_CHANGES {
                 continue;
             }
             *changes += 1;

@@ -9,6 +9,7 @@ mod border;
 mod catalogue;
 mod connect;
 mod declare;
+mod elaborator;
 mod expr;
 mod finish;
 mod infer;
@@ -18,7 +19,6 @@ mod params;
 mod pins;
 mod place;
 mod probe;
-mod scope;
 mod settings;
 mod size;
 mod states;
@@ -39,7 +39,7 @@ use crate::netlist::Netlist;
 use crate::syntax::{File, Name, Setting};
 use crate::value::literal::MILLISECOND;
 use catalogue::Catalogue;
-use scope::Elaborator;
+use elaborator::Elaborator;
 
 const DEFAULT_CYCLE: i64 = 10 * MILLISECOND;
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::{Mode, find_type};
 use super::infer::components;
-use super::scope::{Elaborator, Frame};
 use super::settings::Constants;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{Definition, Member};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::{Checked, Mode};
-use super::scope::{Elaborator, Frame};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{BlockId, Definition, Member, ScopeId, SignalId};
 use crate::syntax::{Expr, InputDecl, PlacedDecl, Required};

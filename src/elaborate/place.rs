@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::{Mode, Primitives, find_function, find_type};
 use super::infer::Item;
 use super::names::pins_named_like_keys;
-use super::scope::{Elaborator, Frame};
 use super::settings::Grid;
 use super::workspace::Guess;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::{Kind, Mode, Site, check, does_not_fit};
-use super::scope::{Elaborator, Frame};
 use super::workspace::{Workspace, within};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{AxisId, Border, Fill, Member, Netlist};

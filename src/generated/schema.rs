@@ -9,7 +9,7 @@ use crate::engine::EngineKind;
 use crate::load::{Document, bundled};
 use crate::panel::Panel;
 use crate::runtime::Runtime;
-use crate::syntax::tests::{self, step};
+use crate::syntax::testing::{self, step};
 use crate::syntax::{Macro, Yaml, file, read_yaml};
 use crate::value::{Function, Type};
 
@@ -27,10 +27,10 @@ const DECODED: &[(&str, &[&str], &[&str])] = &[
     ("block", file::BLOCK_KEYS, &["type"]),
     ("goal", file::GOAL_KEYS, &["until"]),
     ("view", file::VIEW_KEYS, &[]),
-    ("test", tests::TEST_KEYS, &[]),
-    ("explore", tests::EXPLORE_KEYS, &[]),
-    ("solve", tests::solve::SOLVE_KEYS, &[]),
-    ("prove", tests::proof::PROVE_KEYS, &[]),
+    ("test", testing::TEST_KEYS, &[]),
+    ("explore", testing::EXPLORE_KEYS, &[]),
+    ("solve", testing::solve::SOLVE_KEYS, &[]),
+    ("prove", testing::proof::PROVE_KEYS, &[]),
     ("step", step::STEP_KEYS, &[]),
     ("wait", step::WAIT_KEYS, &["until"]),
     ("hold", step::HOLD_KEYS, &["expect", "for"]),

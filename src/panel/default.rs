@@ -5,12 +5,12 @@ use crate::syntax::{Text, Yaml};
 use crate::value::Type;
 
 /// Of inputs, and of outputs. The signals pane has the rest.
-const MOST_SHOWN: usize = 200;
+const MAX_SHOWN: usize = 200;
 /// A board with more rows or columns than this is drawn densely.
-const WIDEST_BOARD: u32 = 24;
+const MAX_BOARD_SIDE: u32 = 24;
 /// An enum with more values than this is stepped through, not laid out as a menu.
-const LONGEST_MENU: usize = 6;
-const MOST_TRENDS: usize = 4;
+const MAX_MENU_ITEMS: usize = 6;
+const MAX_TRENDS: usize = 4;
 
 fn text(value: &str) -> Yaml {
     Yaml::Scalar(Text::standalone("the default panel", value))
@@ -30,7 +30,7 @@ pub fn section(netlist: &Netlist) -> Yaml {
     let outputs = netlist.outputs();
     let boxes = [titled("Inputs", inputs), titled("Outputs", outputs.iter().map(display))];
     let mut items = vec![map([("row", list(boxes.into_iter().flatten()))])];
-    let reals = outputs.iter().filter(|output| output.shape.is_none() && output.ty.is_real()).take(MOST_TRENDS);
+    let reals = outputs.iter().filter(|output| output.shape.is_none() && output.ty.is_real()).take(MAX_TRENDS);
     let reals: Vec<Yaml> = reals.map(|output| text(&output.label)).collect();
     if !reals.is_empty() {
         items.push(map([("trend", list(reals))]));
@@ -43,8 +43,8 @@ pub fn section(netlist: &Netlist) -> Yaml {
 
 fn titled(title: &str, widgets: impl ExactSizeIterator<Item = Yaml>) -> Option<Yaml> {
     let count = widgets.len();
-    let more = (count > MOST_SHOWN).then(|| map([("text", text(&format!("and {} more", count - MOST_SHOWN)))]));
-    let items = list(widgets.take(MOST_SHOWN).chain(more));
+    let more = (count > MAX_SHOWN).then(|| map([("text", text(&format!("and {} more", count - MAX_SHOWN)))]));
+    let items = list(widgets.take(MAX_SHOWN).chain(more));
     (count > 0).then(|| map([("box", items), ("title", text(title)), ("grow", text("true"))]))
 }
 
@@ -68,7 +68,7 @@ fn control(input: &Input, probe: &Probe) -> Yaml {
             map([("button", text(name)), ("set", map([(name, pulse)]))])
         }
         Type::Bool => map([("switch", text(name))]),
-        Type::Enum(declared) if declared.values().len() <= LONGEST_MENU => {
+        Type::Enum(declared) if declared.values().len() <= MAX_MENU_ITEMS => {
             map([("menu", map([("value", text(name))]))])
         }
         _ if input.range.is_some() && !input.pulse => map([("slider", text(name))]),
@@ -87,7 +87,7 @@ fn display(probe: &Probe) -> Yaml {
 fn board(probe: &Probe, mut options: Vec<(&str, Yaml)>) -> Yaml {
     options.push(("board", text(&probe.label)));
     let (width, shown) = match probe.ty {
-        _ if probe.shape.is_some_and(|shape| shape.two_d && shape.rows.max(shape.cols) > WIDEST_BOARD) => {
+        _ if probe.shape.is_some_and(|shape| shape.two_d && shape.rows.max(shape.cols) > MAX_BOARD_SIDE) => {
             options.push(("dense", text("TRUE")));
             (1, text(""))
         }

@@ -9,9 +9,9 @@ use super::tables::Run;
 use super::variables::BATCH;
 use crate::diagnostic::counted;
 use crate::engine::EngineKind;
+use crate::input_table::{InputTable, OutputColumns};
 use crate::netlist::{Id, NodeId, NodeKind, SpaceId, Step};
 use crate::runtime::{Runtime, Violation};
-use crate::trace::{InputTable, OutputColumns};
 use crate::value::literal::format_time;
 use crate::value::{Op, Type, Value};
 

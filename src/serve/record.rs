@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use crate::diagnostic::{Result, printable};
 use crate::engine::Inputs;
 use crate::netlist::Netlist;
+use crate::output::cannot_write;
 use crate::runtime::Runtime;
-use crate::trace::{cannot_write, input_header, input_row};
+use crate::trace::{input_header, input_row};
 use crate::value::Value;
 
 const FLUSH_PERIOD: Duration = Duration::from_millis(500);

@@ -5,8 +5,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::Diagnostics;
+use crate::retain::{RetainFile, Retained};
 use crate::runtime::Runtime;
-use crate::trace::{RetainFile, Retained};
 
 const SAVE_PERIOD: Duration = Duration::from_millis(500);
 

@@ -12,7 +12,7 @@ pub mod panel;
 mod param;
 mod parser;
 mod shaped;
-pub mod tests;
+pub mod testing;
 mod text;
 mod tree;
 mod yaml;

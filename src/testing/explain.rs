@@ -8,14 +8,14 @@ use crate::runtime::{Runtime, Violation};
 use crate::syntax::{Expr, Step, Term, TermKind, Text};
 use crate::value::{Shape, Value, fold_case};
 
-const MOST_VALUES: usize = 16;
-const MOST_CELLS: usize = 1024;
-const LONGEST_TEXT: usize = 160;
+const MAX_VALUES: usize = 16;
+const MAX_CELLS: usize = 1024;
+const MAX_TEXT_LENGTH: usize = 160;
 
 /// An expression as a message quotes it.
 pub fn one_line(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(LONGEST_TEXT) {
+    match line.char_indices().nth(MAX_TEXT_LENGTH) {
         Some((cut, _)) => format!("{}...", &line[..cut]),
         None => line,
     }
@@ -23,7 +23,7 @@ pub fn one_line(text: &str) -> String {
 
 /// `name = value`, on several lines if it is a board.
 pub fn show(name: &str, shape: Option<Shape>, values: impl Iterator<Item = Value>) -> Vec<String> {
-    if let Some(shape) = shape.filter(|shape| shape.cells() > MOST_CELLS) {
+    if let Some(shape) = shape.filter(|shape| shape.cells() > MAX_CELLS) {
         return vec![format!("{name} = a grid of {shape}")];
     }
     let mut text = String::new();
@@ -36,7 +36,7 @@ pub fn show(name: &str, shape: Option<Shape>, values: impl Iterator<Item = Value
 pub fn values_in(runtime: &mut Runtime, expr: &Expr, inside: Option<&str>) -> Vec<String> {
     let mut parts: Vec<&str> = Vec::new();
     for part in expr.terms.iter().filter_map(|term| telling_part(expr, term, inside.is_none())) {
-        if parts.len() < MOST_VALUES && !parts.contains(&part) {
+        if parts.len() < MAX_VALUES && !parts.contains(&part) {
             parts.push(part);
         }
     }

@@ -3,12 +3,12 @@
 use super::bench::{Action, Bench};
 use super::folder::Folder;
 use super::snapshot::name::finding_path;
-use crate::syntax::tests::TestDecl;
+use crate::syntax::testing::TestDecl;
 use crate::syntax::{Setting, Yaml};
 use crate::trace::write_inputs;
 
 /// A longer table is left to its file, if it has one.
-const LONGEST_SHOWN: usize = 50;
+const MAX_SHOWN_ROWS: usize = 50;
 
 /// The bench has just gone through the inputs that were found. With `save` they are left in a file too.
 pub fn describe(bench: &Bench, test: &TestDecl, folder: &Folder, save: bool) -> Vec<String> {
@@ -21,7 +21,7 @@ pub fn describe(bench: &Bench, test: &TestDecl, folder: &Folder, save: bool) -> 
     let relative = finding_path(&folder.diagram, &test.name.text);
     // The table is shown in any case, so a folder that cannot be written to is no fault.
     let saved = save && !folder.is_bundled && folder.write(&relative, &table).is_ok();
-    let shown = if saved { LONGEST_SHOWN } else { usize::MAX };
+    let shown = if saved { MAX_SHOWN_ROWS } else { usize::MAX };
     let mut notes = vec![format!("these inputs break it in scan {}:", bench.runtime.scan_number())];
     notes.extend(table.lines().take(shown).map(|row| format!("  {row}")));
     notes.extend(table.lines().nth(shown).map(|_| "  ...".into()));

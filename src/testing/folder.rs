@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::load::{Document, bundled};
-use crate::trace::write_file;
+use crate::output::write_file;
 
 pub struct Folder {
     /// The diagram's own file.

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::Probe;
 use crate::runtime::Runtime;
-use crate::syntax::tests::bad_test;
+use crate::syntax::testing::bad_test;
 use crate::syntax::{Decoder, Expr, Setting};
 use crate::value::{Type, Value};
 

@@ -41,7 +41,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Span, did_you_mea
 use crate::elaborate::Options;
 use crate::load::Document;
 use crate::syntax::Expr;
-use crate::syntax::tests::TestDecl;
+use crate::syntax::testing::TestDecl;
 use crate::value::fold_case;
 use outcome::Outcome;
 use subject::{Subject, Trial};

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Span, did_you_mea
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::{InputId, Netlist, Probe, SignalId, Target};
 use crate::runtime::Runtime;
-use crate::syntax::tests::{
+use crate::syntax::testing::{
     Assignment, Expectation, ExploreDecl, Operation, SnapshotDecl, StepDecl, StepScans, TestDecl, bad_test,
 };
 use crate::syntax::{Expr, Name, Setting, Text};

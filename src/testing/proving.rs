@@ -13,7 +13,7 @@ use crate::load::Document;
 use crate::netlist::Netlist;
 use crate::proof::{Change, Claim, DEFAULT_TIMEOUT, Finding, Meter, Question, Side, Verdict, Wish};
 use crate::runtime::Interrupt;
-use crate::syntax::tests::{ProveDecl, TestDecl, bad_test};
+use crate::syntax::testing::{ProveDecl, TestDecl, bad_test};
 use crate::syntax::{Expr, Text};
 
 /// A longer table is left to its file, if it has one.

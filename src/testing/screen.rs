@@ -8,7 +8,7 @@ use crate::elaborate::Project;
 use crate::runtime::Runtime;
 use crate::syntax::Text;
 use crate::syntax::panel::Key;
-use crate::syntax::tests::{Click, Operation};
+use crate::syntax::testing::{Click, Operation};
 
 pub type OpenScreen = fn(&Project, &mut Runtime) -> Result<Box<dyn Screen>>;
 

@@ -9,7 +9,7 @@ use crate::proof::solve::{Outcome, Puzzle, choose_moves};
 use crate::proof::{DEFAULT_TIMEOUT, Meter, Question, Side, Wish};
 use crate::runtime::Interrupt;
 use crate::syntax::GoalDecl;
-use crate::syntax::tests::{SolveDecl, bad_test};
+use crate::syntax::testing::{SolveDecl, bad_test};
 
 const MAX_SHOWN_ROWS: usize = 50;
 

@@ -20,7 +20,7 @@ use crate::load::Document;
 use crate::netlist::Netlist;
 use crate::proof::solve::Puzzle;
 use crate::runtime::Runtime;
-use crate::syntax::tests::{self, TestDecl};
+use crate::syntax::testing::{self, TestDecl};
 use crate::syntax::{Name, Yaml};
 
 /// How long a test runs that has only a `snapshot`, as `scanloop run` does.
@@ -76,7 +76,7 @@ pub fn without_warnings(mut found: Diagnostics) -> Diagnostics {
 impl Subject {
     pub fn new(document: Document) -> Result<Subject> {
         let (netlist, _) = document.netlist(&Options::default())?;
-        let tests = document.file().tests.as_ref().map(tests::entries).transpose()?.unwrap_or_default().to_vec();
+        let tests = document.file().tests.as_ref().map(testing::entries).transpose()?.unwrap_or_default().to_vec();
         Ok(Subject { folder: Folder::of(&document), document, netlist, tests })
     }
 

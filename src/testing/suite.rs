@@ -14,7 +14,7 @@ use super::snapshot;
 use super::subject::{Settings, Subject};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::load::Document;
-use crate::syntax::tests::TestDecl;
+use crate::syntax::testing::TestDecl;
 use crate::syntax::{Name, Yaml};
 use crate::value::fold_case;
 

@@ -7,13 +7,13 @@ use super::condition::{equation, matches};
 use super::folder::Folder;
 use super::outcome::Failure;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, Span};
+use crate::input_table::{Expected, InputTable, OutputColumns, Row, TableOptions};
 use crate::load::text::unreadable;
 use crate::runtime::Runtime;
 use crate::syntax::Text;
-use crate::syntax::tests::{StepDecl, TestDecl, bad_test};
-use crate::trace::{Expected, InputTable, OutputColumns, Row, TableOptions};
+use crate::syntax::testing::{StepDecl, TestDecl, bad_test};
 
-const MOST_MISSES: usize = 16;
+const MAX_MISSES: usize = 16;
 
 pub struct Vectors {
     table: InputTable,
@@ -84,7 +84,7 @@ impl Vectors {
     }
 
     fn failure(&self, row: &Row, runtime: &Runtime, tolerance: f64) -> Failure {
-        let mut lines = misses(row, runtime, tolerance).take(MOST_MISSES).map(|expected| {
+        let mut lines = misses(row, runtime, tolerance).take(MAX_MISSES).map(|expected| {
             let wanted = equation(self.table.column_name(expected.column), expected.value, tolerance);
             format!("expected {wanted}, found {}", runtime.read(expected.node, expected.cell))
         });

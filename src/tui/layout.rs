@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::action::PaneId;
 
 /// Below this, only the focused pane is shown.
-const SMALLEST_SHARED: (u16, u16) = (60, 14);
+const MIN_SHARED_SIZE: (u16, u16) = (60, 14);
 /// What the diagram must be left with for the panel to stand beside it.
 const ROOM_FOR_DIAGRAM: u16 = 78;
 const ROOM_FOR_SIGNALS: u16 = 10;
@@ -49,7 +49,7 @@ enum Side {
 
 pub fn arrange(body: Rect, wishes: &Wishes) -> Arrangement {
     let alone = Arrangement { frames: vec![(wishes.focus, body)], board: None };
-    if wishes.alone || body.width < SMALLEST_SHARED.0 || body.height < SMALLEST_SHARED.1 {
+    if wishes.alone || body.width < MIN_SHARED_SIZE.0 || body.height < MIN_SHARED_SIZE.1 {
         return alone;
     }
     let lower = match wishes.explaining {

@@ -37,7 +37,7 @@ use crate::diagnostic::Result;
 use terminal::Happening;
 
 /// Events that come faster than frames are taken together, up to this many.
-const MOST_EVENTS_A_FRAME: usize = 64;
+const MAX_EVENTS_A_FRAME: usize = 64;
 
 #[derive(PartialEq)]
 pub enum Ending {
@@ -66,7 +66,7 @@ fn run(app: &mut App, terminal: &mut Terminal) -> Result<()> {
         }
         let more = std::iter::from_fn(|| terminal.wait(Some(Instant::now())));
         is_stale = false;
-        for happening in terminal.wait(app.deadline()).into_iter().chain(more).take(MOST_EVENTS_A_FRAME) {
+        for happening in terminal.wait(app.deadline()).into_iter().chain(more).take(MAX_EVENTS_A_FRAME) {
             let Happening::Input(event) = happening else { return Ok(()) };
             app.handle(event);
             if app.requests.quit {

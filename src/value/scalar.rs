@@ -1,105 +1,46 @@
-//! One value with its type.
+//! One cell of a constant, which may have no type yet.
 
 use std::fmt;
 
-use super::{Bits, Lane, Repr, Type, literal};
+use super::{Op, Type, Value};
 
-/// Two values are equal when their bits are; every NaN has the same bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value {
-    ty: Type,
-    bits: Bits,
+/// One constant. A number has no type until it meets one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scalar {
+    Integer(i128),
+    Real(f64),
+    Typed(Value),
 }
 
-impl Value {
-    pub fn new(ty: Type, bits: Bits) -> Value {
-        // Processors differ in which NaN they produce, and no diagram can tell them apart.
-        let bits = match ty {
-            Type::Real if f32::unpack(bits).is_nan() => f32::NAN.pack(),
-            Type::Lreal if f64::unpack(bits).is_nan() => f64::NAN.pack(),
-            _ => bits,
-        };
-        Value { ty, bits }
-    }
-
-    pub fn zero(ty: Type) -> Value {
-        Value { ty, bits: 0 }
-    }
-
-    pub fn boolean(value: bool) -> Value {
-        Value::new(Type::Bool, value.pack())
-    }
-
-    pub fn dint(value: i32) -> Value {
-        Value::new(Type::Dint, value.pack())
-    }
-
-    pub fn time(nanoseconds: i64) -> Value {
-        Value::new(Type::Time, nanoseconds.pack())
-    }
-
-    /// `None` outside [`Type::range`], except that a real rounds.
-    pub fn from_integer(ty: Type, value: i128) -> Option<Value> {
-        match ty {
-            Type::Real => Some(Value::new(ty, (value as f32).pack())),
-            Type::Lreal => Some(Value::new(ty, (value as f64).pack())),
-            _ => ty.range().contains(&value).then(|| Value::new(ty, value as Bits & ty.repr().mask())),
+impl Scalar {
+    /// The constant as a `ty`, if it fits or widens to that.
+    pub fn fit(self, ty: Type) -> Option<Value> {
+        match self {
+            Scalar::Integer(_) if matches!(ty, Type::Time | Type::Enum(_)) => None,
+            Scalar::Integer(value) => Value::from_integer(ty, value),
+            Scalar::Real(value) => Value::from_real(ty, value),
+            Scalar::Typed(value) => {
+                let widen = || Op::Convert(ty.repr()).apply(value.ty().repr(), value.bits(), 0);
+                value.ty().widens_to(ty).then(|| Value::new(ty, widen()))
+            }
         }
     }
 
-    /// `None` unless `ty` is a real that is large enough.
-    pub fn from_real(ty: Type, value: f64) -> Option<Value> {
-        match ty {
-            Type::Real if value.is_finite() && (value as f32).is_infinite() => None,
-            Type::Real => Some(Value::new(ty, (value as f32).pack())),
-            Type::Lreal => Some(Value::new(ty, value.pack())),
+    pub fn as_integer(self) -> Option<i128> {
+        match self {
+            Scalar::Integer(value) => Some(value),
+            Scalar::Typed(value) if value.ty().is_integer() => Some(value.as_integer()),
             _ => None,
         }
     }
-
-    pub fn ty(self) -> Type {
-        self.ty
-    }
-
-    pub fn bits(self) -> Bits {
-        self.bits
-    }
-
-    pub fn is_true(self) -> bool {
-        self.bits != 0
-    }
-
-    /// TIME gives nanoseconds, an enum its place, and a real truncates.
-    pub fn as_integer(self) -> i128 {
-        let repr = self.ty.repr();
-        let spare = 64 - repr.width();
-        match repr {
-            Repr::F32 | Repr::F64 => self.as_real() as i128,
-            _ if repr.is_signed() => ((self.bits << spare).cast_signed() >> spare).into(),
-            _ => self.bits.into(),
-        }
-    }
-
-    /// TIME gives nanoseconds.
-    pub fn as_real(self) -> f64 {
-        match self.ty {
-            Type::Real => f32::unpack(self.bits).into(),
-            Type::Lreal => f64::unpack(self.bits),
-            _ => self.as_integer() as f64,
-        }
-    }
 }
 
-/// As people read it: `TRUE`, `-5`, `3.0`, `1m30s`, `idle`.
-impl fmt::Display for Value {
+impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.ty {
-            Type::Bool => f.pad(if self.is_true() { "TRUE" } else { "FALSE" }),
-            Type::Real => f.pad(&format!("{:?}", f32::unpack(self.bits))),
-            Type::Lreal => f.pad(&format!("{:?}", f64::unpack(self.bits))),
-            Type::Time => f.pad(&literal::format_time(i64::unpack(self.bits))),
-            Type::Enum(declared) => f.pad(declared.values().get(self.bits as usize).map_or("?", String::as_str)),
-            _ => f.pad(&self.as_integer().to_string()),
+        match self {
+            Scalar::Integer(value) => value.fmt(f),
+            Scalar::Real(value) => write!(f, "{value:?}"),
+            Scalar::Typed(value) => value.fmt(f),
         }
     }
 }

@@ -10,8 +10,8 @@ use super::{Status, console, watch};
 use crate::debugger::Level;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::EngineKind;
+use crate::output::{refuse_overwriting, write_file};
 use crate::syntax::{Expr, Text};
-use crate::trace::{refuse_overwriting, write_file};
 use crate::tui::Drawing;
 
 const DEFAULT_WIDTH: u16 = 120;

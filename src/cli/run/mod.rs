@@ -15,11 +15,14 @@ use super::diagram::{DiagramArgs, Loaded};
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, printable};
 use crate::elaborate::ProbeOptions;
+use crate::input_table::{InputTable, TableOptions};
 use crate::netlist::{NodeId, Probe};
+use crate::output::{OutputFile, refuse_overwriting};
+use crate::retain::RetainFile;
 use crate::runtime::{Interrupt, Runtime};
 use crate::syntax::{Expr, Text};
 use crate::testing::{self, Replay};
-use crate::trace::{Format, InputTable, OutputFile, RetainFile, TableOptions, TraceWriter, refuse_overwriting};
+use crate::trace::{Format, TraceWriter};
 use crate::value::{Type, literal};
 use scanning::{End, Length, Printing, Scanner};
 

@@ -5,10 +5,12 @@ use std::io;
 use super::progress::Progress;
 use crate::cli::console;
 use crate::diagnostic::{Diagnostics, Result};
+use crate::input_table::InputTable;
 use crate::netlist::NodeId;
+use crate::output::OutputFile;
 use crate::runtime::{Interrupt, Runtime};
 use crate::testing::Action;
-use crate::trace::{InputTable, OutputFile, TraceWriter};
+use crate::trace::TraceWriter;
 
 #[derive(Clone, Copy)]
 pub enum Length {

@@ -2,7 +2,7 @@
 
 use super::{Debugger, MOTOR, open, setup};
 use crate::debugger::{Opened, Opening, summary};
-use crate::trace::RetainFile;
+use crate::retain::RetainFile;
 
 const SUM: &str = "
 inputs: {step: INT}

@@ -11,17 +11,17 @@ use crate::value::{Bits, Op, Reduction, Type};
 pub type Place = (NodeId, usize);
 
 /// The most signals listed under one value.
-pub const MOST_LISTED: usize = 64;
+pub const MAX_LISTED: usize = 64;
 /// The most cells of a grid that those are chosen from.
-const MOST_RANKED: usize = 1 << 18;
+const MAX_RANKED: usize = 1 << 18;
 
 /// The named signals, delays and built-in values that decided a value, as the expression has them.
-/// One more than [`MOST_LISTED`] means that there are more.
+/// One more than [`MAX_LISTED`] means that there are more.
 pub fn deciding_signals(runtime: &Runtime, past: &Past, place: Place) -> Vec<Place> {
     let netlist = runtime.netlist();
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     let mut stack: Vec<Place> = deciding_operands(runtime, past, place).into_iter().rev().collect();
-    while let Some(place) = stack.pop().filter(|_| found.len() <= MOST_LISTED) {
+    while let Some(place) = stack.pop().filter(|_| found.len() <= MAX_LISTED) {
         if !seen.insert(place) {
             continue;
         }
@@ -78,9 +78,9 @@ fn deciding_cells(runtime: &Runtime, past: &Past, place: Place, reduction: Reduc
         Reduction::First => result.as_integer() < 0 || (cell - first) as i128 == result.as_integer(),
         Reduction::Count | Reduction::Sum => true,
     };
-    let mut cells: Vec<usize> = (first..first + len).filter(decides).take(MOST_RANKED).collect();
+    let mut cells: Vec<usize> = (first..first + len).filter(decides).take(MAX_RANKED).collect();
     cells.sort_by_cached_key(|&cell| (!past.changed(runtime, source, cell), !runtime.read(source, cell).is_true()));
-    cells.into_iter().take(MOST_LISTED + 1).map(|cell| (source, cell)).collect()
+    cells.into_iter().take(MAX_LISTED + 1).map(|cell| (source, cell)).collect()
 }
 
 /// Where a wire, a selection or a read of a grid takes its value from, unchanged.

@@ -11,7 +11,7 @@ mod reason;
 mod trail;
 
 pub use arm::one_line;
-use deciding::{MOST_LISTED, Place, deciding_signals};
+use deciding::{MAX_LISTED, Place, deciding_signals};
 pub use deciding::{copied_from, operand_of};
 pub use inquiry::Inquiry;
 use origin::{Origin, origins};
@@ -166,9 +166,9 @@ impl Why {
 
     fn add_children(&mut self, timeline: &Timeline, reason: usize, places: Vec<Place>) {
         let mut places = project::without_temporaries(timeline, places);
-        if places.len() > MOST_LISTED {
-            places.truncate(MOST_LISTED);
-            self.reasons[reason].remark = format!("the first {MOST_LISTED} of its inputs");
+        if places.len() > MAX_LISTED {
+            places.truncate(MAX_LISTED);
+            self.reasons[reason].remark = format!("the first {MAX_LISTED} of its inputs");
         }
         let first = self.reasons.len();
         self.reasons.extend(places.into_iter().map(|place| Reason::new(timeline, place, Some(reason))));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::deciding::{MOST_LISTED, Place, deciding_signals};
+use super::deciding::{MAX_LISTED, Place, deciding_signals};
 use super::{Kind, Reason};
 use crate::debugger::timeline::Timeline;
 use crate::netlist::NodeKind;
@@ -23,7 +23,7 @@ pub fn without_temporaries(timeline: &Timeline, mut waiting: Vec<Place>) -> Vec<
     };
     let (mut kept, mut seen) = (Vec::new(), FxHashSet::default());
     waiting.reverse();
-    while let Some(place) = waiting.pop().filter(|_| kept.len() <= MOST_LISTED) {
+    while let Some(place) = waiting.pop().filter(|_| kept.len() <= MAX_LISTED) {
         match () {
             () if !seen.insert(place) => {}
             () if is_passed_over(place) => {

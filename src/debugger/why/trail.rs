@@ -9,8 +9,8 @@ use super::{Kind, Why};
 use crate::debugger::timeline::Timeline;
 
 /// The search ends when the tree is this large, or has been in this many scans.
-const MOST_REASONS: usize = 20_000;
-const MOST_SCANS: usize = 100;
+const MAX_REASONS: usize = 20_000;
+const MAX_SCANS: usize = 100;
 /// The length of a step to a value that did not change; to one that did, it is 1.
 const STILL_STEP: u32 = 8;
 
@@ -25,10 +25,10 @@ impl Why {
         let mut floor = first_events.into_iter().flatten().map(|(scan, _)| scan).min()?;
         let mut queue = Queue::from([(scan, Reverse(0), Reverse(0))]);
         let (mut seen, mut cause, mut effort) = (FxHashSet::default(), None, 2 * timeline.reach());
-        for _ in 0..MOST_SCANS {
+        for _ in 0..MAX_SCANS {
             let Some(&(scan, ..)) = queue.peek().filter(|&&(scan, ..)| scan >= floor) else { break };
             let mut delays = Vec::new();
-            while queue.peek().is_some_and(|next| next.0 == scan) && self.reasons.len() < MOST_REASONS {
+            while queue.peek().is_some_and(|next| next.0 == scan) && self.reasons.len() < MAX_REASONS {
                 let (_, Reverse(length), Reverse(reason)) = queue.pop().filter(|_| !timeline.is_cancelled())?;
                 match self.reasons[reason].kind {
                     _ if !seen.insert((self.reasons[reason].source, scan)) => {}
@@ -44,7 +44,7 @@ impl Why {
             if scan < floor {
                 return cause;
             }
-            if self.reasons.len() >= MOST_REASONS || (effort == 0 && !delays.is_empty()) {
+            if self.reasons.len() >= MAX_REASONS || (effort == 0 && !delays.is_empty()) {
                 self.gave_up_at = Some(scan);
                 return cause;
             }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Map;
+use crate::elaborate::elaborator::{Elaborator, Frame};
 use crate::elaborate::expr::Primitives;
-use crate::elaborate::scope::{Elaborator, Frame};
 use crate::netlist::{Machine, MachineId, Netlist, NodeId, Rule, SignalId, SpaceId, Way};
 use crate::syntax::{Expr, Text};
 use crate::value::{Bits, Lane, Op, Type};

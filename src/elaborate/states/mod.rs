@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::elaborator::{Elaborator, Frame};
 use super::expr::{Constancy, Kind, Mode, Primitives, Site, no_such_value};
-use super::scope::{Elaborator, Frame};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{BlockId, Evaluator, Machine, MachineId, NodeId, Role, SignalId};
 use crate::syntax::{Expr, Name, PlacedDecl, Setting, Ways};

@@ -3,7 +3,7 @@
 mod chain;
 mod design;
 mod form;
-mod graph;
+mod jobs;
 mod layout;
 mod schedule;
 mod storage;
@@ -21,7 +21,7 @@ pub use storage::own_cell_axis;
 
 use super::st::Library;
 use crate::netlist::{BlockId, Member, NodeId, ScopeId};
-use graph::Jobs;
+use jobs::Jobs;
 
 pub struct Plan<'a> {
     pub layout: Layout<'a>,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::chain::{self, ChainOrder};
 use super::form::Form;
-use super::graph::Jobs;
+use super::jobs::Jobs;
 use super::layout::{Job, Layout};
 use crate::netlist::NodeId;
 use crate::value::Shape;

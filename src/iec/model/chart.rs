@@ -1,7 +1,7 @@
 //! The steps and transitions of a Sequential Function Chart.
 
 use super::drawing::Wire;
-use super::text::{Passage, Place};
+use super::source::{Passage, Place};
 
 pub struct Step {
     pub name: String,

@@ -1,6 +1,6 @@
 //! What runs when, and the variables that programs share.
 
-use super::text::{Passage, Place};
+use super::source::{Passage, Place};
 use super::variable::Variable;
 
 pub struct GlobalList {

@@ -1,6 +1,6 @@
 //! A Function Block Diagram or a Ladder: its elements, and the wires between them.
 
-use super::text::{Passage, Place};
+use super::source::{Passage, Place};
 
 /// Its elements, in document order.
 pub type Drawing = Vec<Element>;

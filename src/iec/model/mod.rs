@@ -6,7 +6,7 @@ mod configuration;
 mod dialect;
 mod drawing;
 mod pou;
-mod text;
+mod source;
 mod variable;
 
 pub use chart::{Association, Step, Transition};
@@ -14,7 +14,7 @@ pub use configuration::{GlobalList, Owner, ProgramInstance, Task};
 pub use dialect::{Detection, Dialect, Order};
 pub use drawing::{Drawing, Edge, Element, ElementKind, Pin, Storage, Wire};
 pub use pou::{Body, Chart, Pou, PouKind};
-pub use text::{Fault, Passage, Place, Sources};
+pub use source::{Fault, Passage, Place, Sources};
 pub use variable::{Bounds, DataType, Role, TypeSpec, Variable};
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use super::chart::{Step, Transition};
 use super::drawing::Drawing;
-use super::text::{Fault, Passage, Place};
+use super::source::{Fault, Passage, Place};
 use super::variable::Variable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Variables and data types, as they are declared.
 
-use super::text::{Passage, Place};
+use super::source::{Passage, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

@@ -9,7 +9,7 @@ use crate::syntax::{Expr, Setting, Text};
 use crate::value::Value;
 
 /// Long enough for any value.
-const LONGEST_VALUE: usize = 64;
+const MAX_VALUE_LENGTH: usize = 64;
 
 pub struct Typing {
     pub widget: WidgetId,
@@ -98,7 +98,7 @@ impl Operator {
         let kind = &look.panel.widgets[widget].kind;
         let (text, longest) = match (kind, kind.control()) {
             (&Kind::Field { setting, length, .. }, _) => (self.settings[setting].clone(), length),
-            (_, Some(control)) => (self.shown(look, control).to_string(), LONGEST_VALUE),
+            (_, Some(control)) => (self.shown(look, control).to_string(), MAX_VALUE_LENGTH),
             _ => return,
         };
         self.typing = Some(Typing { widget, text, longest, untouched: true });

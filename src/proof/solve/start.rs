@@ -6,11 +6,12 @@ use std::io::Cursor;
 use super::moves::{Mover, Solution};
 use super::puzzle::Puzzle;
 use crate::engine::{DelayState, EngineKind};
+use crate::input_table::{InputTable, OutputColumns};
 use crate::netlist::InputId;
 use crate::proof::meter::Meter;
 use crate::proof::words::{Lowering, Source, Start, System, Term, TooLarge};
 use crate::runtime::Runtime;
-use crate::trace::{InputTable, OutputColumns, write_inputs};
+use crate::trace::write_inputs;
 
 /// How many scans are run between two looks at the clock.
 const BATCH: u64 = 1 << 12;

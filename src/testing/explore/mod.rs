@@ -20,7 +20,7 @@ use crate::engine::EngineKind;
 use crate::netlist::{InputId, Netlist, Probe};
 use crate::runtime::{Latches, Runtime};
 use crate::syntax::Expr;
-use crate::syntax::tests::ExploreDecl;
+use crate::syntax::testing::ExploreDecl;
 use crate::value::Value;
 use domain::Domain;
 use player::Player;

@@ -7,8 +7,8 @@ use super::{Event, Finding, Player};
 use crate::value::Value;
 
 /// Shrinking stops after this many trials, or scans and events. Counting them, and not time, keeps it repeatable.
-const MOST_TRIALS: u32 = 4_000;
-const MOST_WORK: u64 = 20_000_000;
+const MAX_TRIALS: u32 = 4_000;
+const MAX_WORK: u64 = 20_000_000;
 /// This many of the last events are worth guessing at, with this many values each.
 const FEW: usize = 4;
 const GUESSES: usize = 100;
@@ -37,7 +37,7 @@ pub(super) fn shrink(player: &mut Player, finding: Finding) -> Finding {
 
 impl Shrinker<'_, '_> {
     fn is_spent(&self) -> bool {
-        self.trials >= MOST_TRIALS || self.work >= MOST_WORK
+        self.trials >= MAX_TRIALS || self.work >= MAX_WORK
     }
 
     /// Keeps these events if they break the same rule.

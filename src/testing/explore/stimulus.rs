@@ -10,7 +10,7 @@ use crate::value::Value;
 /// One run in this many is a storm, in which every input changes all the time.
 const STORM_PERIOD: u64 = 8;
 /// A larger grid is changed a cell at a time.
-const LARGEST_FILLED: usize = 4_096;
+const MAX_FILLED_CELLS: usize = 4_096;
 
 pub(super) struct Stimulus<'a> {
     search: &'a Search,
@@ -93,7 +93,7 @@ impl Iterator for Stimulus<'_> {
 /// New values for one cell of an input, or for all of them.
 fn changes(input: &Driven, random: &mut Random) -> Vec<(usize, Value)> {
     let (cells, domain) = (&input.cells, &input.domain);
-    if cells.len() == 1 || cells.len() > LARGEST_FILLED || random.one_in(2) {
+    if cells.len() == 1 || cells.len() > MAX_FILLED_CELLS || random.one_in(2) {
         return vec![(random.pick(cells), domain.draw(random))];
     }
     let values = match random.below(4) {

@@ -1,7 +1,7 @@
 //! Snapshots: compares a run with the one on file, accepts it, and finds the files that no test owns.
 
-mod layout;
 pub mod name;
+mod recorder;
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -9,7 +9,7 @@ use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use layout::{Recorder, write_value};
+pub use recorder::{Recorder, write_value};
 use similar::TextDiff;
 
 use super::bench::Stop;
@@ -17,9 +17,9 @@ use super::folder::Folder;
 use super::outcome::Failure;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::load::text::{TextReader, unreadable};
-use crate::syntax::tests::bad_test;
+use crate::syntax::testing::bad_test;
 
-const LONGEST_DIFF: usize = 60;
+const MAX_DIFF_LINES: usize = 60;
 
 /// Compares a recording with its file, or with `accept` makes the file agree. Gives the file that it wrote.
 pub fn judge(
@@ -30,7 +30,7 @@ pub fn judge(
     accept: bool,
 ) -> std::result::Result<Option<PathBuf>, Stop> {
     if recorder.is_cut_short() {
-        let message = format!("this snapshot is larger than the limit of {} MiB", layout::LARGEST >> 20);
+        let message = format!("this snapshot is larger than the limit of {} MiB", recorder::MAX_BYTES >> 20);
         let error = Diagnostic::new(Code::Limit, message).at(span).help("record fewer signals, or fewer scans");
         return Err(Stop::Error(error.into()));
     }
@@ -61,7 +61,7 @@ pub fn judge(
 /// With its line ends mended, as a checkout on Windows needs.
 fn read(folder: &Folder, relative: &Path) -> Result<Option<String>> {
     let mut text = String::new();
-    let limit = 2 * layout::LARGEST as u64;
+    let limit = 2 * recorder::MAX_BYTES as u64;
     match folder.open(relative).and_then(|file| TextReader::new(file.take(limit)).read_to_string(&mut text)) {
         Ok(_) => Ok(Some(text)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -78,8 +78,8 @@ fn diff(stored: &str, recorded: &str) -> Vec<String> {
         let changes = group.iter().flat_map(|op| diff.iter_changes(op));
         lines.extend(changes.map(|change| format!("{} {}", change.tag(), change.value().trim_end())));
     }
-    if lines.len() > LONGEST_DIFF + 1 {
-        let more = lines.drain(LONGEST_DIFF..).count();
+    if lines.len() > MAX_DIFF_LINES + 1 {
+        let more = lines.drain(MAX_DIFF_LINES..).count();
         lines.push(format!("... and {more} more lines"));
     }
     lines
@@ -118,5 +118,5 @@ fn snapshots_in(folder: &Path, wanted: impl Fn(&[PathBuf]) -> bool) -> Vec<PathB
 
 /// Other tools keep files in folders of that name too.
 fn is_snapshot(path: &Path) -> io::Result<bool> {
-    Ok(TextReader::new(File::open(path)?.take(256)).fill_buf()?.starts_with(layout::HEADER.as_bytes()))
+    Ok(TextReader::new(File::open(path)?.take(256)).fill_buf()?.starts_with(recorder::HEADER.as_bytes()))
 }

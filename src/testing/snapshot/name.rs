@@ -8,7 +8,7 @@ use crate::value::fold_case;
 
 pub const FOLDER: &str = "snapshots";
 const EXTENSION: &str = ".txt";
-const LONGEST_SLUG: usize = 80;
+const MAX_SLUG_LENGTH: usize = 80;
 
 /// Relative to the diagram's folder.
 pub fn snapshot_path(diagram: &Path, test: &str) -> PathBuf {
@@ -37,10 +37,10 @@ fn test_part(test: &str) -> String {
     let name = fold_case(test);
     let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let slug = words.join("-");
-    if name.is_ascii() && words.join(" ") == name && (1..=LONGEST_SLUG).contains(&slug.len()) {
+    if name.is_ascii() && words.join(" ") == name && (1..=MAX_SLUG_LENGTH).contains(&slug.len()) {
         return slug;
     }
-    format!("{}_{:012x}", &slug[..slug.floor_char_boundary(LONGEST_SLUG)], fnv1a(name.as_bytes()) >> 16)
+    format!("{}_{:012x}", &slug[..slug.floor_char_boundary(MAX_SLUG_LENGTH)], fnv1a(name.as_bytes()) >> 16)
 }
 
 fn fnv1a(bytes: &[u8]) -> u64 {

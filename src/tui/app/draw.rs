@@ -13,9 +13,9 @@ use crate::tui::layout::{Arrangement, Wishes, arrange};
 use crate::tui::pane::{Hint, Selection, hints};
 use crate::tui::theme::{self, Theme, put};
 
-const TALLEST_MESSAGE: usize = 4;
+const MAX_MESSAGE_LINES: usize = 4;
 /// Of the events for the next scan, this many are shown as waiting.
-const MOST_PENDING: usize = 256;
+const MAX_PENDING: usize = 256;
 
 impl App {
     /// Gives the place of the cursor, if it is to be seen.
@@ -73,7 +73,7 @@ impl App {
         let timeline = &self.debugger.timeline;
         let events =
             timeline.events_at(timeline.scan() + 1).filter(|event| !matches!(event.change, Change::Unforce(_)));
-        let pending = events.filter(|_| self.run == Run::Paused).take(MOST_PENDING).map(|event| {
+        let pending = events.filter(|_| self.run == Run::Paused).take(MAX_PENDING).map(|event| {
             (
                 Selection { signal: event.signal(timeline.netlist()), cell: event.cell() },
                 event.value(timeline.netlist()),
@@ -163,7 +163,7 @@ impl Message {
         let text = format!(" {mark}{}", self.text.split_whitespace().collect::<Vec<_>>().join(" "));
         let (length, width) = (theme::width(&text), usize::from(area.width));
         // Wrapping at spaces wastes a part of each line.
-        let lines = if length <= width { 1 } else { (length + 12).div_ceil(width).min(TALLEST_MESSAGE) };
+        let lines = if length <= width { 1 } else { (length + 12).div_ceil(width).min(MAX_MESSAGE_LINES) };
         let height = area.height.min(lines as u16);
         let area = Rect { y: area.bottom() - height, height, ..area };
         Clear.render(area, buffer);

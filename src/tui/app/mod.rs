@@ -30,8 +30,8 @@ use super::waves::WavesPane;
 use super::why::WhyPane;
 use crate::debugger::{Debugger, Opening, Setup};
 use crate::diagnostic::Result;
+use crate::retain::RetainFile;
 use crate::runtime::Pace;
-use crate::trace::RetainFile;
 
 /// Reads the diagram afresh.
 pub type Load = Box<dyn FnMut() -> Result<Setup>>;

@@ -10,7 +10,7 @@ use crate::tui::theme::{self, put};
 
 const GAP: usize = 2;
 /// The name keeps this much when room is short.
-const SHORTEST_NAME: usize = 12;
+const MIN_NAME_WIDTH: usize = 12;
 
 /// Text, with how soon it gives way when room is short: 0 never does.
 type Piece = (String, Style, u8);
@@ -22,7 +22,7 @@ impl App {
         let size = |pieces: &[Piece]| {
             pieces.iter().map(|(text, ..)| theme::width(text) + GAP).sum::<usize>().saturating_sub(1)
         };
-        let room = usize::from(line.width).saturating_sub(theme::width(name).min(SHORTEST_NAME) + GAP);
+        let room = usize::from(line.width).saturating_sub(theme::width(name).min(MIN_NAME_WIDTH) + GAP);
         for dispensable in (1..=3).rev() {
             if size(&pieces) > room {
                 pieces.retain(|&(.., rank)| rank < dispensable);

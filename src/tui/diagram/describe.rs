@@ -10,7 +10,7 @@ use crate::netlist::{BlockId, BlockKind, Netlist, Owner, Role, SignalId};
 use crate::syntax::Setting;
 
 /// No pane is wider, so no more is read of an expression.
-const LONGEST: i32 = 1000;
+const MAX_WIDTH: i32 = 1000;
 
 pub type Line = Vec<(String, Style)>;
 
@@ -43,11 +43,14 @@ pub fn spot(live: &Live, sheet: &Sheet, Spot { item: number, part }: Spot) -> De
         (_, &Kind::Name(name)) => signal(live, name, item.outputs[0].tap.whole),
         (_, &Kind::Rule(rule)) => Description {
             summary: vec![("always ".into(), Style::new()), live.verdict(rule)],
-            source: brief::line(&live.netlist().rules[rule].expr.text.value, LONGEST),
+            source: brief::line(&live.netlist().rules[rule].expr.text.value, MAX_WIDTH),
         },
         (_, &Kind::Section(section)) => {
             let heading = &sheet.sections[section].heading;
-            Description { summary: summary(live, &heading.title, None), source: brief::line(&heading.remark, LONGEST) }
+            Description {
+                summary: summary(live, &heading.title, None),
+                source: brief::line(&heading.remark, MAX_WIDTH),
+            }
         }
         (_, &Kind::Block(id)) => {
             block(live, id, item.outputs.first().filter(|_| item.outputs.len() == 1).map(|out| out.tap))
@@ -56,7 +59,7 @@ pub fn spot(live: &Live, sheet: &Sheet, Spot { item: number, part }: Spot) -> De
             let name = format!("{operator} in {}", drives.map_or("a rule".into(), |it| local_name(live.netlist(), it)));
             Description {
                 summary: summary(live, &name, Some(item.outputs[0].tap)),
-                source: brief::line(written.text(), LONGEST),
+                source: brief::line(written.text(), MAX_WIDTH),
             }
         }
     }
@@ -70,7 +73,7 @@ pub fn signal(live: &Live, id: SignalId, whole: bool) -> Description {
     summary.extend(about(signal.about()));
     let source = match (signal.owner, &signal.expr) {
         (Owner::Block(block), _) if signal.role != Role::Input => pins(netlist, block),
-        (_, Some(expr)) => brief::line(&expr.text.value, LONGEST),
+        (_, Some(expr)) => brief::line(&expr.text.value, MAX_WIDTH),
         (_, None) if netlist.input_of(id).is_some() => "An input of the diagram.".into(),
         (_, None) => "Not wired.".into(),
     };
@@ -79,7 +82,7 @@ pub fn signal(live: &Live, id: SignalId, whole: bool) -> Description {
 
 fn block(live: &Live, id: BlockId, output: Option<Tap>) -> Description {
     let netlist = live.netlist();
-    let mut summary = vec![(brief::line(&netlist.blocks[id].decl.name.text, LONGEST), live.theme().heading())];
+    let mut summary = vec![(brief::line(&netlist.blocks[id].decl.name.text, MAX_WIDTH), live.theme().heading())];
     summary.push((format!(": {}", netlist.type_name(id)), Style::new()));
     summary.extend(output.map_or_else(Vec::new, |tap| value(live, tap)));
     let of_type = match netlist.blocks[id].kind {
@@ -112,7 +115,7 @@ fn local_name(netlist: &Netlist, signal: SignalId) -> String {
 }
 
 fn summary(live: &Live, name: &str, tap: Option<Tap>) -> Line {
-    let mut line = vec![(brief::line(name, LONGEST), live.theme().heading())];
+    let mut line = vec![(brief::line(name, MAX_WIDTH), live.theme().heading())];
     if let Some(tap) = tap {
         line.push((format!(": {}", live.netlist().nodes[tap.node].ty), Style::new()));
         line.extend(value(live, tap));
@@ -134,16 +137,16 @@ fn value(live: &Live, tap: Tap) -> Line {
 }
 
 fn about(text: Option<&str>) -> Option<(String, Style)> {
-    text.map(|text| (format!("   {}", brief::line(text, LONGEST)), Style::new()))
+    text.map(|text| (format!("   {}", brief::line(text, MAX_WIDTH)), Style::new()))
 }
 
 fn pins(netlist: &Netlist, block: BlockId) -> String {
     let decl = &netlist.blocks[block].decl;
     let pins = decl.pins.iter().take(100).map(|(name, setting)| match setting {
-        Setting::Expr(expr) => format!("{name}: {}", brief::line(&expr.text.value, LONGEST)),
+        Setting::Expr(expr) => format!("{name}: {}", brief::line(&expr.text.value, MAX_WIDTH)),
         Setting::List(..) => format!("{name}: […]"),
     });
-    let enable = decl.enable.as_ref().map(|expr| format!("EN: {}", brief::line(&expr.text.value, LONGEST)));
+    let enable = decl.enable.as_ref().map(|expr| format!("EN: {}", brief::line(&expr.text.value, MAX_WIDTH)));
     let machine = if let BlockKind::States(machine) = netlist.blocks[block].kind {
         Some(&netlist.machines[machine])
     } else {
@@ -152,7 +155,7 @@ fn pins(netlist: &Netlist, block: BlockId) -> String {
     let ways = machine.into_iter().flat_map(|machine| {
         machine.ways.iter().take(100).filter_map(|way| {
             let condition = netlist.signals[way.condition].expr.as_ref()?;
-            Some(format!("{}: {}", machine.way_name(way), brief::line(&condition.text.value, LONGEST)))
+            Some(format!("{}: {}", machine.way_name(way), brief::line(&condition.text.value, MAX_WIDTH)))
         })
     });
     pins.chain(ways).chain(enable).collect::<Vec<_>>().join(",  ")

@@ -18,7 +18,7 @@ use crate::panel::{ACROSS, Area, DOWN, Frame, WidgetId};
 use crate::runtime::Runtime;
 use crate::syntax::Yaml;
 use crate::syntax::panel::Key;
-use crate::syntax::tests::Click;
+use crate::syntax::testing::Click;
 use crate::testing::{self, Action, Screen, Settings};
 use crate::tui::pane::{Pane, View};
 use crate::tui::theme::{self, Theme};

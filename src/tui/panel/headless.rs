@@ -12,7 +12,7 @@ use crate::elaborate::Project;
 use crate::panel::{ACROSS, Area, DOWN, Kind, Look};
 use crate::runtime::Runtime;
 use crate::syntax::panel::Key;
-use crate::syntax::tests::Click;
+use crate::syntax::testing::Click;
 use crate::testing::{self, Screen};
 use crate::tui::action::Action;
 use crate::tui::pane::{Pane, View};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::PanelPane;
 use crate::panel::Kept;
+use crate::retain::RetainFile;
 use crate::runtime::Runtime;
-use crate::trace::RetainFile;
 
 impl PanelPane {
     /// Takes the settings and values that a retain file has, and those of the run that it goes on with.

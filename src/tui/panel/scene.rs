@@ -14,10 +14,10 @@ use crate::tui::pane::View;
 use crate::tui::theme;
 
 /// Text is not wrapped narrower than this while anything else can give way.
-const NARROWEST_TEXT: i32 = 20;
+const MIN_TEXT_WIDTH: i32 = 20;
 /// A board up to this size is drawn whole, and the panel scrolls; a larger one scrolls by itself.
 const WHOLE_BOARD: [i32; 2] = [100, 40];
-const SMALLEST_WINDOW: [i32; 2] = [12, 3];
+const MIN_WINDOW: [i32; 2] = [12, 3];
 
 pub struct Scene<'a> {
     pub view: &'a View<'a>,
@@ -140,11 +140,11 @@ impl<'a> Scene<'a> {
                 let texts =
                     self.look.visible_cells(&list.cells).into_iter().map(|cell| self.look.text(&list.cells.text, cell));
                 let widest = texts.chain([self.look.text(&list.empty, 0)]).map(|text| theme::width(&text)).max();
-                Need::between(NARROWEST_TEXT, widest.unwrap_or(0) as i32 + 3)
+                Need::between(MIN_TEXT_WIDTH, widest.unwrap_or(0) as i32 + 3)
             }
             Kind::Slider(_) | Kind::Bar { .. } => Need::between(widest_line(Some(TRACK[0])), widest_line(None)),
             Kind::Button { .. } | Kind::Switch { .. } => Need::exactly(widest_line(None)),
-            _ => Need::between(widest_line(Some(NARROWEST_TEXT)), widest_line(None)),
+            _ => Need::between(widest_line(Some(MIN_TEXT_WIDTH)), widest_line(None)),
         }
     }
 
@@ -170,7 +170,7 @@ impl<'a> Scene<'a> {
     fn board_need(&self, board: &Board, along: usize) -> Need {
         let extent = board.extent(&self.look)[along] + ruler_room(board)[along];
         let is_whole = board.at.is_some() || (board.dense.is_none() && extent <= WHOLE_BOARD[along]);
-        Need::between(if is_whole { extent } else { SMALLEST_WINDOW[along] }, extent)
+        Need::between(if is_whole { extent } else { MIN_WINDOW[along] }, extent)
     }
 
     /// The width of an item of a column. In one that is aligned to the left, each has the whole unless it states its own.

@@ -17,11 +17,11 @@ use crate::tui::theme::{self, put};
 /// Of a picture in the tree; opened, it has the pane.
 const PREVIEW_LINES: u16 = 8;
 /// In a wider pane, each signal is described beside its value.
-const WIDEST_ENTRY: u16 = 34;
-const DEEPEST_INDENT: u16 = 10;
+const MAX_ENTRY_WIDTH: u16 = 34;
+const MAX_INDENT: u16 = 10;
 
 pub fn indent(depth: u16) -> u16 {
-    depth.min(DEEPEST_INDENT)
+    depth.min(MAX_INDENT)
 }
 
 impl SignalsPane {
@@ -107,9 +107,16 @@ impl SignalsPane {
             name += &format!(".{}", netlist.signals[shown].name);
         }
         let x = put(buffer, line.x + indent(row.depth), line.y, line.right(), marker, view.theme.faint());
-        let line = if line.width > WIDEST_ENTRY + 16 {
-            put(buffer, line.x + WIDEST_ENTRY + 2, line.y, line.right(), &describe(netlist, item), view.theme.faint());
-            Rect { width: WIDEST_ENTRY, ..line }
+        let line = if line.width > MAX_ENTRY_WIDTH + 16 {
+            put(
+                buffer,
+                line.x + MAX_ENTRY_WIDTH + 2,
+                line.y,
+                line.right(),
+                &describe(netlist, item),
+                view.theme.faint(),
+            );
+            Rect { width: MAX_ENTRY_WIDTH, ..line }
         } else {
             line
         };

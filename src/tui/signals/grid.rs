@@ -10,8 +10,8 @@ use crate::tui::theme::{self, put};
 use crate::value::{Shape, Type, Value};
 
 /// A grid that needs more lines than this is shown as a picture.
-const TALLEST_BOARD: usize = 16;
-const WIDEST_VALUE: usize = 9;
+const MAX_BOARD_LINES: usize = 16;
+const MAX_VALUE_WIDTH: usize = 9;
 /// Cells to a row when a long 1-D grid is shown as a picture.
 const FOLD: u32 = 64;
 
@@ -57,19 +57,19 @@ impl Grid {
     }
 
     pub fn pitch(self, view: &View, places: impl Iterator<Item = usize>) -> usize {
-        places.map(|place| theme::width(&self.text(view, place))).max().unwrap_or(1).min(WIDEST_VALUE) + 1
+        places.map(|place| theme::width(&self.text(view, place))).max().unwrap_or(1).min(MAX_VALUE_WIDTH) + 1
     }
 
     /// `None` if it does not fit as a board. The pitch never shrinks below `least_pitch`, so that a board keeps still.
     pub fn board(self, view: &View, width: usize, least_pitch: usize) -> Option<Board> {
         let cells = self.shape.cells();
-        if cells > TALLEST_BOARD * width / 2 {
+        if cells > MAX_BOARD_LINES * width / 2 {
             return None;
         }
         let pitch = self.pitch(view, 0..cells).max(least_pitch);
         let per_line = if self.shape.two_d { self.shape.cols as usize } else { (width / pitch).clamp(1, 10) };
         let lines = cells.div_ceil(per_line);
-        (per_line * pitch <= width && lines <= TALLEST_BOARD).then_some(Board { per_line, lines, pitch })
+        (per_line * pitch <= width && lines <= MAX_BOARD_LINES).then_some(Board { per_line, lines, pitch })
     }
 
     /// Writes a cell's value, aligned right in `slot`.

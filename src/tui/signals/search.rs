@@ -8,7 +8,7 @@ use crate::tui::keys;
 use crate::tui::list::List;
 use crate::value::fold_case;
 
-const MOST_FOUND: usize = 500;
+const MAX_FOUND: usize = 500;
 
 #[derive(Clone, Copy)]
 pub enum Found {
@@ -65,7 +65,7 @@ impl Search {
     fn find(&mut self) {
         let query = fold_case(&self.query);
         let matching = self.all.iter().filter(|(path, _)| query.split_whitespace().all(|word| path.contains(word)));
-        self.found = matching.map(|&(_, found)| found).take(MOST_FOUND).collect();
+        self.found = matching.map(|&(_, found)| found).take(MAX_FOUND).collect();
         self.list.cursor = 0;
         self.list.set_len(self.found.len());
     }

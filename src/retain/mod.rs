@@ -4,6 +4,8 @@ mod contents;
 mod lock;
 mod resume;
 mod slot;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -14,12 +16,12 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::output::{OutputFile, cannot_write};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::engine::DelayState;
 use crate::load::Document;
 use crate::load::text::{TextReader, unreadable};
 use crate::netlist::{Id, Netlist};
+use crate::output::{OutputFile, cannot_write};
 use crate::runtime::{Checkpoint, Runtime};
 use crate::value::fold_case;
 use contents::{Contents, Entry, damage};

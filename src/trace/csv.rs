@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::escape::csv_cell;
 use super::number::{push_integer, push_number};
 use super::{Layout, by_probe, cell_label};
 use crate::netlist::{InputId, Netlist, Probe};
-use crate::trace::escape::csv_cell;
 use crate::value::{Bits, Type, Value};
 
 pub struct Csv {

@@ -44,7 +44,7 @@ impl OutputFile {
     }
 
     /// Never copies into the file, so that a kill at any moment leaves the old one or the new.
-    pub(super) fn create_atomic(path: &Path) -> Result<OutputFile> {
+    pub fn create_atomic(path: &Path) -> Result<OutputFile> {
         OutputFile::open(path, false)
     }
 
@@ -155,7 +155,7 @@ pub fn cannot_write(name: &str, error: &io::Error) -> Diagnostics {
 }
 
 /// Where a path leads, even if nothing is there yet.
-pub(super) fn follow_links(path: &Path) -> PathBuf {
+pub fn follow_links(path: &Path) -> PathBuf {
     let mut path = path.to_path_buf();
     for _ in 0..MAX_LINKS {
         match fs::read_link(&path) {
@@ -171,7 +171,7 @@ fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/dev/fd") || path.starts_with("/proc")
 }
 
-pub(super) fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

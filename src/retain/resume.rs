@@ -12,8 +12,8 @@ use super::{RetainFile, Retained, fnv_1a, put, read};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::load::text::TextReader;
 use crate::netlist::Netlist;
+use crate::output::{OutputFile, cannot_write};
 use crate::runtime::Runtime;
-use crate::trace::output::{OutputFile, cannot_write};
 
 /// A file in the form of a retain file, whose `settings` are the panel's values.
 pub(super) struct ResumeFile {

@@ -1,26 +1,24 @@
-//! Properties of tables and retain files, on seeded random values.
+//! Properties of tables, on seeded random values.
 
 use std::io::Cursor;
-use std::time::Duration;
 
 use super::*;
 use crate::diagnostic::Result;
-use crate::engine::EngineKind;
 use crate::load::Document;
 use crate::netlist::{InputId, Netlist};
-use crate::runtime::Runtime;
+use crate::trace::write_inputs;
 use crate::value::{Type, Value};
 
 type Change = (u64, InputId, usize, Value);
 
 /// A diagram with a retained input of each type, each of two cells.
-fn every_type() -> Netlist {
+pub fn every_type() -> Netlist {
     let inputs = Type::ELEMENTARY.map(|ty| format!("  a_{ty}: {{type: {ty}, grid: 2, retain: true}}\n")).concat();
     Document::from_text("types.yaml", &format!("inputs:\n{inputs}")).unwrap().netlist(&Default::default()).unwrap().0
 }
 
 /// A value for each cell of each input, of any size.
-fn random_row(netlist: &Netlist, scan: u64, random: &mut fastrand::Rng) -> Vec<Change> {
+pub fn random_row(netlist: &Netlist, scan: u64, random: &mut fastrand::Rng) -> Vec<Change> {
     let cells = netlist.inputs.entries().flat_map(|(id, input)| [0, 1].map(|cell| (id, input.signal, cell)));
     let changes = cells.map(|(id, signal, cell)| {
         let ty = netlist.top_level_probe(signal).ty;
@@ -67,41 +65,4 @@ fn a_mangled_table_is_read_or_refused_in_a_short_message() {
         }
     }
     assert!((100..500).contains(&refused), "{refused}");
-}
-
-#[test]
-fn every_value_comes_back_from_a_retain_file() {
-    let (netlist, mut random) = (every_type(), fastrand::Rng::with_seed(3));
-    let folder = tempfile::tempdir().unwrap();
-    let mut saved = None;
-    for _ in 0..20 {
-        let mut runtime = Runtime::new(netlist.clone(), 0, EngineKind::Reference);
-        let mut file = RetainFile::open(&folder.path().join("kept"), Duration::ZERO).unwrap();
-        assert!(file.restore(&mut runtime).unwrap().0.is_empty());
-        assert!(saved.is_none_or(|saved| saved == runtime.checkpoint().drive.inputs));
-        for (_, input, cell, value) in random_row(&netlist, 1, &mut random) {
-            runtime.set_input(input, cell, value);
-        }
-        runtime.scan();
-        file.save_if_changed(&runtime).unwrap();
-        saved = Some(runtime.checkpoint().drive.inputs);
-    }
-}
-
-#[test]
-fn only_the_first_user_of_a_retain_file_saves_and_only_after_a_change() {
-    let (folder, mut runtime) = (tempfile::tempdir().unwrap(), Runtime::new(every_type(), 0, EngineKind::Reference));
-    let path = folder.path().join("kept");
-    let [mut first, mut second] = [(); 2].map(|()| RetainFile::open(&path, Duration::ZERO).unwrap());
-    first.restore(&mut runtime).unwrap();
-    runtime.scan();
-    first.save_if_changed(&runtime).unwrap();
-    assert!(second.save(&runtime).is_err() && !path.exists());
-
-    first.set_setting("player", "\"Zoë\"");
-    first.save_if_changed(&runtime).unwrap();
-    drop(first);
-    let third = RetainFile::open(&path, Duration::ZERO).unwrap();
-    assert!(third.require_ownership().is_ok());
-    assert_eq!(third.settings()["player"], "\"Zoë\"");
 }

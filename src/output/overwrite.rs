@@ -4,7 +4,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::output::{folder_of, follow_links};
+use super::file::{folder_of, follow_links};
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// Fails if `output` is one of `sources` under any name. A source called `-` is standard input.

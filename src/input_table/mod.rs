@@ -17,6 +17,8 @@ mod records;
 mod rows;
 mod sequence;
 mod stamp;
+#[cfg(test)]
+pub mod tests;
 mod units;
 mod value;
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
-use crate::trace::output::{folder_of, follow_links};
+use crate::output::{folder_of, follow_links};
 
 const POLL: Duration = Duration::from_millis(10);
 

@@ -10,7 +10,7 @@ use crate::value::{Shape, Value};
 pub const HEADER: &str = "# scanloop snapshot, format 1";
 
 /// Recording stops beyond this many bytes.
-pub const LARGEST: usize = 64 << 20;
+pub const MAX_BYTES: usize = 64 << 20;
 
 /// Every change of some probes, each with its scan.
 pub struct Recorder {
@@ -47,7 +47,7 @@ impl Recorder {
 
     fn record(&mut self, runtime: &Runtime) {
         for (probe, last) in &mut self.watched {
-            if self.text.len() <= LARGEST && !runtime.values(probe).eq(last.iter().copied()) {
+            if self.text.len() <= MAX_BYTES && !runtime.values(probe).eq(last.iter().copied()) {
                 last.clear();
                 last.extend(runtime.values(probe));
                 let _ = write!(self.text, "scan {}: ", runtime.scan_number());
@@ -57,7 +57,7 @@ impl Recorder {
     }
 
     pub fn is_cut_short(&self) -> bool {
-        self.text.len() > LARGEST
+        self.text.len() > MAX_BYTES
     }
 
     pub fn text(&self) -> String {

@@ -1,9 +1,9 @@
 //! Traces as a Value Change Dump (IEEE 1364), for waveform viewers.
 
+use super::escape::vcd_word;
 use super::number::{push_integer, push_number};
 use super::{Layout, cell_label};
 use crate::netlist::{Netlist, Probe};
-use crate::trace::escape::vcd_word;
 use crate::value::{Bits, Type, Value};
 
 const TIMESCALES: [(&str, u64); 3] = [("ms", 1_000_000), ("us", 1_000), ("ns", 1)];

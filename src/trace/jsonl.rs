@@ -1,9 +1,9 @@
 //! Traces as JSON Lines.
 
+use super::escape::json_string;
 use super::number::{push_integer, push_number};
 use super::{Layout, by_probe};
 use crate::netlist::Probe;
-use crate::trace::escape::json_string;
 use crate::value::{Bits, Type, Value};
 
 pub struct Jsonl {
