@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Status;
 use super::answer::{self, Answer};
 use super::diagram::{BuildArgs, Loaded, chosen_macro};
-use super::search::{Format, SearchArgs, expressions, replay_command};
+use super::search::{ReportFormat, SearchArgs, expressions, replay_command};
 use crate::diagnostic::{Result, counted};
 use crate::engine::EngineKind;
 use crate::output::{refuse_overwriting, write_file};
@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct DiffReport {
     #[serde(flatten)]
     answer: Answer,
     differences: Vec<Difference>,
@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Status> {
     let verdicts = args.search.settle(&question, std::slice::from_ref(&claim))?;
 
     let mut report =
-        Report { answer: Answer::new(&question, &verdicts[0], ["same", "different"]), differences: Vec::new() };
+        DiffReport { answer: Answer::new(&question, &verdicts[0], ["same", "different"]), differences: Vec::new() };
     let mut lines = Vec::new();
     match &verdicts[0] {
         Verdict::Proved => lines.push(format!("same: {} agree in every scan", claim.label)),
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<Status> {
         }
     }
     lines.push(format!("assumed: {}", question.assumed().join("; ")));
-    if args.search.format == Format::Json {
+    if args.search.format == ReportFormat::Json {
         answer::print_json(&report)?
     } else {
         answer::print_lines(&lines)?

@@ -7,7 +7,7 @@ use super::diagram::BuildArgs;
 use super::{Status, console};
 use crate::diagnostic::Result;
 use crate::engine::EngineKind;
-use crate::export::Project;
+use crate::export::StProject;
 use crate::iec::model::Dialect;
 use crate::output::{refuse_overwriting, write_file};
 
@@ -25,14 +25,14 @@ pub struct Args {
     seed: u64,
     /// What to write [default: st, but plcopen if FILE ends in .xml]
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    format: Option<ExportFormat>,
     /// Write here, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// One file of Structured Text
     St,
     /// PLCopen XML, with bodies in Structured Text
@@ -51,15 +51,15 @@ pub fn run(mut args: Args) -> Result<Status> {
         Arc::make_mut(&mut netlist.inputs[input].init).set(cell, value.bits());
     }
     let file = args.diagram.file_name().unwrap_or(args.diagram.as_os_str()).to_string_lossy();
-    let project = Project::new(netlist, &file, dialect, args.seed);
+    let project = StProject::new(netlist, &file, dialect, args.seed);
     console::diagnose(&loaded.warnings);
     console::diagnose(&project.warnings);
 
     let is_xml =
         args.output.as_ref().and_then(|path| path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("xml"));
-    let text = match args.format.unwrap_or(if is_xml { Format::Plcopen } else { Format::St }) {
-        Format::St => project.structured_text(),
-        Format::Plcopen => project.plcopen_xml(),
+    let text = match args.format.unwrap_or(if is_xml { ExportFormat::Plcopen } else { ExportFormat::St }) {
+        ExportFormat::St => project.structured_text(),
+        ExportFormat::Plcopen => project.plcopen_xml(),
     };
     match &args.output {
         Some(path) => write_file(path, text.as_bytes())?,

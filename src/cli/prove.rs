@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::answer::{self, Answer};
 use super::diagram::Loaded;
-use super::search::{Format, SearchArgs, expressions, replay_command};
+use super::search::{ReportFormat, SearchArgs, expressions, replay_command};
 use super::{Status, console};
 use crate::diagnostic::{Result, counted};
 use crate::engine::EngineKind;
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct ProveReport<'a> {
     verdict: &'static str,
     rules: Vec<RuleReport<'a>>,
 }
@@ -96,10 +96,10 @@ pub fn run(args: Args) -> Result<Status> {
         rules.push(report);
     }
     let status = answer::status(&verdicts);
-    if args.search.format == Format::Json {
+    if args.search.format == ReportFormat::Json {
         let verdict =
             [(Status::Success, "proved"), (Status::Failed, "broken")].into_iter().find(|known| known.0 == status);
-        answer::print_json(&Report { verdict: verdict.map_or("unknown", |known| known.1), rules })?;
+        answer::print_json(&ProveReport { verdict: verdict.map_or("unknown", |known| known.1), rules })?;
     } else {
         let count = |word| (rules.iter().filter(|rule| rule.answer.verdict == word).count(), word);
         let counts = ["proved", "broken", "unknown"].map(count).into_iter().filter(|&(count, _)| count > 0);

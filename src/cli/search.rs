@@ -39,14 +39,14 @@ pub struct SearchArgs {
     #[arg(long, value_name = "TIME", value_parser = parse_timeout)]
     timeout: Option<Duration>,
     /// The form of the report
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
-    pub format: Format,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = ReportFormat::Text)]
+    pub format: ReportFormat,
     #[command(flatten)]
     pub build: BuildArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
+pub enum ReportFormat {
     Text,
     Json,
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use indicatif::HumanCount;
 
 use super::answer::{self, Answer};
-use super::search::{Format, ProgressLine, SearchArgs};
+use super::search::{ProgressLine, ReportFormat, SearchArgs};
 use super::{Status, console};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, printable};
 use crate::engine::EngineKind;
 use crate::output::{refuse_overwriting, write_file};
 use crate::proof::Wish;
-use crate::proof::solve::{Knowledge, Outcome, Puzzle, Report, choose_moves};
+use crate::proof::solve::{Knowledge, Outcome, Puzzle, SolveReport, choose_moves};
 use crate::syntax::{Expr, GoalDecl, Text};
 
 /// Find the fewest moves to a goal, and print them as an input table
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<Status> {
         write_file(output, table)?;
         answer.file = Some(output.display().to_string());
     }
-    if args.search.format == Format::Json {
+    if args.search.format == ReportFormat::Json {
         return answer::print_json(&answer).map(|()| status);
     }
     if let Some(table) = answer.table.as_ref().filter(|_| output.is_none()) {
@@ -100,7 +100,7 @@ impl Args {
     }
 }
 
-fn verdict(report: &Report, is_guided: bool) -> String {
+fn verdict(report: &SolveReport, is_guided: bool) -> String {
     let (known, positions) = (report.known, positions(report.known));
     match &report.outcome {
         Outcome::Solved(solution) => {

@@ -39,7 +39,7 @@ pub use stops::Stop;
 pub use test_run::TestRun;
 pub use timeline::Timeline;
 pub use ways::{last_way, quote_way, remember_ways};
-pub use why::{Inquiry, Kind, Reason, copied_from, operand_of};
+pub use why::{Inquiry, Reason, ReasonKind, copied_from, operand_of};
 
 use crate::diagnostic::{Diagnostics, Result};
 use crate::elaborate::Options;

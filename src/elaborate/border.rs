@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::elaborator::{Elaborator, Frame};
+use super::elaborator::{Elaborator, ScopeFrame};
 use super::expr::does_not_fit;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{BlockId, Border, SignalId};
@@ -11,12 +11,12 @@ use crate::value::fold_case;
 
 impl Elaborator<'_> {
     /// Checks the `outside` of an input, a wire or an output.
-    pub fn check_border(&mut self, frame: Frame, decl: &GridDecl, signal: SignalId) {
+    pub fn check_border(&mut self, frame: ScopeFrame, decl: &GridDecl, signal: SignalId) {
         let made = &self.netlist.signals[signal];
         self.check_outside(frame, decl, made.axis.is_some(), made.border.clone(), &[signal]);
     }
 
-    pub fn check_block_border(&mut self, frame: Frame, block: BlockId) {
+    pub fn check_block_border(&mut self, frame: ScopeFrame, block: BlockId) {
         let block = &self.netlist.blocks[block];
         if block.decl.grid.outside.is_some() {
             let outputs: Vec<SignalId> =
@@ -33,7 +33,7 @@ impl Elaborator<'_> {
 
     fn check_outside(
         &mut self,
-        frame: Frame,
+        frame: ScopeFrame,
         decl: &GridDecl,
         is_grid: bool,
         border: Option<Arc<Border>>,

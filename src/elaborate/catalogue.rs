@@ -16,16 +16,16 @@ pub const AMBIGUOUS: usize = usize::MAX;
 
 pub struct Catalogue {
     /// By the numbers in a [`Vocabulary`]. The first is the diagram of the project's own file.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<CatalogueEntry>,
 }
 
-pub struct Entry {
+pub struct CatalogueEntry {
     pub definition: Arc<Definition>,
     /// Set if it is a file's own diagram.
-    pub diagram: Option<Diagram>,
+    pub diagram: Option<FileDiagram>,
 }
 
-pub struct Diagram {
+pub struct FileDiagram {
     pub type_name: String,
     pub cycle: Option<(i64, Span)>,
 }
@@ -58,7 +58,7 @@ impl Catalogue {
                     Arc::new(seen)
                 }
             };
-            let mut define = |decl: &Arc<Macro>, diagram: Option<Diagram>| {
+            let mut define = |decl: &Arc<Macro>, diagram: Option<FileDiagram>| {
                 if diagram.is_none() {
                     found.0.extend(names::pins_named_like_keys(decl));
                 }
@@ -66,11 +66,11 @@ impl Catalogue {
                 let (decl, vocabulary) = (Arc::clone(decl), Arc::clone(&vocabulary));
                 let max_dots = names.keys().map(|key| key.matches('.').count()).max().unwrap_or(0);
                 let definition = Definition { decl, names, outputs, max_dots, vocabulary, in_library: unit.in_library };
-                entries.push(Entry { definition: Arc::new(definition), diagram });
+                entries.push(CatalogueEntry { definition: Arc::new(definition), diagram });
             };
             define(
                 &unit.file.diagram,
-                Some(Diagram { type_name: unit.type_name.clone(), cycle: unit.file.cycle.clone() }),
+                Some(FileDiagram { type_name: unit.type_name.clone(), cycle: unit.file.cycle.clone() }),
             );
             unit.file.macros.iter().for_each(|decl| define(decl, None));
         }
@@ -106,7 +106,7 @@ impl Catalogue {
 
     /// The macros that are not the library's.
     pub fn own_macros(&self) -> impl Iterator<Item = usize> + '_ {
-        let own = |entry: &Entry| entry.diagram.is_none() && !entry.definition.in_library;
+        let own = |entry: &CatalogueEntry| entry.diagram.is_none() && !entry.definition.in_library;
         (0..self.entries.len()).filter(move |&number| own(&self.entries[number]))
     }
 }

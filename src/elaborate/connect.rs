@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
-use super::elaborator::{Elaborator, Frame};
-use super::expr::{Checked, Facts, Kind, Mode, Primitives, call, divides_by_zero, emit, signature};
-use super::infer::{Item, Source};
+use super::elaborator::{Elaborator, ScopeFrame};
+use super::expr::{Checked, Facts, Mode, Primitives, TypeKind, call, divides_by_zero, emit, signature};
+use super::infer::{InferredItem, ItemSource};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{BlockId, BlockKind, DelayId, Member, NodeId, Role, Rule, SignalId};
 use crate::syntax::{Expr, RuleDecl};
 use crate::value::{Function, Op, Shape, Type};
 
 impl Elaborator<'_> {
-    pub fn connect_item(&mut self, frame: Frame, item: &Item, checked: &[Checked]) {
+    pub fn connect_item(&mut self, frame: ScopeFrame, item: &InferredItem, checked: &[Checked]) {
         match item.source {
-            Source::Wire { .. } if self.is_untyped(item.signal) => {}
-            Source::Wire { ref decl, .. } => {
+            ItemSource::Wire { .. } if self.is_untyped(item.signal) => {}
+            ItemSource::Wire { ref decl, .. } => {
                 self.check_border(frame, &decl.grid, item.signal);
                 self.drive(item.signal, &checked[0]);
             }
-            Source::Block { block, retain } => match self.netlist.blocks[block].kind {
+            ItemSource::Block { block, retain } => match self.netlist.blocks[block].kind {
                 BlockKind::Function(function) => {
-                    self.connect_function(Frame { retain, ..frame }, item, block, function, checked)
+                    self.connect_function(ScopeFrame { retain, ..frame }, item, block, function, checked)
                 }
                 BlockKind::Delay(delay) if !self.is_untyped(item.signal) => {
                     self.connect_delay(item, block, delay, checked)
@@ -35,7 +35,7 @@ impl Elaborator<'_> {
         &mut self,
         block: BlockId,
         (name, ty): (&str, Type),
-        item: &Item,
+        item: &InferredItem,
         checked: &[Checked],
         whole: bool,
     ) -> NodeId {
@@ -48,10 +48,17 @@ impl Elaborator<'_> {
         self.node(pin)
     }
 
-    fn connect_function(&mut self, frame: Frame, item: &Item, block: BlockId, function: Function, checked: &[Checked]) {
+    fn connect_function(
+        &mut self,
+        frame: ScopeFrame,
+        item: &InferredItem,
+        block: BlockId,
+        function: Function,
+        checked: &[Checked],
+    ) {
         let facts: Vec<&Facts> = checked.iter().map(Checked::root).collect();
-        let kinds: Vec<Kind> = facts.iter().map(|facts| facts.kind).collect();
-        if kinds.contains(&Kind::Unknown) {
+        let kinds: Vec<TypeKind> = facts.iter().map(|facts| facts.kind).collect();
+        if kinds.contains(&TypeKind::Unknown) {
             return;
         }
         let reduces = matches!(function, Function::Reduce(_));
@@ -87,9 +94,9 @@ impl Elaborator<'_> {
         if met.is_some() { pins.iter().fold(error, offer) } else { error }
     }
 
-    fn connect_delay(&mut self, item: &Item, block: BlockId, id: DelayId, checked: &[Checked]) {
+    fn connect_delay(&mut self, item: &InferredItem, block: BlockId, id: DelayId, checked: &[Checked]) {
         let (ty, stored) = (self.type_of(item.signal), checked[0].root().kind);
-        if matches!(stored, Kind::Typed(Type::Enum(_))) && !stored.suits(ty) {
+        if matches!(stored, TypeKind::Typed(Type::Enum(_))) && !stored.suits(ty) {
             let error = self.offer_hidden_value(checked, stored.mismatch(ty).at(&checked[0].expr.text.span));
             self.workspace.report(checked[0].site.scope, error);
         }
@@ -104,12 +111,12 @@ impl Elaborator<'_> {
     }
 
     /// Makes each item read an untyped value that it names, so that a loop among them shows.
-    pub fn connect_untyped(&mut self, frame: Frame, items: &[&Item]) {
+    pub fn connect_untyped(&mut self, frame: ScopeFrame, items: &[&InferredItem]) {
         for item in items {
             let mut pins = item.expressions.iter().enumerate();
             let found = pins.find_map(|(place, expr)| Some((place, expr, self.untyped_source(frame, expr)?)));
             let Some((place, expr, mut source)) = found else { continue };
-            if let Source::Block { block, .. } = item.source
+            if let ItemSource::Block { block, .. } = item.source
                 && let BlockKind::Function(function) = self.netlist.blocks[block].kind
             {
                 let pin = self.add_pin(&function.pin_name(place), block, Role::Input, Type::Bool, None);
@@ -121,7 +128,7 @@ impl Elaborator<'_> {
         }
     }
 
-    fn untyped_source(&self, frame: Frame, expr: &Expr) -> Option<SignalId> {
+    fn untyped_source(&self, frame: ScopeFrame, expr: &Expr) -> Option<SignalId> {
         let scope = &self.netlist.scopes[frame.scope];
         let mut named = scope.definition.members_named(expr).filter_map(|place| match scope.members[place] {
             Member::Signal(signal) if self.netlist.signals[signal].axis.is_none() => Some(signal),
@@ -134,7 +141,7 @@ impl Elaborator<'_> {
     }
 
     /// Everything that gives nothing a type: the pins of macros and machines, `EN`, and `always`.
-    pub fn connect_rest(&mut self, frame: Frame) {
+    pub fn connect_rest(&mut self, frame: ScopeFrame) {
         let scope = &self.netlist.scopes[frame.scope];
         let decl = Arc::clone(&scope.definition.decl);
         for (member, written) in scope.body().to_vec().into_iter().zip(&decl.blocks) {
@@ -155,7 +162,7 @@ impl Elaborator<'_> {
         decl.always.iter().for_each(|rule| self.add_rule(frame, rule));
     }
 
-    fn connect_block(&mut self, frame: Frame, id: BlockId) {
+    fn connect_block(&mut self, frame: ScopeFrame, id: BlockId) {
         let block = &self.netlist.blocks[id];
         let (decl, kind, site) = (Arc::clone(&block.decl), block.kind, frame.site(block.axis, Mode::Wiring));
         if let Some(([enable, _], expr)) = block.enable.zip(decl.enable.as_ref()) {
@@ -169,7 +176,7 @@ impl Elaborator<'_> {
         }
     }
 
-    fn add_rule(&mut self, frame: Frame, decl: &RuleDecl) {
+    fn add_rule(&mut self, frame: ScopeFrame, decl: &RuleDecl) {
         let checked = self.check(frame.site(None, Mode::Rule), &decl.condition);
         let open = checked.root().whole.map(|shape| self.netlist.spaces.new_axis(shape));
         let Some(holds) = emit(&mut self.netlist, &mut self.workspace, &checked, Type::Bool, open) else { return };

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::elaborator::{Elaborator, Frame};
+use super::elaborator::{Elaborator, ScopeFrame};
 use super::expr::{Constancy, Mode, Primitives, constant_node, does_not_fit, emit, find_type, unknown_type};
-use super::infer::Item;
+use super::infer::InferredItem;
 use super::settings::{Constants, Grid};
 use super::workspace::Guess;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -14,7 +14,7 @@ use crate::value::{Column, Constant, Type};
 
 impl Elaborator<'_> {
     /// Gives the members whose types or shapes are still to be found.
-    pub fn declare(&mut self, frame: Frame) -> Vec<Item> {
+    pub fn declare(&mut self, frame: ScopeFrame) -> Vec<InferredItem> {
         let decl = Arc::clone(&self.netlist.scopes[frame.scope].definition.decl);
         let mut items = Vec::new();
         let mut places = decl.params.len()..;
@@ -38,7 +38,7 @@ impl Elaborator<'_> {
         items
     }
 
-    pub fn type_named(&mut self, frame: Frame, name: &Name) -> Option<Type> {
+    pub fn type_named(&mut self, frame: ScopeFrame, name: &Name) -> Option<Type> {
         let scope = &self.netlist.scopes[frame.scope];
         let reported = scope.definition.names.get(&name.key).is_some_and(|&place| {
             place < scope.definition.decl.params.len() && matches!(scope.members[place], Member::Missing)
@@ -51,11 +51,11 @@ impl Elaborator<'_> {
     /// Always a signal, so that a macro's outputs keep their places; after an error it has no type.
     fn declare_wire(
         &mut self,
-        frame: Frame,
+        frame: ScopeFrame,
         decl: &Arc<WireDecl>,
         role: Role,
         place: usize,
-        items: &mut Vec<Item>,
+        items: &mut Vec<InferredItem>,
     ) -> Member {
         let name = Arc::clone(&decl.name.text);
         let signal = self.add_signal(name, Owner::Scope(frame.scope), role, SignalDecl::Wire(Arc::clone(decl)));
@@ -64,12 +64,12 @@ impl Elaborator<'_> {
         if let Some(Grid { axis, border }) = self.grid(frame, &decl.grid).filter(|_| ty != Some(None)) {
             let made = &mut self.netlist.signals[signal];
             (made.axis, made.border, made.expr) = (axis, border, Some(Arc::clone(&decl.from)));
-            items.push(Item::wire(place, signal, decl, ty.flatten(), axis));
+            items.push(InferredItem::wire(place, signal, decl, ty.flatten(), axis));
         }
         Member::Signal(signal)
     }
 
-    fn declare_input(&mut self, frame: Frame, decl: &Arc<InputDecl>) -> Option<SignalId> {
+    fn declare_input(&mut self, frame: ScopeFrame, decl: &Arc<InputDecl>) -> Option<SignalId> {
         let ty = decl.ty.as_ref().and_then(|name| self.type_named(frame, name));
         let (Grid { axis, border }, ty) = (self.grid(frame, &decl.grid)?, ty?);
         let name = Arc::clone(&decl.name.text);
@@ -106,7 +106,7 @@ impl Elaborator<'_> {
         Some(signal)
     }
 
-    fn initial_value(&mut self, frame: Frame, init: &Setting, signal: SignalId) -> Option<NodeId> {
+    fn initial_value(&mut self, frame: ScopeFrame, init: &Setting, signal: SignalId) -> Option<NodeId> {
         let (ty, axis) = (self.type_of(signal), self.netlist.signals[signal].axis);
         if let (Setting::Expr(expr), Some(_)) = (init, axis) {
             let checked = self.check(frame.site(axis, Mode::Trial).meeting(Some(ty)), expr);
@@ -119,7 +119,13 @@ impl Elaborator<'_> {
     }
 
     /// One value for all cells of a signal, or a list: flat, or of the signal's own shape.
-    fn constant_for(&mut self, frame: Frame, signal: SignalId, constant: &Constant, span: &Span) -> Option<NodeId> {
+    fn constant_for(
+        &mut self,
+        frame: ScopeFrame,
+        signal: SignalId,
+        constant: &Constant,
+        span: &Span,
+    ) -> Option<NodeId> {
         let (ty, Signal { axis, name, .. }) = (self.type_of(signal), &self.netlist.signals[signal]);
         let (axis, shape) = (*axis, axis.map(|axis| self.netlist.spaces.shape(axis)));
         let outcome = match (constant.shape(), shape) {

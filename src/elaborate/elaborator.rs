@@ -28,14 +28,14 @@ pub struct Elaborator<'a> {
 
 /// A scope, with what the blocks round it impose.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct ScopeFrame {
     pub scope: ScopeId,
     /// Whether every enclosing block is enabled; `None` is always.
     pub enable: Option<NodeId>,
     pub retain: bool,
 }
 
-impl Frame {
+impl ScopeFrame {
     pub fn site(self, grid: Option<AxisId>, mode: Mode) -> Site<'static> {
         Site::new(self.scope, grid, mode)
     }
@@ -61,7 +61,7 @@ impl<'a> Elaborator<'a> {
         // What a signal reads until it is connected.
         self.netlist.literal(Type::Bool, 0);
         let scope = self.open_scope(number, None, SpaceId::SINGLE);
-        let frame = Frame { scope, enable: None, retain: false };
+        let frame = ScopeFrame { scope, enable: None, retain: false };
         self.top_params(frame, params);
         self.fill_scope(frame);
         self.finish();
@@ -81,13 +81,13 @@ impl<'a> Elaborator<'a> {
     }
 
     /// Builds all but the params, which have been settled.
-    pub fn fill_scope(&mut self, frame: Frame) {
+    pub fn fill_scope(&mut self, frame: ScopeFrame) {
         let items = self.declare(frame);
         self.infer_and_connect(frame, &items);
         self.connect_rest(frame);
     }
 
-    pub fn report(&mut self, frame: Frame, diagnostic: Diagnostic) {
+    pub fn report(&mut self, frame: ScopeFrame, diagnostic: Diagnostic) {
         self.workspace.report(frame.scope, diagnostic);
     }
 

@@ -9,8 +9,8 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
-use super::elaborator::{Elaborator, Frame};
-use super::expr::{Checked, Kind, Meets, Mode, Site, signature};
+use super::elaborator::{Elaborator, ScopeFrame};
+use super::expr::{Checked, Meets, Mode, Site, TypeKind, signature};
 use super::workspace::Guess;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::netlist::{AxisId, BlockId, BlockKind, SignalId};
@@ -21,31 +21,43 @@ use crate::value::{Function, Type};
 const MAX_CHANGES: u8 = 16;
 
 /// A named wire, an output, a function block or a `DELAY`: one signal, worked out from expressions.
-pub struct Item {
+pub struct InferredItem {
     /// Among the members of its scope.
     place: usize,
     pub signal: SignalId,
-    pub source: Source,
+    pub source: ItemSource,
     pub expressions: Vec<Arc<Expr>>,
 }
 
-pub enum Source {
+pub enum ItemSource {
     Wire { decl: Arc<WireDecl>, ty: Option<Type>, grid: Option<AxisId> },
     Block { block: BlockId, retain: bool },
 }
 
-impl Item {
-    pub fn wire(place: usize, signal: SignalId, decl: &Arc<WireDecl>, ty: Option<Type>, grid: Option<AxisId>) -> Item {
-        Item {
+impl InferredItem {
+    pub fn wire(
+        place: usize,
+        signal: SignalId,
+        decl: &Arc<WireDecl>,
+        ty: Option<Type>,
+        grid: Option<AxisId>,
+    ) -> InferredItem {
+        InferredItem {
             place,
             signal,
             expressions: vec![Arc::clone(&decl.from)],
-            source: Source::Wire { decl: Arc::clone(decl), ty, grid },
+            source: ItemSource::Wire { decl: Arc::clone(decl), ty, grid },
         }
     }
 
-    pub fn block(place: usize, signal: SignalId, block: BlockId, expressions: Vec<Arc<Expr>>, retain: bool) -> Item {
-        Item { place, signal, expressions, source: Source::Block { block, retain } }
+    pub fn block(
+        place: usize,
+        signal: SignalId,
+        block: BlockId,
+        expressions: Vec<Arc<Expr>>,
+        retain: bool,
+    ) -> InferredItem {
+        InferredItem { place, signal, expressions, source: ItemSource::Block { block, retain } }
     }
 }
 
@@ -72,7 +84,7 @@ pub fn components(count: usize, needs: impl Fn(usize) -> Vec<usize>) -> Vec<Comp
 }
 
 impl Elaborator<'_> {
-    pub fn infer_and_connect(&mut self, frame: Frame, items: &[Item]) {
+    pub fn infer_and_connect(&mut self, frame: ScopeFrame, items: &[InferredItem]) {
         let scope = &self.netlist.scopes[frame.scope];
         let mut item_at = vec![None; scope.members.len()];
         for (number, item) in items.iter().enumerate() {
@@ -100,12 +112,12 @@ impl Elaborator<'_> {
         }
     }
 
-    fn check_item<'e>(&mut self, frame: Frame, item: &'e Item, mode: Mode) -> Vec<Checked<'e>> {
+    fn check_item<'e>(&mut self, frame: ScopeFrame, item: &'e InferredItem, mode: Mode) -> Vec<Checked<'e>> {
         let block = match item.source {
-            Source::Wire { grid, ty, .. } => {
+            ItemSource::Wire { grid, ty, .. } => {
                 return vec![self.check(frame.site(grid, mode).meeting(ty), &item.expressions[0])];
             }
-            Source::Block { block, .. } => &self.netlist.blocks[block],
+            ItemSource::Block { block, .. } => &self.netlist.blocks[block],
         };
         let (site, kind) = (Site { meets: Meets::Later, ..frame.site(block.axis, mode) }, block.kind);
         let mut checked: Vec<Checked> = item.expressions.iter().map(|expr| self.check(site, expr)).collect();
@@ -116,48 +128,49 @@ impl Elaborator<'_> {
             _ => checked.iter().filter_map(|pin| pin.root().kind.typed()).find(is_enum),
         };
         // Or the pin that would have told has an error.
-        let explained =
-            met.is_none() && checked.iter().any(|pin| pin.root().kind == Kind::Unknown) && self.workspace.errors > 0;
-        for pin in checked.iter_mut().filter(|pin| matches!(pin.root().kind, Kind::Enum(_))) {
+        let explained = met.is_none()
+            && checked.iter().any(|pin| pin.root().kind == TypeKind::Unknown)
+            && self.workspace.errors > 0;
+        for pin in checked.iter_mut().filter(|pin| matches!(pin.root().kind, TypeKind::Enum(_))) {
             *pin = self.check(Site { mode: if explained { Mode::Trial } else { mode }, ..site }.meeting(met), pin.expr);
         }
         checked
     }
 
     /// What an item's signal is, going by its expressions.
-    fn guess(&self, item: &Item, checked: &[Checked]) -> Guess {
-        let kinds: Vec<Kind> = checked.iter().map(|checked| checked.root().kind).collect();
+    fn guess(&self, item: &InferredItem, checked: &[Checked]) -> Guess {
+        let kinds: Vec<TypeKind> = checked.iter().map(|checked| checked.root().kind).collect();
         let block = match item.source {
-            Source::Wire { ty, grid, .. } => {
+            ItemSource::Wire { ty, grid, .. } => {
                 let shape = grid.map(|axis| self.netlist.spaces.shape(axis)).or(checked[0].root().whole);
                 // A wire that is wrong may have been meant as a grid, so even its declared type says too little.
-                let lost = kinds[0] == Kind::Unknown && grid.is_none() && checked[0].site.mode != Mode::Trial;
-                return Guess { kind: ty.filter(|_| !lost).map_or(kinds[0], Kind::Typed), shape };
+                let lost = kinds[0] == TypeKind::Unknown && grid.is_none() && checked[0].site.mode != Mode::Trial;
+                return Guess { kind: ty.filter(|_| !lost).map_or(kinds[0], TypeKind::Typed), shape };
             }
-            Source::Block { block, .. } => block,
+            ItemSource::Block { block, .. } => block,
         };
-        let sound = checked.iter().all(|pin| pin.site.mode == Mode::Trial) || !kinds.contains(&Kind::Unknown);
+        let sound = checked.iter().all(|pin| pin.site.mode == Mode::Trial) || !kinds.contains(&TypeKind::Unknown);
         let kind = match (self.netlist.blocks[block].kind, &kinds[..]) {
             (BlockKind::Function(function), _) if sound => {
-                signature(function, &kinds).map_or_else(|_| Kind::likeliest(&kinds), |signature| signature.result)
+                signature(function, &kinds).map_or_else(|_| TypeKind::likeliest(&kinds), |signature| signature.result)
             }
-            (BlockKind::Delay(_), &[_, init @ Kind::Typed(_)]) => init,
+            (BlockKind::Delay(_), &[_, init @ TypeKind::Typed(_)]) => init,
             (BlockKind::Delay(_), &[input, init]) if sound => input.join(init).unwrap_or(input),
             (BlockKind::Delay(_), &[input]) => input,
-            _ => Kind::Unknown,
+            _ => TypeKind::Unknown,
         };
         Guess { kind, shape: None }
     }
 
-    fn span_of(&self, item: &Item) -> Span {
+    fn span_of(&self, item: &InferredItem) -> Span {
         match &item.source {
-            Source::Wire { decl, .. } => decl.name.span.clone(),
-            Source::Block { block, .. } => self.netlist.blocks[*block].decl.name.span.clone(),
+            ItemSource::Wire { decl, .. } => decl.name.span.clone(),
+            ItemSource::Block { block, .. } => self.netlist.blocks[*block].decl.name.span.clone(),
         }
     }
 
-    fn settle_type(&mut self, item: &Item, guess: Guess) {
-        if guess.kind != Kind::Unknown {
+    fn settle_type(&mut self, item: &InferredItem, guess: Guess) {
+        if guess.kind != TypeKind::Unknown {
             let declared = self.netlist.signals[item.signal].axis;
             let axis = declared.or_else(|| guess.shape.map(|shape| self.netlist.spaces.new_axis(shape)));
             self.give_type(item.signal, guess.kind.alone(), axis, &self.span_of(item));
@@ -165,7 +178,13 @@ impl Elaborator<'_> {
         }
     }
 
-    fn infer_loop(&mut self, frame: Frame, items: &[Item], members: &[usize], needs: &impl Fn(usize) -> Vec<usize>) {
+    fn infer_loop(
+        &mut self,
+        frame: ScopeFrame,
+        items: &[InferredItem],
+        members: &[usize],
+        needs: &impl Fn(usize) -> Vec<usize>,
+    ) {
         let mut readers: FxHashMap<usize, Vec<usize>> = members.iter().map(|&member| (member, Vec::new())).collect();
         for &member in members {
             for needed in needs(member) {
@@ -176,10 +195,10 @@ impl Elaborator<'_> {
         for keep_untyped in [true, false] {
             self.refine(frame, items, members, &readers, keep_untyped);
         }
-        let untyped: Vec<&Item> = members
+        let untyped: Vec<&InferredItem> = members
             .iter()
             .map(|&member| &items[member])
-            .filter(|item| self.guessed(item).kind == Kind::Unknown)
+            .filter(|item| self.guessed(item).kind == TypeKind::Unknown)
             .collect();
         let reads_broken = |member: &usize| {
             needs(*member).iter().any(|needed| !readers.contains_key(needed) && self.is_untyped(items[*needed].signal))
@@ -202,19 +221,21 @@ impl Elaborator<'_> {
         self.workspace.guesses.contains_key(&signal)
     }
 
-    fn guessed(&self, item: &Item) -> Guess {
+    fn guessed(&self, item: &InferredItem) -> Guess {
         self.workspace.guesses[&item.signal]
     }
 
     fn refine(
         &mut self,
-        frame: Frame,
-        items: &[Item],
+        frame: ScopeFrame,
+        items: &[InferredItem],
         members: &[usize],
         readers: &FxHashMap<usize, Vec<usize>>,
         keep_untyped: bool,
     ) {
-        let settled = |kind: Kind| if keep_untyped || kind == Kind::Unknown { kind } else { Kind::Typed(kind.alone()) };
+        let settled = |kind: TypeKind| {
+            if keep_untyped || kind == TypeKind::Unknown { kind } else { TypeKind::Typed(kind.alone()) }
+        };
         let mut changed = keep_untyped;
         for item in members.iter().map(|&member| &items[member]) {
             let guess = self.guessed(item);
@@ -231,7 +252,7 @@ impl Elaborator<'_> {
             let guess = Guess { kind: settled(guess.kind), ..guess };
             let (is_waiting, changes) = progress.entry(member).or_default();
             *is_waiting = false;
-            if guess.kind == Kind::Unknown || guess == self.guessed(item) || *changes == MAX_CHANGES {
+            if guess.kind == TypeKind::Unknown || guess == self.guessed(item) || *changes == MAX_CHANGES {
                 continue;
             }
             *changes += 1;
@@ -245,15 +266,15 @@ impl Elaborator<'_> {
     }
 
     /// Wires the items to what they name, with no regard to types, so that a loop among them is found.
-    fn report_untyped(&mut self, frame: Frame, items: &[&Item]) {
-        let is_delay = |item: &&&Item| matches!(item.source, Source::Block { block, .. } if matches!(self.netlist.blocks[block].kind, BlockKind::Delay(_)));
+    fn report_untyped(&mut self, frame: ScopeFrame, items: &[&InferredItem]) {
+        let is_delay = |item: &&&InferredItem| matches!(item.source, ItemSource::Block { block, .. } if matches!(self.netlist.blocks[block].kind, BlockKind::Delay(_)));
         let (blamed, help) = match items.iter().find(is_delay) {
             Some(delay) => (delay, "give the DELAY a typed INIT, such as FALSE or INT#0"),
             None => (&items[0], "give this a `type`"),
         };
         let error = Diagnostic::new(Code::UntypedLoop, "nothing that enters this loop gives it a type");
         let error = error.at(&self.span_of(blamed)).help(help);
-        let wires: Vec<&Item> = items.iter().filter(|item| !is_delay(item)).copied().collect();
+        let wires: Vec<&InferredItem> = items.iter().filter(|item| !is_delay(item)).copied().collect();
         if wires.len() < items.len() {
             return self.report(frame, error);
         }

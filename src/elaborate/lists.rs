@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::expr::{Kind, Meets, Site, check, does_not_fit};
+use super::expr::{Meets, Site, TypeKind, check, does_not_fit};
 use super::settings::Constants;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{Expr, Text, Yaml, list_items};
@@ -18,7 +18,7 @@ impl Constants<'_> {
     pub fn cells(&mut self, items: &[&Text], span: &Span, what: &str) -> Option<Arc<[Scalar]>> {
         let allowed = self.workspace.keep_constants(items.len(), span);
         self.workspace.settle(self.site.scope, allowed)?;
-        let (mut cells, mut kind) = (Vec::with_capacity(items.len()), Kind::Unknown);
+        let (mut cells, mut kind) = (Vec::with_capacity(items.len()), TypeKind::Unknown);
         // The values that several enums have, which wait for the type of the others.
         let mut waiting = Vec::new();
         for text in items {
@@ -34,21 +34,23 @@ impl Constants<'_> {
                     self.item(&expr)?
                 }
             };
-            kind = kind.join(Kind::of(scalar)).or_else(|| {
-                let message =
-                    format!("{what} has one type, but this is {} and what comes before is {kind}", Kind::of(scalar));
+            kind = kind.join(TypeKind::of(scalar)).or_else(|| {
+                let message = format!(
+                    "{what} has one type, but this is {} and what comes before is {kind}",
+                    TypeKind::of(scalar)
+                );
                 self.fail(Diagnostic::new(Code::TypeMismatch, message).at(&text.span))
             })?;
             cells.push(scalar);
         }
-        let met = (kind != Kind::Unknown).then(|| kind.alone());
+        let met = (kind != TypeKind::Unknown).then(|| kind.alone());
         let site = if met.is_some() { self.site.meeting(met) } else { self.site };
         for (place, expr) in waiting {
             cells[place] = Constants { site, workspace: self.workspace, ..*self }.scalar(&expr)?;
         }
         let alike = cells.into_iter().map(|cell| match (kind, cell) {
-            (Kind::Typed(ty), _) => cell.fit(ty).map(Scalar::Typed).ok_or_else(|| does_not_fit(cell, ty).at(span)),
-            (Kind::Real, Scalar::Integer(value)) => Ok(Scalar::Real(value as f64)),
+            (TypeKind::Typed(ty), _) => cell.fit(ty).map(Scalar::Typed).ok_or_else(|| does_not_fit(cell, ty).at(span)),
+            (TypeKind::Real, Scalar::Integer(value)) => Ok(Scalar::Real(value as f64)),
             _ => Ok(cell),
         });
         self.workspace.settle(self.site.scope, alike.collect::<Result<_, _>>())
@@ -72,6 +74,6 @@ impl Constants<'_> {
         let vocabulary = &self.netlist.scopes[self.site.scope].definition.vocabulary;
         let site = Site { meets: Meets::Later, ..self.site };
         expr.names().any(|name| vocabulary.enums_with(&name.key).len() > 1)
-            && matches!(check(self.netlist, self.workspace, site, expr).root().kind, Kind::Enum(_))
+            && matches!(check(self.netlist, self.workspace, site, expr).root().kind, TypeKind::Enum(_))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::elaborator::{Elaborator, Frame};
+use super::elaborator::{Elaborator, ScopeFrame};
 use super::expr::{Mode, find_type};
 use super::infer::components;
 use super::settings::Constants;
@@ -13,7 +13,7 @@ use crate::value::Type;
 
 impl Elaborator<'_> {
     /// For the diagram itself, whose given params may use its others.
-    pub fn top_params(&mut self, frame: Frame, given: &[(Name, Setting)]) {
+    pub fn top_params(&mut self, frame: ScopeFrame, given: &[(Name, Setting)]) {
         let definition = Arc::clone(&self.netlist.scopes[frame.scope].definition);
         let params = &definition.decl.params;
         let mut settings: Vec<Option<&Setting>> = params.iter().map(|param| Some(&param.value)).collect();
@@ -33,7 +33,7 @@ impl Elaborator<'_> {
     }
 
     /// For a placed macro. Its params are among the `pins`, and are worked out where it is placed.
-    pub fn inner_params(&mut self, outer: Frame, inner: Frame, pins: &[(Name, Setting)]) {
+    pub fn inner_params(&mut self, outer: ScopeFrame, inner: ScopeFrame, pins: &[(Name, Setting)]) {
         let definition = Arc::clone(&self.netlist.scopes[inner.scope].definition);
         let mut settings: Vec<Option<&Setting>> =
             definition.decl.params.iter().map(|param| Some(&param.value)).collect();
@@ -53,7 +53,7 @@ impl Elaborator<'_> {
     }
 
     /// Works out each of `settings` after the params that it names.
-    fn settle_params(&mut self, frame: Frame, definition: &Definition, settings: &[Option<&Setting>]) {
+    fn settle_params(&mut self, frame: ScopeFrame, definition: &Definition, settings: &[Option<&Setting>]) {
         let needs = |place: usize| {
             let mut needed = Vec::new();
             if let Some(setting) = settings[place] {
@@ -86,7 +86,7 @@ impl Elaborator<'_> {
     }
 
     /// Nothing is built from a param that is outside its range.
-    fn check_ranges(&mut self, frame: Frame, definition: &Definition, given: &[(Name, Setting)]) {
+    fn check_ranges(&mut self, frame: ScopeFrame, definition: &Definition, given: &[(Name, Setting)]) {
         for (place, decl) in definition.decl.params.iter().enumerate() {
             let Some(range) = &decl.range else { continue };
             let member = self.netlist.scopes[frame.scope].members[place].clone();
@@ -101,7 +101,7 @@ impl Elaborator<'_> {
     }
 
     /// The enum that a default is a value of, which lets `--set mode=manual` leave the type out.
-    fn enum_of(&self, frame: Frame, default: &Setting) -> Option<Type> {
+    fn enum_of(&self, frame: ScopeFrame, default: &Setting) -> Option<Type> {
         let Setting::Expr(expr) = default else { return None };
         let scope = &self.netlist.scopes[frame.scope];
         if let TermKind::EnumValue(words) = &expr.terms[expr.root()].kind {

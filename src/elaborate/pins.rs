@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::elaborator::{Elaborator, Frame};
+use super::elaborator::{Elaborator, ScopeFrame};
 use super::expr::{Checked, Mode};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{BlockId, Definition, Member, ScopeId, SignalId};
@@ -12,7 +12,7 @@ use crate::syntax::{Expr, InputDecl, PlacedDecl, Required};
 const MAX_LISTED: usize = 12;
 
 impl Elaborator<'_> {
-    pub fn connect_macro_pins(&mut self, frame: Frame, block: BlockId, inside: ScopeId) {
+    pub fn connect_macro_pins(&mut self, frame: ScopeFrame, block: BlockId, inside: ScopeId) {
         let (decl, grid) = (Arc::clone(&self.netlist.blocks[block].decl), self.netlist.blocks[block].axis);
         let definition = Arc::clone(&self.netlist.scopes[inside].definition);
         let (params, inputs) = (definition.decl.params.len(), definition.decl.inputs.len());
@@ -42,7 +42,7 @@ impl Elaborator<'_> {
     }
 
     /// Such a list loaded before lists knew their cell, so a param called `row`, `col` or `index` keeps its meaning there.
-    fn is_list_of_params(&self, frame: Frame, expr: &Expr) -> bool {
+    fn is_list_of_params(&self, frame: ScopeFrame, expr: &Expr) -> bool {
         let scope = &self.netlist.scopes[frame.scope];
         let is_param =
             |key: &str| scope.member(key).map_or(key == "cycle", |member| matches!(member, Member::Param(_)));

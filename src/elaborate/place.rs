@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::elaborator::{Elaborator, Frame};
+use super::elaborator::{Elaborator, ScopeFrame};
 use super::expr::{Mode, Primitives, find_function, find_type};
-use super::infer::Item;
+use super::infer::InferredItem;
 use super::names::pins_named_like_keys;
 use super::settings::Grid;
 use super::workspace::Guess;
@@ -26,10 +26,10 @@ enum BlockType {
 impl Elaborator<'_> {
     pub fn place(
         &mut self,
-        frame: Frame,
+        frame: ScopeFrame,
         decl: &Arc<PlacedDecl>,
         place: usize,
-        items: &mut Vec<Item>,
+        items: &mut Vec<InferredItem>,
     ) -> Option<BlockId> {
         let block_type = self.block_type(frame, decl);
         let block_type = self.workspace.settle(frame.scope, block_type);
@@ -50,7 +50,7 @@ impl Elaborator<'_> {
             self.connect(pins[1], self.node(pins[0]));
             self.netlist.blocks[block].enable = Some(pins);
         }
-        let frame = Frame { retain: self.constants(frame).flag(decl.retain.as_ref()) || frame.retain, ..frame };
+        let frame = ScopeFrame { retain: self.constants(frame).flag(decl.retain.as_ref()) || frame.retain, ..frame };
         if let BlockType::States(states) = block_type {
             self.place_machine(frame, block, states);
             return Some(block);
@@ -66,11 +66,11 @@ impl Elaborator<'_> {
             BlockType::Function(function) => self.function_pins(frame, decl, function),
             _ => self.delay_pins(frame, block, output),
         };
-        items.extend(pins.map(|pins| Item::block(place, output, block, pins, frame.retain)));
+        items.extend(pins.map(|pins| InferredItem::block(place, output, block, pins, frame.retain)));
         Some(block)
     }
 
-    fn block_type(&mut self, frame: Frame, decl: &PlacedDecl) -> Result<BlockType, Option<Diagnostic>> {
+    fn block_type(&mut self, frame: ScopeFrame, decl: &PlacedDecl) -> Result<BlockType, Option<Diagnostic>> {
         let (scope, name) = (&self.netlist.scopes[frame.scope], &decl.block_type);
         let vocabulary = &scope.definition.vocabulary;
         if let Some(number) = self.catalogue.find(vocabulary, name)? {
@@ -105,7 +105,7 @@ impl Elaborator<'_> {
         Ok(BlockType::Function(function?))
     }
 
-    pub fn unknown_pin<S: AsRef<str>>(&mut self, frame: Frame, decl: &PlacedDecl, pin: &Name, known: &[S]) {
+    pub fn unknown_pin<S: AsRef<str>>(&mut self, frame: ScopeFrame, decl: &PlacedDecl, pin: &Name, known: &[S]) {
         let known = || known.iter().map(AsRef::as_ref);
         let listed = format!("it takes: {}", known().take(20).collect::<Vec<_>>().join(", "));
         let error =
@@ -114,7 +114,7 @@ impl Elaborator<'_> {
         self.report(frame, if known().next().is_some() { error.note(listed) } else { error }.maybe_help(near));
     }
 
-    pub fn pin_expression(&mut self, frame: Frame, setting: &Setting) -> Option<Arc<Expr>> {
+    pub fn pin_expression(&mut self, frame: ScopeFrame, setting: &Setting) -> Option<Arc<Expr>> {
         let Setting::Expr(expr) = setting else {
             let error =
                 Diagnostic::new(Code::GridShape, "a pin takes an expression or a list, not a table").at(setting.span());
@@ -126,7 +126,7 @@ impl Elaborator<'_> {
     }
 
     /// The expression on each pin, in order; `None` if one is missing.
-    fn function_pins(&mut self, frame: Frame, decl: &PlacedDecl, function: Function) -> Option<Vec<Arc<Expr>>> {
+    fn function_pins(&mut self, frame: ScopeFrame, decl: &PlacedDecl, function: Function) -> Option<Vec<Arc<Expr>>> {
         let mut wired = Vec::new();
         for (pin, setting) in &decl.pins {
             match function.pin_place(&pin.text) {
@@ -144,14 +144,14 @@ impl Elaborator<'_> {
         }
     }
 
-    fn unwired<T>(&mut self, frame: Frame, decl: &PlacedDecl, pin: &str) -> Option<T> {
+    fn unwired<T>(&mut self, frame: ScopeFrame, decl: &PlacedDecl, pin: &str) -> Option<T> {
         let error =
             Diagnostic::new(Code::MissingPin, format!("the pin {pin} of this {} is not wired", decl.block_type));
         self.workspace.settle(frame.scope, Err(error.at(&decl.name.span).help(format!("add `{pin}: ...`"))))
     }
 
     /// Adds the delay, and gives the expressions on `IN` and, if it is wired, `INIT`.
-    fn delay_pins(&mut self, frame: Frame, block: BlockId, output: SignalId) -> Option<Vec<Arc<Expr>>> {
+    fn delay_pins(&mut self, frame: ScopeFrame, block: BlockId, output: SignalId) -> Option<Vec<Arc<Expr>>> {
         let decl = Arc::clone(&self.netlist.blocks[block].decl);
         let enable = self.enable_within(frame, block);
         let delay = self.add_delay(output, enable, frame.retain, false);
@@ -187,7 +187,7 @@ impl Elaborator<'_> {
     }
 
     /// Whether a block and all those round it are enabled.
-    pub fn enable_within(&mut self, frame: Frame, block: BlockId) -> Option<NodeId> {
+    pub fn enable_within(&mut self, frame: ScopeFrame, block: BlockId) -> Option<NodeId> {
         let own = self.netlist.blocks[block].enable.map(|[enable, _]| self.node(enable));
         match (frame.enable, own) {
             (Some(outer), Some(own)) => Some(self.netlist.binary(Op::And, outer, own, Type::Bool)),
@@ -196,7 +196,7 @@ impl Elaborator<'_> {
     }
 
     /// Connects a block's output to its result, by way of a memory if the block has an `EN`.
-    pub fn connect_output(&mut self, frame: Frame, block: BlockId, output: SignalId, mut result: NodeId) {
+    pub fn connect_output(&mut self, frame: ScopeFrame, block: BlockId, output: SignalId, mut result: NodeId) {
         if let Some([enable, _]) = self.netlist.blocks[block].enable {
             let delay = self.add_delay(output, frame.enable, frame.retain, true);
             let held = self.netlist.delays[delay].node;
@@ -208,12 +208,12 @@ impl Elaborator<'_> {
         self.connect(output, result);
     }
 
-    fn place_macro(&mut self, frame: Frame, block: BlockId, number: usize) {
+    fn place_macro(&mut self, frame: ScopeFrame, block: BlockId, number: usize) {
         let decl = Arc::clone(&self.netlist.blocks[block].decl);
         self.check_placed_diagram(frame, &decl, number);
         let space = self.block_space(block);
         let scope = self.open_scope(number, Some(block), space);
-        let inner = Frame { scope, enable: self.enable_within(frame, block), retain: frame.retain };
+        let inner = ScopeFrame { scope, enable: self.enable_within(frame, block), retain: frame.retain };
         self.inner_params(frame, inner, &decl.pins);
         self.fill_scope(inner);
 
@@ -232,7 +232,7 @@ impl Elaborator<'_> {
         }
     }
 
-    fn check_placed_diagram(&mut self, frame: Frame, decl: &PlacedDecl, number: usize) {
+    fn check_placed_diagram(&mut self, frame: ScopeFrame, decl: &PlacedDecl, number: usize) {
         let entry = &self.catalogue.entries[number];
         let Some(diagram) = &entry.diagram else { return };
         pins_named_like_keys(&entry.definition.decl).for_each(|error| self.report(frame, error));

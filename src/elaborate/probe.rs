@@ -1,6 +1,6 @@
 //! Expressions from outside the file's own wires: watches, breakpoints, tests and panels.
 
-use super::expr::{Access, Base, Checked, Kind, Meaning, Mode, Site, check, does_not_fit, emit};
+use super::expr::{Access, Base, Checked, Meaning, Mode, Site, TypeKind, check, does_not_fit, emit};
 use super::finish::check_work;
 use super::settings::Constants;
 use super::workspace::Workspace;
@@ -81,7 +81,7 @@ pub fn target(netlist: &Netlist, path: &Expr) -> Result<Target> {
     let checked = check(netlist, &mut workspace, Site::new(ScopeId::ROOT, None, Mode::Probe), path);
     let error = |code, message: &str| Diagnostics::from(Diagnostic::new(code, message).at(&path.text.span));
     let (signal, levels) = match &checked.root().meaning {
-        _ if checked.root().kind == Kind::Unknown => return Err(workspace.take(netlist)),
+        _ if checked.root().kind == TypeKind::Unknown => return Err(workspace.take(netlist)),
         Meaning::Access(Access { base: Base::Signal(signal), levels }) => (*signal, levels),
         Meaning::Access(_) => {
             return Err(error(Code::NotASignal, "this is a constant or a built-in value, not a signal"));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::elaborator::{Elaborator, Frame};
-use super::expr::{Kind, Mode, Site, check, does_not_fit};
+use super::elaborator::{Elaborator, ScopeFrame};
+use super::expr::{Mode, Site, TypeKind, check, does_not_fit};
 use super::workspace::{Workspace, within};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{AxisId, Border, Fill, Member, Netlist};
@@ -39,7 +39,7 @@ impl Constants<'_> {
         }
         let site = if self.expected.is_some() { self.site.meeting(self.expected) } else { self.site };
         let checked = check(self.netlist, self.workspace, site, expr);
-        if checked.root().kind == Kind::Unknown {
+        if checked.root().kind == TypeKind::Unknown {
             return None;
         }
         checked.root().constant().cloned().or_else(|| {
@@ -143,7 +143,7 @@ pub struct Grid {
 }
 
 impl Elaborator<'_> {
-    pub fn constants(&mut self, frame: Frame) -> Constants<'_> {
+    pub fn constants(&mut self, frame: ScopeFrame) -> Constants<'_> {
         Constants {
             netlist: &self.netlist,
             workspace: &mut self.workspace,
@@ -153,7 +153,7 @@ impl Elaborator<'_> {
     }
 
     /// `None` once an error in its size has been reported.
-    pub fn grid(&mut self, frame: Frame, decl: &GridDecl) -> Option<Grid> {
+    pub fn grid(&mut self, frame: ScopeFrame, decl: &GridDecl) -> Option<Grid> {
         let border = decl.outside.as_ref().and_then(|outside| self.constants(frame).border(outside)).map(Arc::new);
         let shape = if decl.sizes.is_empty() { None } else { Some(self.constants(frame).shape(&decl.sizes)?) };
         Some(Grid { axis: shape.map(|shape| self.netlist.spaces.new_axis(shape)), border })

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::expr::Kind;
+use super::expr::TypeKind;
 use super::names::malformed;
 use super::settings::Constants;
 use super::workspace::within;
@@ -46,7 +46,7 @@ impl Constants<'_> {
             let message = format!("`{name}` has a range, so it cannot be a type or a table");
             return self.fail(Diagnostic::new(Code::BadSetting, message).at(given));
         };
-        self.site = self.site.meeting(Kind::of(constant.cell(0)).typed());
+        self.site = self.site.meeting(TypeKind::of(constant.cell(0)).typed());
         let (low, high) = (self.scalar(&range[0])?, self.scalar(&range[1])?);
         if compare(low, high) == Some(Ordering::Greater) {
             let error = Diagnostic::new(Code::BadSetting, format!("this range goes down, from {low} to {high}"));
@@ -63,7 +63,7 @@ impl Constants<'_> {
 
 /// `None` for a NaN, and for values that `<` would refuse.
 fn compare(a: Scalar, b: Scalar) -> Option<Ordering> {
-    let ty = Kind::of(a).join(Kind::of(b))?.alone();
+    let ty = TypeKind::of(a).join(TypeKind::of(b))?.alone();
     if ty.is_real() {
         return a.fit(ty)?.as_real().partial_cmp(&b.fit(ty)?.as_real());
     }

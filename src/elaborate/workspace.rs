@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expr::Kind;
+use super::expr::TypeKind;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span, did_you_mean};
 use crate::netlist::{Netlist, ScopeId, SignalId};
 use crate::value::{Column, Scalar, Shape, Type, Value};
@@ -20,12 +20,12 @@ const MAX_REPORTED: usize = 500;
 /// What is believed of a signal whose type is not settled.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Guess {
-    pub kind: Kind,
+    pub kind: TypeKind,
     pub shape: Option<Shape>,
 }
 
 impl Guess {
-    pub const NONE: Guess = Guess { kind: Kind::Unknown, shape: None };
+    pub const NONE: Guess = Guess { kind: TypeKind::Unknown, shape: None };
 }
 
 /// A list that has been fitted to a type. Holding the list keeps its address from being reused.

@@ -22,7 +22,7 @@ use plan::Design;
 use st::{Enumeration, Library, Unit, UnitKind};
 use write::Export;
 
-pub struct Project {
+pub struct StProject {
     /// Says what it was exported from, and for which dialect.
     origin: String,
     dialect: Dialect,
@@ -33,9 +33,9 @@ pub struct Project {
     pub warnings: Diagnostics,
 }
 
-impl Project {
+impl StProject {
     /// The inputs start at the netlist's `init`.
-    pub fn new(netlist: Netlist, file: &str, dialect: Dialect, seed: u64) -> Project {
+    pub fn new(netlist: Netlist, file: &str, dialect: Dialect, seed: u64) -> StProject {
         let (design, library) = (Design::new(netlist), Library::new(dialect));
         let warnings = lost_times(&design.netlist, &library);
         let mut export = Export { design: &design, seed, library, warnings };
@@ -44,7 +44,7 @@ impl Project {
         units.push(program);
         drop_unused_functions(&mut units);
         let origin = format!("Exported by scanloop for {dialect}, from {file}.");
-        Project { origin, dialect, cycle: design.netlist.cycle, enumerations, units, warnings: export.warnings }
+        StProject { origin, dialect, cycle: design.netlist.cycle, enumerations, units, warnings: export.warnings }
     }
 
     pub fn structured_text(&self) -> String {

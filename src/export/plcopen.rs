@@ -1,7 +1,7 @@
 //! A project as PLCopen XML (TC6 2.01), with bodies in Structured Text.
 
 use super::st::{DataType, Declaration, Lines, Section, Unit, UnitKind, indented, time_literal};
-use super::{Project, text};
+use super::{StProject, text};
 use crate::diagnostic::xml_text;
 use crate::iec::model::Dialect;
 
@@ -10,7 +10,7 @@ fn date(dialect: Dialect) -> &'static str {
     if dialect == Dialect::Openplc4 { "2026-06-01T00:00:00" } else { "2025-01-01T00:00:00" }
 }
 
-pub fn write(project: &Project) -> String {
+pub fn write(project: &StProject) -> String {
     let (dialect, program) = (project.dialect, &project.program().name);
     let product = if dialect == Dialect::Codesys { "CODESYS" } else { "scanloop" };
     let grid = if dialect == Dialect::Openplc4 { 16 } else { 10 };

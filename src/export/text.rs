@@ -1,11 +1,11 @@
 //! A project as one file of Structured Text.
 
-use super::Project;
+use super::StProject;
 use super::st::{Declaration, Lines, Section, Unit, UnitKind, comment, indented, time_literal};
 
 const WIDTH: usize = 120;
 
-pub fn write(project: &Project) -> String {
+pub fn write(project: &StProject) -> String {
     let mut paragraphs = Vec::new();
     if !project.enumerations.is_empty() {
         let types = project

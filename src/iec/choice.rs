@@ -1,6 +1,6 @@
 //! Which POU to import, and how often it runs.
 
-use super::model::{Owner, Place, PouKind, ProgramInstance};
+use super::model::{Owner, PouKind, ProgramInstance, SourcePlace};
 use super::report::listing;
 use super::symbols::{PouId, Symbols};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
@@ -15,7 +15,7 @@ pub struct Choice {
     /// In nanoseconds, if a task gives one.
     pub cycle: Option<i64>,
     /// What the user should know of the choice.
-    pub warnings: Vec<(Place, String)>,
+    pub warnings: Vec<(SourcePlace, String)>,
 }
 
 pub fn choose(symbols: &Symbols, wanted: Option<&str>) -> Result<Choice, Diagnostic> {

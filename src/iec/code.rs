@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::model::Place;
+use super::model::SourcePlace;
 use crate::value::{Function, Op, Scalar, Value};
 
 /// A place in [`Code::terms`]. Terms may be shared, as the contacts before a branch are.
@@ -13,7 +13,7 @@ pub type WireId = usize;
 
 #[derive(Default)]
 pub struct Code {
-    pub terms: Vec<(Term, Place)>,
+    pub terms: Vec<(Term, SourcePlace)>,
     pub statements: Vec<Statement>,
     /// What to call each wire, should it need a name.
     pub wires: Vec<String>,
@@ -32,7 +32,7 @@ pub enum Statement {
     If(Vec<(TermId, Vec<Statement>)>),
     Loop(Loop),
     Evaluate(TermId),
-    Jump(Jump, Place),
+    Jump(Jump, SourcePlace),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +47,7 @@ pub struct Loop {
     /// Another pass follows while this holds.
     pub condition: TermId,
     pub body: Vec<Statement>,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 pub enum LoopKind {
@@ -64,30 +64,30 @@ pub enum LoopKind {
 
 /// A name or an address, and the members and subscripts that follow it.
 #[derive(Clone)]
-pub struct Path(pub Vec<Step>);
+pub struct Path(pub Vec<PathStep>);
 
 #[derive(Clone)]
-pub enum Step {
+pub enum PathStep {
     Name(String),
     Subscripts(Vec<TermId>),
 }
 
-impl Step {
+impl PathStep {
     pub fn name(&self) -> Option<&str> {
-        if let Step::Name(name) = self { Some(name) } else { None }
+        if let PathStep::Name(name) = self { Some(name) } else { None }
     }
 }
 
 impl Path {
     pub fn of(name: &str) -> Path {
-        Path(vec![Step::Name(name.into())])
+        Path(vec![PathStep::Name(name.into())])
     }
 }
 
 /// Its names, joined by dots.
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.iter().filter_map(Step::name).collect::<Vec<_>>().join("."))
+        f.write_str(&self.0.iter().filter_map(PathStep::name).collect::<Vec<_>>().join("."))
     }
 }
 
@@ -136,7 +136,7 @@ pub struct Argument {
     /// None if it is given by its place.
     pub pin: Option<String>,
     pub value: TermId,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 impl Term {
@@ -155,7 +155,7 @@ impl Term {
 }
 
 impl Code {
-    pub fn add(&mut self, term: Term, place: Place) -> TermId {
+    pub fn add(&mut self, term: Term, place: SourcePlace) -> TermId {
         self.terms.push((term, place));
         self.terms.len() - 1
     }
@@ -164,15 +164,15 @@ impl Code {
         self.statements.iter().all(|statement| matches!(statement, Statement::Comment(_)))
     }
 
-    pub fn place(&self, term: TermId) -> Place {
+    pub fn place(&self, term: TermId) -> SourcePlace {
         self.terms[term].1
     }
 
-    pub fn boolean(&mut self, value: bool, place: Place) -> TermId {
+    pub fn boolean(&mut self, value: bool, place: SourcePlace) -> TermId {
         self.add(Term::Literal(Scalar::Typed(Value::boolean(value))), place)
     }
 
-    pub fn operator(&mut self, op: Op, operands: &[TermId], place: Place) -> TermId {
+    pub fn operator(&mut self, op: Op, operands: &[TermId], place: SourcePlace) -> TermId {
         self.add(Term::Operator(Function::Op(op), operands.to_vec()), place)
     }
 
@@ -189,7 +189,7 @@ impl Code {
         })
     }
 
-    pub fn wire(&mut self, name: &str, place: Place) -> TermId {
+    pub fn wire(&mut self, name: &str, place: SourcePlace) -> TermId {
         self.wires.push(name.into());
         self.add(Term::Wire(self.wires.len() - 1), place)
     }

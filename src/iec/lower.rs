@@ -1,7 +1,7 @@
 //! Turns the bodies of a POU into statements, whichever language they are in.
 
 use super::code::Code;
-use super::model::{Body, Order, Passage, Place};
+use super::model::{Body, Order, Passage, SourcePlace};
 use super::report::Report;
 use super::symbols::{Definer, PouId, Symbols};
 use super::{network, st};
@@ -12,7 +12,7 @@ pub fn lower(symbols: &Symbols, id: PouId, order: Order, report: &mut Report) ->
     let pou = match symbols.pous[id].definer {
         Definer::Pou(pou) => pou,
         Definer::Standard(text) => {
-            code.statements = st::statements(&Passage::at(text, Place::default()), dialect, &mut code, report);
+            code.statements = st::statements(&Passage::at(text, SourcePlace::default()), dialect, &mut code, report);
             return code;
         }
         Definer::Structure | Definer::Globals(_) => return code,

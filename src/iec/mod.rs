@@ -23,7 +23,7 @@ mod symbols;
 mod write;
 
 use crate::diagnostic::{Code, Diagnostics, Result};
-use execute::Job;
+use execute::ImportJob;
 use model::Project;
 pub use options::{ImportOptions, OutOfBounds};
 use report::Report;
@@ -52,7 +52,7 @@ pub fn compile(project: &Project, options: &ImportOptions) -> Result<Imported> {
     for (place, message) in &choice.warnings {
         report.add(Code::LeftOut, *place, message);
     }
-    let job = Job { symbols: &symbols, choice: &choice, options, order };
+    let job = ImportJob { symbols: &symbols, choice: &choice, options, order };
     let program = execute::run(job, &mut report);
     if report.errors.is_empty() {
         doubt::of_order(job, &program, &mut report);

@@ -6,7 +6,7 @@ use crate::syntax::lexer::{KEYWORDS, is_word};
 use crate::value::{Function, Type, fold_case};
 
 #[derive(Default)]
-pub struct Names {
+pub struct UniqueNames {
     /// Each folded name, with the last number that was put after it.
     taken: FxHashMap<String, usize>,
     names_types: bool,
@@ -18,16 +18,16 @@ pub fn valid(wanted: &str) -> String {
     if is_word(&name) { name } else { format!("_{name}") }
 }
 
-impl Names {
-    pub fn of_values() -> Names {
-        let mut names = Names::default();
+impl UniqueNames {
+    pub fn of_values() -> UniqueNames {
+        let mut names = UniqueNames::default();
         names.reserve(&KEYWORDS);
         names
     }
 
     /// For macros and enums, which must not hide what the diagram is written in.
-    pub fn of_types() -> Names {
-        let mut names = Names { names_types: true, ..Names::of_values() };
+    pub fn of_types() -> UniqueNames {
+        let mut names = UniqueNames { names_types: true, ..UniqueNames::of_values() };
         names.reserve(&["DELAY", "R_TRIG", "F_TRIG", "STRING"]);
         names
     }
@@ -69,9 +69,9 @@ mod tests {
 
     #[test]
     fn names_are_kept_unless_they_are_taken_or_cannot_be_written() {
-        let mut names = Names::of_values();
+        let mut names = UniqueNames::of_values();
         let claimed = ["Motor", "MOTOR", "mod", "t.Q", "1st", "Größe"].map(|wanted| names.claim(wanted));
         assert_eq!(claimed, ["Motor", "MOTOR_2", "mod_", "t_Q", "_1st", "Größe"]);
-        assert_eq!(["Limit", "BLINK"].map(|wanted| Names::of_types().claim(wanted)), ["Limit_", "BLINK"]);
+        assert_eq!(["Limit", "BLINK"].map(|wanted| UniqueNames::of_types().claim(wanted)), ["Limit_", "BLINK"]);
     }
 }

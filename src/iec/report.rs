@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::model::{Place, Sources};
+use super::model::{SourcePlace, Sources};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 
 /// Of errors, and of warnings. More would bury the first.
@@ -35,17 +35,17 @@ impl Report {
     }
 
     /// An error or a warning, as the code says.
-    pub fn add(&mut self, code: Code, place: Place, message: impl AsRef<str>) {
+    pub fn add(&mut self, code: Code, place: SourcePlace, message: impl AsRef<str>) {
         self.add_with_help(code, place, message, None);
     }
 
-    pub fn add_with_help(&mut self, code: Code, place: Place, message: impl AsRef<str>, help: Option<String>) {
+    pub fn add_with_help(&mut self, code: Code, place: SourcePlace, message: impl AsRef<str>, help: Option<String>) {
         let found = Diagnostic::new(code, format!("in `{}`, {}", self.pou, message.as_ref()));
         self.push(found.at(&self.sources.span(place)).maybe_help(help));
     }
 
     /// Refuses something that a diagram cannot hold.
-    pub fn needs(&mut self, place: Place, what: &str) {
+    pub fn needs(&mut self, place: SourcePlace, what: &str) {
         let help = what.ends_with("does not define").then(|| "`--with FILE` supplies a mock of it".into());
         let who = if self.pou == self.chosen { "it".into() } else { format!("`{}`, which it uses,", self.pou) };
         let message = format!("`{}` cannot be imported: {who} needs {what}", self.chosen);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 pub use super::flow::{Access, Executed, Record};
-use super::model::{Passage, Place, Sources};
+use super::model::{Passage, SourcePlace, Sources};
 use crate::value::{Function, Type, Value};
 
 /// A place in [`UnitMap::terms`].
@@ -36,18 +36,18 @@ pub struct BodyText {
 pub struct UnitMap {
     pub record: Record,
     /// The record's nodes, each after those that it reads. The diagram keeps only some of them.
-    pub terms: Vec<(Term, Type)>,
+    pub terms: Vec<(MappedTerm, Type)>,
     /// By slot.
-    pub variables: Vec<Variable>,
+    pub variables: Vec<MappedVariable>,
     /// The slot that each name of the diagram stands for, by folded name. Any other name is a temporary.
     pub names: FxHashMap<String, usize>,
     /// By block of the flow: its folded name if it is placed, and whether the program gave it that name.
     pub blocks: Vec<Option<(String, bool)>>,
     /// For each `always`: the place that it guards, what it asks, and the index that it judges.
-    pub rules: Vec<(Place, String, Option<TermId>)>,
+    pub rules: Vec<(SourcePlace, String, Option<TermId>)>,
 }
 
-pub struct Variable {
+pub struct MappedVariable {
     /// As the program writes it.
     pub path: String,
     /// Its folded names in the diagram, at the start of the scan and at the end.
@@ -57,7 +57,7 @@ pub struct Variable {
     pub value: TermId,
 }
 
-pub enum Term {
+pub enum MappedTerm {
     /// Its variable is not in the diagram, since nothing depends on it.
     Unknown,
     Literal(Value),

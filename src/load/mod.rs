@@ -20,7 +20,7 @@ use crate::iec::{self, ImportOptions};
 use crate::netlist::Netlist;
 use crate::syntax::{File, Macro};
 use bundled::Bundled;
-use uses::{Loader, Origin, type_name};
+use uses::{FileOrigin, Loader, type_name};
 
 /// A diagram's file and those that it uses, parsed.
 #[derive(Clone)]
@@ -47,7 +47,7 @@ impl Document {
 
     /// As [`Document::open`], with the options for a PLC project.
     pub fn open_with(diagram: &Path, import: &ImportOptions) -> Result<Document> {
-        let origin = Origin::of_diagram(diagram)?;
+        let origin = FileOrigin::of_diagram(diagram)?;
         let source = origin.read()?;
         Loader::default().load(Some(origin), source, import)
     }
@@ -55,7 +55,7 @@ impl Document {
     /// It may use no PLC project, which could have it as a mock in turn.
     fn open_mock(path: &Path) -> Result<Document> {
         Loader::for_mock().load(
-            Some(Origin::Disk(path.into())),
+            Some(FileOrigin::Disk(path.into())),
             Some(text::read_source(path)?),
             &ImportOptions::default(),
         )

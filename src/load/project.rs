@@ -68,7 +68,7 @@ fn mocks_in(path: &Path, dialect: Dialect, cycle: Option<i64>, paths: &mut Vec<P
     let mock = |block: Option<_>| {
         let options = Options { block, params: Vec::new() };
         let block = options.block.as_ref().map_or_else(|| type_name(&name), |block| block.to_string());
-        let text = export::Project::new(document.netlist(&options)?.0, &name, dialect, 0).structured_text();
+        let text = export::StProject::new(document.netlist(&options)?.0, &name, dialect, 0).structured_text();
         Ok(Mock { source: Source::new(format!("{name} (as exported)"), text), block: Some(block) })
     };
     whole.into_iter().chain(file.macros.iter().map(|declared| Some(declared.name.clone()))).map(mock).collect()

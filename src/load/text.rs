@@ -54,12 +54,12 @@ pub struct TextReader<R> {
     /// Decoded; the first `consumed` bytes have been handed on.
     text: String,
     consumed: usize,
-    form: Form,
+    form: TextForm,
     after_return: bool,
     ended: bool,
 }
 
-enum Form {
+enum TextForm {
     Unknown,
     Bytes,
     Utf16(Decoder),
@@ -68,7 +68,7 @@ enum Form {
 impl<R: Read> TextReader<R> {
     pub fn new(bytes: R) -> TextReader<R> {
         let (raw, text) = (Vec::new(), String::new());
-        TextReader { bytes, raw, text, consumed: 0, form: Form::Unknown, after_return: false, ended: false }
+        TextReader { bytes, raw, text, consumed: 0, form: TextForm::Unknown, after_return: false, ended: false }
     }
 
     fn read_more(&mut self) -> io::Result<()> {
@@ -81,16 +81,19 @@ impl<R: Read> TextReader<R> {
     }
 
     fn decode(&mut self) -> io::Result<()> {
-        if matches!(self.form, Form::Unknown) && (self.raw.len() >= 4 || self.ended) {
+        if matches!(self.form, TextForm::Unknown) && (self.raw.len() >= 4 || self.ended) {
             let (encoding, mark) = sniff(&self.raw)?;
             self.raw.drain(..mark);
-            self.form =
-                if encoding == UTF_8 { Form::Bytes } else { Form::Utf16(encoding.new_decoder_without_bom_handling()) };
+            self.form = if encoding == UTF_8 {
+                TextForm::Bytes
+            } else {
+                TextForm::Utf16(encoding.new_decoder_without_bom_handling())
+            };
         }
         let used = match &mut self.form {
-            Form::Unknown => 0,
-            Form::Bytes => decode_bytes(&self.raw, &mut self.text, self.ended),
-            Form::Utf16(decoder) => {
+            TextForm::Unknown => 0,
+            TextForm::Bytes => decode_bytes(&self.raw, &mut self.text, self.ended),
+            TextForm::Utf16(decoder) => {
                 self.text.reserve(2 * self.raw.len() + 8);
                 decoder.decode_to_string(&self.raw, &mut self.text, self.ended).1
             }

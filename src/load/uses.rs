@@ -16,22 +16,22 @@ use crate::syntax::{Decoder, Yaml, file};
 
 /// Where a file is, and so where the paths in it start.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Origin {
+pub enum FileOrigin {
     Disk(PathBuf),
     Bundled(Bundled),
 }
 
-impl Origin {
+impl FileOrigin {
     /// A file on disk hides a bundled diagram of its name; a folder does not.
-    pub fn of_diagram(path: &Path) -> Result<Origin> {
+    pub fn of_diagram(path: &Path) -> Result<FileOrigin> {
         let name = path.to_string_lossy();
         if !path.is_file()
             && let Some(found) = bundled::diagrams().find(|diagram| diagram.name().eq_ignore_ascii_case(&name))
         {
-            return Ok(Origin::Bundled(found));
+            return Ok(FileOrigin::Bundled(found));
         }
         if path.try_exists().unwrap_or(true) {
-            return Ok(Origin::Disk(path.into()));
+            return Ok(FileOrigin::Disk(path.into()));
         }
         let error = Diagnostic::new(Code::Io, format!("`{name}` is neither a file nor a bundled diagram"));
         let guess = did_you_mean(name.trim_end_matches(".yaml"), bundled::diagrams().map(Bundled::name));
@@ -42,40 +42,40 @@ impl Origin {
     /// `None` for a PLC project that is known by its name, whose reader finds its own files.
     pub fn read(&self) -> Result<Option<Arc<Source>>> {
         match self {
-            Origin::Disk(path) if readers::is_project(path) => Ok(None),
-            Origin::Disk(path) => text::read_source(path).map(Some),
-            Origin::Bundled(file) => file.source().map(Some),
+            FileOrigin::Disk(path) if readers::is_project(path) => Ok(None),
+            FileOrigin::Disk(path) => text::read_source(path).map(Some),
+            FileOrigin::Bundled(file) => file.source().map(Some),
         }
     }
 
     fn path(&self) -> &Path {
         match self {
-            Origin::Disk(path) => path,
-            Origin::Bundled(file) => file.path,
+            FileOrigin::Disk(path) => path,
+            FileOrigin::Bundled(file) => file.path,
         }
     }
 
-    fn beside(user: Option<&Origin>, written: &str) -> Origin {
+    fn beside(user: Option<&FileOrigin>, written: &str) -> FileOrigin {
         // A path written on Windows works everywhere.
         let relative = PathBuf::from(written.trim().replace('\\', "/"));
         let within = |file: &Path| file.parent().unwrap_or(file).join(&relative).components().collect::<PathBuf>();
         let bundled = || bundled::diagrams().find(|diagram| diagram.name().eq_ignore_ascii_case(written.trim()));
         match user {
-            Some(Origin::Disk(file)) if let Some(found) = bundled().filter(|_| !within(file).is_file()) => {
-                Origin::Bundled(found)
+            Some(FileOrigin::Disk(file)) if let Some(found) = bundled().filter(|_| !within(file).is_file()) => {
+                FileOrigin::Bundled(found)
             }
-            Some(Origin::Disk(file)) => Origin::Disk(within(file)),
-            Some(Origin::Bundled(file)) if let Some(found) = bundled::diagram_at(&within(file.path)) => {
-                Origin::Bundled(found)
+            Some(FileOrigin::Disk(file)) => FileOrigin::Disk(within(file)),
+            Some(FileOrigin::Bundled(file)) if let Some(found) = bundled::diagram_at(&within(file.path)) => {
+                FileOrigin::Bundled(found)
             }
-            _ => Origin::Disk(relative),
+            _ => FileOrigin::Disk(relative),
         }
     }
 
     /// The same for every path to one file.
-    fn identity(&self) -> Origin {
+    fn identity(&self) -> FileOrigin {
         match self {
-            Origin::Disk(path) if let Ok(real) = path.canonicalize() => Origin::Disk(real),
+            FileOrigin::Disk(path) if let Ok(real) = path.canonicalize() => FileOrigin::Disk(real),
             _ => self.clone(),
         }
     }
@@ -100,9 +100,9 @@ pub fn type_name(file_name: &str) -> String {
 pub struct Loader {
     units: Vec<Unit>,
     /// Of each unit; none for text that is in no file.
-    origins: Vec<Option<Origin>>,
+    origins: Vec<Option<FileOrigin>>,
     /// Each file's place among the units, for each choice of options; none if it cannot be read.
-    places: FxHashMap<(Option<Origin>, Vec<String>), Option<usize>>,
+    places: FxHashMap<(Option<FileOrigin>, Vec<String>), Option<usize>>,
     /// Those that PLC projects were read from.
     project_files: Vec<PathBuf>,
     is_for_mock: bool,
@@ -115,10 +115,10 @@ impl Loader {
         Loader { is_for_mock: true, ..Loader::default() }
     }
 
-    /// `source` is what [`Origin::read`] gave.
+    /// `source` is what [`FileOrigin::read`] gave.
     pub fn load(
         mut self,
-        origin: Option<Origin>,
+        origin: Option<FileOrigin>,
         source: Option<Arc<Source>>,
         import: &ImportOptions,
     ) -> Result<Document> {
@@ -138,11 +138,11 @@ impl Loader {
             return Err(found);
         }
         units.extend_from_slice(bundled::library()?);
-        let bundled = if let Some(Origin::Bundled(file)) = origins[0] { Some(file) } else { None };
+        let bundled = if let Some(FileOrigin::Bundled(file)) = origins[0] { Some(file) } else { None };
         let paths = origins
             .into_iter()
             .flatten()
-            .filter_map(|origin| if let Origin::Disk(path) = origin { Some(path) } else { None });
+            .filter_map(|origin| if let FileOrigin::Disk(path) = origin { Some(path) } else { None });
         Ok(Document {
             project: Project { units },
             paths: paths.chain(project_files).collect(),
@@ -155,16 +155,16 @@ impl Loader {
 
     fn add(
         &mut self,
-        origin: Option<Origin>,
+        origin: Option<FileOrigin>,
         source: Result<Option<Arc<Source>>>,
         import: &ImportOptions,
     ) -> Option<usize> {
-        let path = origin.as_ref().map_or(Path::new(""), Origin::path);
+        let path = origin.as_ref().map_or(Path::new(""), FileOrigin::path);
         let source = source.and_then(|source| self.as_yaml(path, source, import));
         let source = source.map_err(|errors| self.found.append(errors)).ok();
         let file = source.and_then(|source| file::parse(&source, &mut self.found));
         let place = file.is_some().then_some(self.units.len());
-        self.places.insert((origin.as_ref().map(Origin::identity), import.given()), place);
+        self.places.insert((origin.as_ref().map(FileOrigin::identity), import.given()), place);
         let file = Arc::new(file?);
         let folder = path.canonicalize().ok().filter(|real| real.is_dir());
         let type_name = type_name(&folder.map_or_else(|| file.source.name.clone(), |real| real.display().to_string()));
@@ -195,7 +195,7 @@ impl Loader {
     }
 
     fn follow(&mut self, user: usize, entry: &Yaml) -> Option<usize> {
-        let beside = |written: &str| Origin::beside(self.origins[user].as_ref(), written);
+        let beside = |written: &str| FileOrigin::beside(self.origins[user].as_ref(), written);
         let mut decoder = Decoder { found: &mut self.found };
         let (path, import) = project::decode_use(&mut decoder, entry, |mock| beside(mock).path().into())?;
         let origin = beside(&path.value);

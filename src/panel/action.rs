@@ -13,7 +13,7 @@ pub struct Actions(pub(super) Arc<[Action]>);
 
 pub(super) struct Action {
     pub when: Option<Binding>,
-    pub sets: Vec<(Target, Source)>,
+    pub sets: Vec<(Target, ValueSource)>,
     pub press: Option<Target>,
     /// The `file` of a list.
     pub save: Option<String>,
@@ -26,11 +26,11 @@ pub(super) struct Action {
 #[derive(Clone)]
 pub struct Target {
     pub ty: Type,
-    pub(super) place: Place,
+    pub(super) place: WrittenPlace,
 }
 
 #[derive(Clone)]
-pub(super) enum Place {
+pub(super) enum WrittenPlace {
     Variable(usize),
     /// An input that is one value.
     Input(InputId),
@@ -39,7 +39,7 @@ pub(super) enum Place {
     Grid(InputId, Shape),
 }
 
-pub(super) enum Source {
+pub(super) enum ValueSource {
     /// One value, in the cell that was clicked if there is one.
     One(Binding),
     /// A value for each cell of the target.
@@ -88,7 +88,7 @@ impl Actions {
 
 impl Target {
     pub(super) fn is_input(&self) -> bool {
-        !matches!(self.place, Place::Variable(_))
+        !matches!(self.place, WrittenPlace::Variable(_))
     }
 
     /// A value as this target's type. An integer of another type stops at the limits of this one.

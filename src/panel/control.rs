@@ -2,7 +2,7 @@
 
 use super::action::Target;
 use super::{Binding, Template, show};
-use crate::syntax::panel::Format;
+use crate::syntax::panel::ValueFormat;
 use crate::value::literal::MILLISECOND;
 use crate::value::{Type, Value};
 
@@ -12,7 +12,7 @@ pub struct Control {
     pub target: Option<Target>,
     pub label: Template,
     pub unit: Option<String>,
-    pub format: Option<Format>,
+    pub format: Option<ValueFormat>,
     pub range: Option<[Value; 2]>,
     pub step: Option<Value>,
 }
@@ -23,7 +23,10 @@ impl Control {
         let format = self.format.unwrap_or_else(|| {
             let long =
                 value.ty().is_real() && value.to_string().len() > 6 && (1e-2..1e9).contains(&value.as_real().abs());
-            Format { decimals: long.then_some(if value.as_real().abs() < 1.0 { 3 } else { 2 }), ..Format::default() }
+            ValueFormat {
+                decimals: long.then_some(if value.as_real().abs() < 1.0 { 3 } else { 2 }),
+                ..ValueFormat::default()
+            }
         });
         self.unit.iter().fold(show(value, format), |text, unit| format!("{text} {unit}"))
     }

@@ -1,6 +1,6 @@
 //! Reads a panel in the scan where a runtime rests.
 
-use super::{Binding, Cells, Kind, Panel, WidgetId};
+use super::{Binding, Cells, Panel, WidgetId, WidgetKind};
 use crate::runtime::{Reads, Runtime, Supposing};
 use crate::syntax::panel::Key;
 use crate::value::Value;
@@ -62,7 +62,7 @@ impl<'a> Look<'a> {
             let widget = &self.panel.widgets[id];
             if self.allows(widget.when, 0) {
                 found.push(id);
-                if let Kind::Group(group) = &widget.kind {
+                if let WidgetKind::Group(group) = &widget.kind {
                     to_visit.extend(group.items.iter().rev());
                 }
             }

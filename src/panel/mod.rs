@@ -22,7 +22,7 @@ pub use board::{Area, Board, Lattice};
 pub use control::Control;
 pub use look::Look;
 pub use operator::{Effect, Event, Kept, Operator};
-pub use style::{Figure, Frame, Paint};
+pub use style::{Figure, FrameStyle, Paint};
 pub use text::{Template, show};
 pub use widget::*;
 
@@ -41,7 +41,7 @@ pub struct Binding {
 }
 
 /// A value that the panel supplies: one of its `values`, or a name that it gives to expressions.
-struct Variable {
+struct PanelVariable {
     name: String,
     node: NodeId,
     init: Value,
@@ -60,7 +60,7 @@ const BUILT_IN_VARIABLES: usize = 3;
 pub struct Panel {
     /// Each comes before those inside it, so the first is the whole.
     pub widgets: Vec<Widget>,
-    variables: Vec<Variable>,
+    variables: Vec<PanelVariable>,
     /// Each setting's name and first text.
     pub settings: Vec<(String, String)>,
     keys: Vec<KeyBinding>,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::text::Part;
-use super::{Board, Kind, Panel, WidgetId};
+use super::{Board, Panel, WidgetId, WidgetKind};
 use crate::netlist::{AxisId, Coordinate, Netlist, NodeId, NodeKind};
 use crate::value::Op;
 
@@ -12,7 +12,7 @@ impl Panel {
     pub fn board_of(&self, netlist: &Netlist, grid: AxisId) -> Option<(WidgetId, &Board)> {
         let shape = netlist.spaces.shape(grid);
         self.widgets.iter().enumerate().find_map(|(id, widget)| {
-            let Kind::Board(board) = &widget.kind else { return None };
+            let WidgetKind::Board(board) = &widget.kind else { return None };
             let own = board.cells.shape;
             let fits = own == shape || (!own.two_d && !shape.two_d && own.cols > shape.cols);
             (fits && reads_own_cell(netlist, board, grid)).then_some((id, &**board))
@@ -22,7 +22,7 @@ impl Panel {
     /// The outermost group that holds nothing but this widget, such as a board's tray; or else the widget.
     pub fn with_surround(&self, widget: WidgetId) -> WidgetId {
         let holder = |&inner: &WidgetId| {
-            let holds = |kind: &Kind| matches!(kind, Kind::Group(group) if group.items == [inner]);
+            let holds = |kind: &WidgetKind| matches!(kind, WidgetKind::Group(group) if group.items == [inner]);
             self.widgets.iter().position(|outer| holds(&outer.kind))
         };
         std::iter::successors(Some(widget), holder).last().unwrap_or(widget)

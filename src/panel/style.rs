@@ -7,16 +7,16 @@ const MAX_SCALE: i32 = 16;
 
 /// Every rule that holds applies, in order.
 #[derive(Default)]
-pub struct Style(pub(super) Vec<Rule>);
+pub struct Style(pub(super) Vec<StyleRule>);
 
 #[derive(Default)]
-pub(super) struct Rule {
+pub(super) struct StyleRule {
     pub when: Option<Binding>,
     pub color: Option<Shade>,
     pub background: Option<Shade>,
     pub emphasis: [Option<bool>; 5],
     pub fill: Option<Template>,
-    pub frame: Option<Frame>,
+    pub frame: Option<FrameStyle>,
     pub shape: Option<Figure>,
     pub face: Option<Shade>,
     pub rim: Option<Shade>,
@@ -31,7 +31,7 @@ pub(super) enum Shade {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Frame {
+pub enum FrameStyle {
     #[default]
     None,
     Plain,
@@ -57,7 +57,7 @@ pub struct Paint {
     /// In the order of [`Paint::EMPHASES`].
     pub emphasis: [Option<bool>; 5],
     pub fill: Option<String>,
-    pub frame: Option<Frame>,
+    pub frame: Option<FrameStyle>,
     pub shape: Figure,
     /// The colours of the shape: its inside, its edge all round, and its lower edge.
     pub face: Option<Color>,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Binding, Look};
-use crate::syntax::panel::{Align, Format, Radix};
+use crate::syntax::panel::{Align, Radix, ValueFormat};
 use crate::value::{Type, Value};
 
 /// The first case that holds is shown.
@@ -15,9 +15,9 @@ pub struct Template(pub(super) Arc<[(Option<Binding>, Vec<Part>)]>);
 
 pub(super) enum Part {
     Literal(String),
-    Value(Binding, Format),
-    Setting(usize, Format),
-    Entry(Table, Binding, Format),
+    Value(Binding, ValueFormat),
+    Setting(usize, ValueFormat),
+    Entry(Table, Binding, ValueFormat),
 }
 
 pub(super) struct Table {
@@ -72,7 +72,7 @@ impl Look<'_> {
     }
 }
 
-pub fn show(value: Value, format: Format) -> String {
+pub fn show(value: Value, format: ValueFormat) -> String {
     let ty = value.ty();
     let text = match (format.radix, format.decimals.map(usize::from)) {
         (Radix::Hexadecimal, _) => format!("{:X}", value.bits()),
@@ -88,7 +88,7 @@ pub fn show(value: Value, format: Format) -> String {
     pad(&text, format, Align::End)
 }
 
-fn pad(text: &str, format: Format, default: Align) -> String {
+fn pad(text: &str, format: ValueFormat, default: Align) -> String {
     let spare = usize::from(format.width).saturating_sub(text.width());
     let before = format.align.unwrap_or(default).lead(spare as i32) as usize;
     format!("{}{text}{}", " ".repeat(before), " ".repeat(spare - before))
@@ -111,7 +111,7 @@ mod tests {
             (Value::time(90_250_000_000), ".2", "90.25s"),
             (Value::boolean(true), ".1", "TRUE"),
         ] {
-            assert_eq!(show(value, Format::parse(format).unwrap()), expected);
+            assert_eq!(show(value, ValueFormat::parse(format).unwrap()), expected);
         }
     }
 }

@@ -15,7 +15,7 @@ pub const DOWN: usize = 1;
 
 #[derive(Default)]
 pub struct Widget {
-    pub kind: Kind,
+    pub kind: WidgetKind,
     pub when: Option<Binding>,
     pub title: Option<Template>,
     pub size: [Option<Binding>; 2],
@@ -25,7 +25,7 @@ pub struct Widget {
 }
 
 #[derive(Default)]
-pub enum Kind {
+pub enum WidgetKind {
     Group(Group),
     #[default]
     Space,
@@ -121,20 +121,22 @@ pub struct Menu {
     pub choice: Option<(Box<Control>, i128)>,
 }
 
-impl Kind {
+impl WidgetKind {
     pub fn cells(&self) -> Option<&Cells> {
         match self {
-            Kind::List(List { cells, .. }) | Kind::Menu(Menu { cells, .. }) => Some(cells),
-            Kind::Board(board) => Some(&board.cells),
+            WidgetKind::List(List { cells, .. }) | WidgetKind::Menu(Menu { cells, .. }) => Some(cells),
+            WidgetKind::Board(board) => Some(&board.cells),
             _ => None,
         }
     }
 
     pub fn control(&self) -> Option<&Control> {
         match self {
-            Kind::Switch { control, .. } | Kind::Number(control) | Kind::Slider(control) => Some(control),
-            Kind::Bar { control, .. } => Some(control),
-            Kind::Menu(Menu { choice: Some((control, _)), .. }) => Some(control),
+            WidgetKind::Switch { control, .. } | WidgetKind::Number(control) | WidgetKind::Slider(control) => {
+                Some(control)
+            }
+            WidgetKind::Bar { control, .. } => Some(control),
+            WidgetKind::Menu(Menu { choice: Some((control, _)), .. }) => Some(control),
             _ => None,
         }
     }
@@ -142,30 +144,30 @@ impl Kind {
     /// The label that stands before it, lined up with those of its neighbours in a column.
     pub fn label(&self) -> Option<&Template> {
         match self {
-            Kind::Lamp { label, .. } | Kind::Field { label, .. } => Some(label),
-            Kind::Menu(menu) => menu.label.as_ref(),
-            Kind::Bar { vertical: true, .. } => None,
+            WidgetKind::Lamp { label, .. } | WidgetKind::Field { label, .. } => Some(label),
+            WidgetKind::Menu(menu) => menu.label.as_ref(),
+            WidgetKind::Bar { vertical: true, .. } => None,
             _ => self.control().map(|control| &control.label),
         }
     }
 
     /// Whether it is a board whose cursor has a use for all four arrows.
     pub fn keeps_arrows(&self) -> bool {
-        matches!(self, Kind::Board(board) if board.cursor.is_some() && (board.at.is_some() || board.cells.shape.rows > 1))
+        matches!(self, WidgetKind::Board(board) if board.cursor.is_some() && (board.at.is_some() || board.cells.shape.rows > 1))
     }
 
     /// The key that works it from anywhere on the panel.
     pub fn key(&self) -> Option<Key> {
         match *self {
-            Kind::Button { key, .. } | Kind::Switch { key, .. } => key,
+            WidgetKind::Button { key, .. } | WidgetKind::Switch { key, .. } => key,
             _ => None,
         }
     }
 
     pub fn takes_focus(&self) -> bool {
         match self {
-            Kind::Button { .. } | Kind::Field { .. } | Kind::List(_) | Kind::Menu(_) => true,
-            Kind::Board(board) => board.cursor.is_some(),
+            WidgetKind::Button { .. } | WidgetKind::Field { .. } | WidgetKind::List(_) | WidgetKind::Menu(_) => true,
+            WidgetKind::Board(board) => board.cursor.is_some(),
             _ => self.control().is_some_and(|control| control.target.is_some()),
         }
     }

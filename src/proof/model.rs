@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::bits::{Arithmetic, Circuit, Lit, is_hard};
 use super::meter::Meter;
 use super::trace::Row;
-use super::words::{Form, Ranges, Role, System, Term, canonical, key};
+use super::words::{LatchRole, Ranges, System, Term, TermForm, canonical, key};
 use crate::netlist::Table;
 use crate::value::{Op, Repr};
 
@@ -67,7 +67,7 @@ impl Model {
                 return true;
             }
             is_count.push(match terms.form(term) {
-                Form::Latch(place) => !self.steps[place].is_empty() && self.ranges[term].width() > 4,
+                TermForm::Latch(place) => !self.steps[place].is_empty() && self.ranges[term].width() > 4,
                 _ => reads_a_count && !is_hard(&self.system, &self.ranges, term),
             });
         }
@@ -116,14 +116,14 @@ fn guards(system: &mut System) -> Vec<Term> {
     for term in terms.ids() {
         let form = terms.form(term);
         let reads_a_number = form.operands().any(|operand| moves[operand]);
-        let is_number = matches!(form, Form::Latch(place) if system.latches[place].role != Role::Mode);
+        let is_number = matches!(form, TermForm::Latch(place) if system.latches[place].role != LatchRole::Mode);
         moves.push(is_number || (reads_a_number && terms.repr(term) != Repr::Bool));
         match form {
             _ if !reads_a_number => {}
-            Form::Binary(Op::Lt | Op::Le, ..) | Form::Same(..) => guards.push(term),
-            Form::Binary(Op::Eq, a, b) => guards.extend([term, terms.binary(Op::Lt, a, b)]),
-            Form::Binary(Op::Mod, a, b) => guards.push(terms.binary(Op::Div, a, b)),
-            Form::Binary(Op::And | Op::Or | Op::Xor | Op::Rol | Op::Ror, a, b) => guards.extend([a, b]),
+            TermForm::Binary(Op::Lt | Op::Le, ..) | TermForm::Same(..) => guards.push(term),
+            TermForm::Binary(Op::Eq, a, b) => guards.extend([term, terms.binary(Op::Lt, a, b)]),
+            TermForm::Binary(Op::Mod, a, b) => guards.push(terms.binary(Op::Div, a, b)),
+            TermForm::Binary(Op::And | Op::Or | Op::Xor | Op::Rol | Op::Ror, a, b) => guards.extend([a, b]),
             _ => {}
         }
     }
@@ -133,21 +133,23 @@ fn guards(system: &mut System) -> Vec<Term> {
 fn steps(system: &System, ranges: &Ranges, latch: usize) -> Vec<i128> {
     let (terms, latch) = (&system.terms, &system.latches[latch]);
     let (mut steps, mut seen) = (Vec::new(), FxHashSet::default());
-    let counts = latch.role != Role::Mode && !terms.repr(latch.term).is_float();
+    let counts = latch.role != LatchRole::Mode && !terms.repr(latch.term).is_float();
     // Each with whether it is added to something on its way into the latch.
     let mut pending = if counts { vec![(latch.next, false)] } else { Vec::new() };
     while let Some((term, is_added)) = pending.pop().filter(|_| seen.len() < 200) {
         match terms.form(term) {
             _ if !seen.insert((term, is_added)) || terms.repr(term).is_float() => {}
-            Form::Constant(_) | Form::Input(_) if is_added => steps.extend([ranges[term].low, ranges[term].high]),
-            Form::Binary(Op::Add | Op::Sub, a, b) => {
+            TermForm::Constant(_) | TermForm::Input(_) if is_added => {
+                steps.extend([ranges[term].low, ranges[term].high])
+            }
+            TermForm::Binary(Op::Add | Op::Sub, a, b) => {
                 // The operand that holds the count is not the step, nor is a value that it is reset to.
                 let is_step = |term| ranges[term].magnitude() < ranges[latch.term].magnitude();
                 pending.extend([a, b].map(|operand| (operand, is_step(operand))));
             }
-            Form::Select(_, a, b) => pending.extend([(a, is_added), (b, is_added)]),
-            Form::Unary(_, a) | Form::Binary(Op::Mod, a, _) => pending.push((a, is_added)),
-            Form::Latch(other) if !is_added => pending.push((system.latches[other].next, false)),
+            TermForm::Select(_, a, b) => pending.extend([(a, is_added), (b, is_added)]),
+            TermForm::Unary(_, a) | TermForm::Binary(Op::Mod, a, _) => pending.push((a, is_added)),
+            TermForm::Latch(other) if !is_added => pending.push((system.latches[other].next, false)),
             _ => {}
         }
     }

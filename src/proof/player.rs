@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::model::Model;
 use super::trace::{Row, Trace};
-use super::words::{Lanes, Latch, Role, from_key, key};
+use super::words::{Lanes, Latch, LatchRole, from_key, key};
 use crate::value::Bits;
 
 /// A stretch shorter than this is not worth a leap.
@@ -14,7 +14,7 @@ const MIN_LEAP: u64 = 12;
 
 /// Why a run cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
+pub enum RunEnd {
     Bad,
     /// The model may part from the diagram here.
     Escape,
@@ -50,7 +50,7 @@ impl Player {
     }
 
     /// Plays a trace from the start, up to the scan that ends it, if any does within this much work.
-    pub fn play(&mut self, trace: &Trace, work: u64) -> Option<End> {
+    pub fn play(&mut self, trace: &Trace, work: u64) -> Option<RunEnd> {
         self.rewind();
         let limit = self.model.meter.work().saturating_add(work);
         for stretch in &trace.stretches {
@@ -67,11 +67,11 @@ impl Player {
 
     /// Plays the turn at least once and at most `times` times, and gives how often. A leap stops
     /// before the turn in which anything else happens. A turn that is excluded is not played.
-    pub fn advance(&mut self, turn: &[Row], times: u64) -> Result<u64, End> {
+    pub fn advance(&mut self, turn: &[Row], times: u64) -> Result<u64, RunEnd> {
         let start = self.state.clone();
         let (effect, next) = match self.turn(&start, turn) {
             Ok(played) => played,
-            Err((End::Excluded, _)) => return Err(End::Excluded),
+            Err((RunEnd::Excluded, _)) => return Err(RunEnd::Excluded),
             Err((end, scans)) => {
                 turn[..scans].chunks(1).for_each(|row| self.trace.push(row, 1));
                 return Err(end);
@@ -80,7 +80,7 @@ impl Player {
         self.state = next;
         let latches = self.model.system.latches.iter().zip(&effect.changes);
         let only_counts = latches.into_iter().all(|(latch, &change)| {
-            change == 0 || (latch.role != Role::Mode && !self.model.system.terms.repr(latch.term).is_float())
+            change == 0 || (latch.role != LatchRole::Mode && !self.model.system.terms.repr(latch.term).is_float())
         });
         let (mut done, mut too_many) = (1, times + 1);
         if only_counts && times >= MIN_LEAP {
@@ -111,7 +111,7 @@ impl Player {
     }
 
     /// The turn's effect and the state after it; or what ends it, and in how many scans.
-    fn turn(&mut self, start: &[Bits], turn: &[Row]) -> Result<(Effect, Vec<Bits>), (End, usize)> {
+    fn turn(&mut self, start: &[Bits], turn: &[Row]) -> Result<(Effect, Vec<Bits>), (RunEnd, usize)> {
         let (model, lanes) = (&*self.model, &mut self.lanes);
         let (latches, mut state, mut guards) = (&model.system.latches, start.to_vec(), Vec::new());
         for (done, row) in turn.iter().enumerate() {
@@ -119,10 +119,10 @@ impl Player {
             model.inputs.iter().for_each(|&(place, term)| lanes.of_mut(term)[0] = row[place]);
             model.meter.spend(lanes.evaluate(1) + 250);
             if lanes.get(model.system.assumed, 0) == 0 {
-                return Err((End::Excluded, done + 1));
+                return Err((RunEnd::Excluded, done + 1));
             }
             if lanes.get(model.trouble, 0) != 0 && !self.is_heedless {
-                return Err((if lanes.get(model.bad, 0) != 0 { End::Bad } else { End::Escape }, done + 1));
+                return Err((if lanes.get(model.bad, 0) != 0 { RunEnd::Bad } else { RunEnd::Escape }, done + 1));
             }
             guards.extend(model.guards.iter().map(|&guard| lanes.get(guard, 0)));
             latches.iter().zip(&mut state).for_each(|(latch, bits)| *bits = lanes.get(latch.next, 0));

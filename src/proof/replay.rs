@@ -5,7 +5,7 @@ use std::io::Cursor;
 use super::claim::{Claim, Failure, agree};
 use super::meter::Meter;
 use super::question::Question;
-use super::tables::Run;
+use super::tables::TableRun;
 use super::variables::BATCH;
 use crate::diagnostic::counted;
 use crate::engine::EngineKind;
@@ -21,7 +21,7 @@ const MAX_REFERENCE_WORK: u64 = 300_000;
 /// Tables that have been replayed, and break the claim in their last scan.
 pub struct Finding {
     /// One, unless the diagram restarts.
-    pub runs: Vec<Run>,
+    pub runs: Vec<TableRun>,
     /// Whether it has been proved that no fewer scans will do.
     pub is_earliest: bool,
     /// The macros and cells in which a rule is broken.
@@ -56,7 +56,7 @@ impl Question {
     }
 
     /// `None` unless the runs break the claim. They are cut short where they first do.
-    pub(super) fn replay(&self, claim: &Claim, mut runs: Vec<Run>, meter: &Meter) -> Option<Finding> {
+    pub(super) fn replay(&self, claim: &Claim, mut runs: Vec<TableRun>, meter: &Meter) -> Option<Finding> {
         let (mut runtimes, mut sooner): (Vec<Runtime>, _) = (Vec::new(), None);
         for (number, run) in runs.iter().enumerate() {
             let mut stops = Vec::new();
@@ -103,7 +103,13 @@ impl Question {
     }
 
     /// A runtime before its first scan, with what is retained of an earlier one; and a BOOL at which to stop and look.
-    fn start(&self, side: usize, claim: &Claim, run: &Run, earlier: Option<&Runtime>) -> (Runtime, Option<NodeId>) {
+    fn start(
+        &self,
+        side: usize,
+        claim: &Claim,
+        run: &TableRun,
+        earlier: Option<&Runtime>,
+    ) -> (Runtime, Option<NodeId>) {
         let mut netlist = self.sides[side].netlist.clone();
         let mut reasons: Vec<NodeId> = self.sides[side].assumptions.iter().map(|&(_, fails)| fails).collect();
         let mut observed = Vec::new();

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::bits::Arithmetic;
 use super::meter::Meter;
-use super::methods::{MAX_SCANS, Step};
+use super::methods::{Advance, MAX_SCANS};
 use super::model::Model;
-use super::player::{End, Player};
+use super::player::{Player, RunEnd};
 use super::tidy::tidy;
 use super::trace::Trace;
-use super::words::{Clocks, Form, Latch, Origin, Role, System};
-use super::workers::{Kind, Worker};
+use super::words::{Clocks, Latch, LatchRole, Origin, System, TermForm};
+use super::workers::{MethodKind, Worker};
 use crate::netlist::Id;
 use crate::value::{Op, Repr};
 
@@ -20,13 +20,13 @@ const FURTHER_SHORTENING: u64 = 600_000_000;
 /// The limit on playing one trace that a method has found.
 const MAX_PLAYING: u64 = 2_000_000_000;
 
-pub struct Search {
+pub struct ClaimSearch {
     /// Exact. Its one output is the bad scan.
     base: System,
     cycle: i64,
     clocks: Clocks,
     player: Player,
-    kinds: Vec<Kind>,
+    kinds: Vec<MethodKind>,
     workers: Vec<Worker>,
     /// The latest false alarm.
     lead: Trace,
@@ -41,11 +41,11 @@ pub struct Search {
     pub obstacle: Option<(Origin, bool)>,
 }
 
-impl Search {
-    pub fn new(base: System, cycle: i64, kinds: &[Kind], meter: &Meter) -> Search {
+impl ClaimSearch {
+    pub fn new(base: System, cycle: i64, kinds: &[MethodKind], meter: &Meter) -> ClaimSearch {
         let base = base.simplified();
         let model = Rc::new(Model::new(base.with_clocks(Clocks::Ages, cycle).simplified(), meter));
-        let mut search = Search {
+        let mut search = ClaimSearch {
             base,
             cycle,
             clocks: Clocks::Ages,
@@ -64,7 +64,7 @@ impl Search {
     }
 
     fn hire(&mut self) {
-        let idle = if self.best.is_some() { Kind::Bounds } else { Kind::Earliest };
+        let idle = if self.best.is_some() { MethodKind::Bounds } else { MethodKind::Earliest };
         let kinds = self.kinds.iter().filter(|&&kind| kind != idle);
         self.workers = kinds.map(|&kind| Worker::new(kind, &self.player.model, 0)).collect();
     }
@@ -109,7 +109,7 @@ impl Search {
         let step = loop {
             model.meter.spend(20);
             match method.step(ceiling) {
-                Step::Working if model.meter.work() < before + work && method.safe_scans() + 1 < ceiling => {}
+                Advance::Working if model.meter.work() < before + work && method.safe_scans() + 1 < ceiling => {}
                 step => break step,
             }
         };
@@ -124,30 +124,34 @@ impl Search {
             self.patience = self.patience.saturating_sub(model.meter.work() - before);
         }
         match step {
-            Step::Working => self.workers.insert(place, worker),
-            Step::GaveUp => {}
-            Step::Proved if worker.kind == Kind::Earliest => self.safe_scans = self.safe_scans.max(ceiling - 1),
+            Advance::Working => self.workers.insert(place, worker),
+            Advance::GaveUp => {}
+            Advance::Proved if worker.kind == MethodKind::Earliest => {
+                self.safe_scans = self.safe_scans.max(ceiling - 1)
+            }
             // A run that has yet to be replayed may rest on a leap that was wrong.
-            Step::Proved => (self.is_proved, self.best) = (true, None),
-            Step::Found(trace) => self.examine(trace, worker),
+            Advance::Proved => (self.is_proved, self.best) = (true, None),
+            Advance::Found(trace) => self.examine(trace, worker),
         }
     }
 
     fn examine(&mut self, trace: Trace, mut finder: Worker) {
         let model = Rc::clone(&self.player.model);
         match self.player.play(&trace, MAX_PLAYING) {
-            Some(End::Bad) if self.player.trace.scans() < self.ceiling() => {
+            Some(RunEnd::Bad) if self.player.trace.scans() < self.ceiling() => {
                 let (found, paid) = (self.player.trace.clone(), finder.paid);
-                self.best = Some(if finder.kind == Kind::Walk { tidy(&mut self.player, found) } else { found });
+                self.best = Some(if finder.kind == MethodKind::Walk { tidy(&mut self.player, found) } else { found });
                 self.patience = self.patience.max(FURTHER_SHORTENING);
                 self.workers.push(finder);
-                self.workers.retain(|worker| !matches!(worker.kind, Kind::Local | Kind::Bounds | Kind::Earliest));
-                if self.kinds.contains(&Kind::Earliest) {
-                    self.workers.push(Worker::new(Kind::Earliest, &model, paid));
+                self.workers.retain(|worker| {
+                    !matches!(worker.kind, MethodKind::Local | MethodKind::Bounds | MethodKind::Earliest)
+                });
+                if self.kinds.contains(&MethodKind::Earliest) {
+                    self.workers.push(Worker::new(MethodKind::Earliest, &model, paid));
                 }
             }
-            Some(End::Escape) => {
-                let reads_now = self.base.latches.iter().any(|latch| latch.role == Role::Now);
+            Some(RunEnd::Escape) => {
+                let reads_now = self.base.latches.iter().any(|latch| latch.role == LatchRole::Now);
                 self.clocks = if self.clocks == Clocks::Ages && reads_now { Clocks::Stopped } else { Clocks::Exact };
                 if self.clocks == Clocks::Exact && !reads_now {
                     add_horizon(&mut self.base, self.cycle);
@@ -164,7 +168,10 @@ impl Search {
                 let is_real = |term| terms.form(term).operands().any(|operand| terms.repr(operand).is_float());
                 self.obstacle = free.map(|term| (terms.origin(term), is_real(term))).or(self.obstacle);
                 self.lead = trace;
-                self.workers.iter_mut().filter(|worker| worker.kind == Kind::Walk).for_each(|walk| walk.method = None);
+                self.workers
+                    .iter_mut()
+                    .filter(|worker| worker.kind == MethodKind::Walk)
+                    .for_each(|walk| walk.method = None);
                 if finder.arithmetic == Arithmetic::Abstract && model.hard_terms().next().is_some() {
                     (finder.arithmetic, finder.method) = (Arithmetic::Exact, None);
                     self.workers.push(finder);
@@ -175,7 +182,7 @@ impl Search {
 }
 /// Adds a clock for the search's own time. It ends a run when it overflows, and so no slower clock can.
 fn add_horizon(system: &mut System, cycle: i64) {
-    let term = system.terms.intern(Form::Latch(system.latches.len()), Repr::I64);
+    let term = system.terms.intern(TermForm::Latch(system.latches.len()), Repr::I64);
     let cycle = system.terms.integer(Repr::I64, cycle.into());
-    system.latches.push(Latch { term, init: 0, next: system.terms.binary(Op::Add, term, cycle), role: Role::Now });
+    system.latches.push(Latch { term, init: 0, next: system.terms.binary(Op::Add, term, cycle), role: LatchRole::Now });
 }

@@ -6,15 +6,15 @@ use std::time::Duration;
 use super::bits::Arithmetic;
 use super::claim::Claim;
 use super::meter::{MAX_MEMORY, Meter};
-use super::methods::{Bounded, Method, Step};
+use super::methods::{Advance, Bounded, Method};
 use super::model::Model;
 use super::question::Question;
 use super::replay::Finding;
-use super::search::Search;
+use super::search::ClaimSearch;
 use super::trace::Trace;
-use super::variables::Variable;
+use super::variables::FreeVariable;
 use super::words::{Clocks, System, Term, TooLarge};
-use super::workers::Kind;
+use super::workers::MethodKind;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -60,12 +60,12 @@ impl Question {
         meter: &Meter,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<Verdict>> {
-        self.settle_by(&Kind::ALL, claims, wish, meter, report)
+        self.settle_by(&MethodKind::ALL, claims, wish, meter, report)
     }
 
     pub(super) fn settle_by(
         &self,
-        kinds: &[Kind],
+        kinds: &[MethodKind],
         claims: &[Claim],
         wish: Wish,
         meter: &Meter,
@@ -87,16 +87,18 @@ impl Question {
                 }
             };
         self.check_assumptions(&system, meter)?;
-        let mut searches: Vec<Option<Search>> = claims.iter().map(|_| None).collect();
+        let mut searches: Vec<Option<ClaimSearch>> = claims.iter().map(|_| None).collect();
         while verdicts.iter().any(Option::is_none) && !meter.must_stop() {
             for place in 0..claims.len() {
                 if verdicts[place].is_some() || meter.must_stop() {
                     continue;
                 }
                 let (claim, end) = (&claims[place], meter.work() + CLAIM_TURN);
-                let begin = || Search::new(system.cone(&system.outputs[place..=place]), self.cycle(), kinds, meter);
+                let begin =
+                    || ClaimSearch::new(system.cone(&system.outputs[place..=place]), self.cycle(), kinds, meter);
                 let search = searches[place].get_or_insert_with(begin);
-                let is_over = |search: &Search| search.is_over() || (wish == Wish::AnyTable && search.best.is_some());
+                let is_over =
+                    |search: &ClaimSearch| search.is_over() || (wish == Wish::AnyTable && search.best.is_some());
                 while !is_over(search) && meter.work() < end && !meter.must_stop() {
                     search.take_turn(METHOD_TURN);
                 }
@@ -107,13 +109,13 @@ impl Question {
                 if is_over(search) {
                     verdicts[place] = Some(self.conclude(claim, searches[place].take(), &variables, meter));
                 }
-                while searches.iter().flatten().map(Search::bytes).sum::<usize>() > MAX_MEMORY {
-                    searches.iter_mut().flatten().max_by_key(|search| search.bytes()).map(Search::shed);
+                while searches.iter().flatten().map(ClaimSearch::bytes).sum::<usize>() > MAX_MEMORY {
+                    searches.iter_mut().flatten().max_by_key(|search| search.bytes()).map(ClaimSearch::shed);
                 }
             }
         }
         let grace = meter.extended(REPLAY_GRACE);
-        let verdict = |((verdict, search), claim): ((Option<Verdict>, Option<Search>), &Claim)| {
+        let verdict = |((verdict, search), claim): ((Option<Verdict>, Option<ClaimSearch>), &Claim)| {
             let has_run = search.as_ref().is_some_and(|search| search.best.is_some());
             verdict.unwrap_or_else(|| self.conclude(claim, search, &variables, if has_run { &grace } else { meter }))
         };
@@ -134,7 +136,7 @@ impl Question {
         let model = Rc::new(Model::new(system.cone(&[Term::TRUE]).with_clocks(Clocks::Exact, self.cycle()), meter));
         let Some(circuit) = model.circuit(Arithmetic::Exact) else { return Ok(()) };
         let mut first_scan = Bounded::new(&model, circuit);
-        while !meter.must_stop() && matches!(first_scan.step(2), Step::Working) {
+        while !meter.must_stop() && matches!(first_scan.step(2), Advance::Working) {
             if first_scan.safe_scans() > 0 {
                 let message = format!("no first scan meets what is assumed: {}", self.assumed().join("; "));
                 return Err(Diagnostic::new(Code::Usage, message)
@@ -145,7 +147,13 @@ impl Question {
         Ok(())
     }
 
-    fn conclude(&self, claim: &Claim, search: Option<Search>, variables: &[Variable], meter: &Meter) -> Verdict {
+    fn conclude(
+        &self,
+        claim: &Claim,
+        search: Option<ClaimSearch>,
+        variables: &[FreeVariable],
+        meter: &Meter,
+    ) -> Verdict {
         let unknown = |safe_scans, reason| Verdict::Unknown { safe_scans: self.opening_scans + safe_scans, reason };
         let Some(mut search) = search else { return unknown(0, stopped(meter).unwrap_or_default().into()) };
         if search.is_proved {

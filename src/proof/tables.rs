@@ -2,7 +2,7 @@
 
 use super::question::{Change, Question};
 use super::trace::{Row, Trace};
-use super::variables::{Pin, Variable};
+use super::variables::{FreeVariable, Pin};
 use crate::trace::write_inputs;
 use crate::value::{Bits, Value};
 
@@ -10,14 +10,14 @@ use crate::value::{Bits, Value};
 pub const MAX_CHANGES: usize = 1 << 22;
 
 /// From a start to the next restart.
-pub struct Run {
+pub struct TableRun {
     pub seed: u64,
     pub scans: u64,
     /// For each diagram.
     changes: Vec<Vec<Change>>,
 }
 
-impl Run {
+impl TableRun {
     pub fn changes(&self, side: usize) -> impl Iterator<Item = Change> {
         self.changes[side].iter().copied().filter(|change| change.0 <= self.scans)
     }
@@ -33,22 +33,22 @@ impl Run {
     }
 }
 
-struct Writer<'a> {
+struct TableWriter<'a> {
     question: &'a Question,
-    variables: &'a [Variable],
+    variables: &'a [FreeVariable],
     /// For each pin of each variable, what it will hold unless the table says otherwise.
     standing: Vec<Vec<Bits>>,
-    runs: Vec<Run>,
+    runs: Vec<TableRun>,
     changes: usize,
 }
 
 impl Question {
     /// The opening, and then the trace. `None` if the tables would be too long.
-    pub(super) fn runs(&self, variables: &[Variable], trace: &Trace) -> Option<Vec<Run>> {
+    pub(super) fn runs(&self, variables: &[FreeVariable], trace: &Trace) -> Option<Vec<TableRun>> {
         let changes = self.sides.iter().map(|side| side.opening.clone()).collect();
-        let first = Run { seed: self.seed.unwrap_or(0), scans: self.opening_scans, changes };
+        let first = TableRun { seed: self.seed.unwrap_or(0), scans: self.opening_scans, changes };
         let standing = variables.iter().map(|variable| pins(variable).iter().map(|pin| pin.start).collect()).collect();
-        let mut writer = Writer { question: self, variables, standing, runs: vec![first], changes: 0 };
+        let mut writer = TableWriter { question: self, variables, standing, runs: vec![first], changes: 0 };
         for stretch in &trace.stretches {
             for turn in 1..=stretch.times {
                 let before = writer.changes;
@@ -67,24 +67,24 @@ impl Question {
     }
 }
 
-fn pins(variable: &Variable) -> &[Pin] {
-    if let Variable::Cell(pins) = variable { pins } else { &[] }
+fn pins(variable: &FreeVariable) -> &[Pin] {
+    if let FreeVariable::Cell(pins) = variable { pins } else { &[] }
 }
 
-impl Writer<'_> {
+impl TableWriter<'_> {
     fn scan(&mut self, row: &Row) {
         let (sides, values) = (&self.question.sides, || self.variables.iter().zip(row));
-        let restarts = values().any(|(variable, &value)| matches!(variable, Variable::Restart) && value != 0);
+        let restarts = values().any(|(variable, &value)| matches!(variable, FreeVariable::Restart) && value != 0);
         let is_new_run = restarts && self.runs[self.runs.len() - 1].scans > 0;
         if is_new_run {
-            self.runs.push(Run { seed: self.runs[0].seed, scans: 0, changes: vec![Vec::new(); sides.len()] });
+            self.runs.push(TableRun { seed: self.runs[0].seed, scans: 0, changes: vec![Vec::new(); sides.len()] });
             // A run takes two files and a process, so it counts for more than a row.
             self.changes += 1 << 10;
         }
         let run = self.runs.last_mut().expect("there is a first run");
         run.scans += 1;
         for ((variable, &value), standing) in values().zip(&mut self.standing) {
-            if matches!(variable, Variable::Seed) && run.scans == 1 {
+            if matches!(variable, FreeVariable::Seed) && run.scans == 1 {
                 run.seed = value;
             }
             let wanted = |pin: &Pin| pin.numbers.as_ref().map_or(value, |numbers| numbers[value as usize]);

@@ -1,6 +1,6 @@
 //! Shrinks a counterexample: drops the stretches and the changes of input that it can do without.
 
-use super::player::{End, Player};
+use super::player::{Player, RunEnd};
 use super::trace::{Stretch, Trace};
 
 const MAX_WORK: u64 = 150_000_000;
@@ -47,7 +47,7 @@ impl Shrinker<'_> {
             last.times += spare / last.turn.len() as u64;
         }
         let work = self.limit.saturating_sub(self.player.model.meter.work());
-        if self.player.play(&edited, work) == Some(End::Bad) {
+        if self.player.play(&edited, work) == Some(RunEnd::Bad) {
             self.best = self.player.trace.clone();
         }
     }

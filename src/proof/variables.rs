@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::claim::renumbering;
 use super::meter::Meter;
 use super::question::{Question, Side};
-use super::words::{Domain, Interval, Lowering, Source, Start, System, Term, TooLarge, key};
+use super::words::{Domain, InputSource, Interval, Lowering, Start, System, Term, TooLarge, key};
 use crate::engine::{DelayState, EngineKind, Inputs};
 use crate::netlist::InputId;
 use crate::runtime::Runtime;
@@ -16,7 +16,7 @@ use crate::value::{Bits, Repr, Value};
 /// How many scans are run between two looks at the clock.
 pub const BATCH: u64 = 1 << 16;
 
-pub enum Variable {
+pub enum FreeVariable {
     /// A cell of an input, in each diagram that has it.
     Cell(Vec<Pin>),
     /// Counts in the first scan of a run.
@@ -36,21 +36,21 @@ pub struct Pin {
 }
 
 /// A diagram as the opening leaves it.
-struct Opened {
+struct AfterOpening {
     delays: Vec<DelayState>,
     inputs: Inputs,
 }
 
 #[derive(Default)]
 struct Registry {
-    variables: Vec<Variable>,
+    variables: Vec<FreeVariable>,
     domains: Vec<Domain>,
     places: FxHashMap<(usize, InputId, usize), usize>,
 }
 
 impl Registry {
-    fn add(&mut self, variable: Variable, domain: Domain) -> usize {
-        if let Variable::Cell(pins) = &variable {
+    fn add(&mut self, variable: FreeVariable, domain: Domain) -> usize {
+        if let FreeVariable::Cell(pins) = &variable {
             self.places.extend(pins.iter().map(|pin| ((pin.side, pin.input, pin.cell), self.domains.len())));
         }
         self.variables.push(variable);
@@ -66,8 +66,9 @@ impl Question {
         &self,
         meter: &Meter,
         outputs: impl FnOnce(&mut Lowering) -> Result<Vec<Term>, TooLarge>,
-    ) -> Result<(System, Vec<Variable>), TooLarge> {
-        let open = |epoch| self.sides.iter().map(|side| self.open(side, epoch, meter)).collect::<Option<Vec<Opened>>>();
+    ) -> Result<(System, Vec<FreeVariable>), TooLarge> {
+        let open =
+            |epoch| self.sides.iter().map(|side| self.open(side, epoch, meter)).collect::<Option<Vec<AfterOpening>>>();
         let (opened, later) = open(0).zip(open(1)).ok_or(TooLarge)?;
         let registry = RefCell::new(Registry::default());
         let source = |side, input, cell| self.source(&mut registry.borrow_mut(), &opened, side, input, cell);
@@ -80,12 +81,12 @@ impl Question {
             Lowering::new(starts.collect(), self.cycle().wrapping_mul(self.opening_scans as i64), source);
         if self.restarts {
             lowering.restart_by(
-                registry.borrow_mut().add(Variable::Restart, Domain { pulse: true, ..Domain::any(Repr::Bool) }),
+                registry.borrow_mut().add(FreeVariable::Restart, Domain { pulse: true, ..Domain::any(Repr::Bool) }),
             );
         }
         match self.seed {
             Some(seed) => lowering.fix_seed(seed),
-            None => lowering.seed_by(registry.borrow_mut().add(Variable::Seed, Domain::any(Repr::U64))),
+            None => lowering.seed_by(registry.borrow_mut().add(FreeVariable::Seed, Domain::any(Repr::U64))),
         }
         let mut assumed = Term::TRUE;
         for (number, side) in self.sides.iter().enumerate() {
@@ -103,7 +104,7 @@ impl Question {
     }
 
     /// Plays the opening, with `NOW` starting at `epoch`.
-    fn open(&self, side: &Side, epoch: i64, meter: &Meter) -> Option<Opened> {
+    fn open(&self, side: &Side, epoch: i64, meter: &Meter) -> Option<AfterOpening> {
         let mut netlist = side.netlist.clone();
         netlist.broken = None;
         let kind = if self.opening_scans == 0 { EngineKind::Reference } else { EngineKind::Auto };
@@ -123,28 +124,35 @@ impl Question {
         run_to(&mut runtime, self.opening_scans);
         let delays = side.netlist.delays.ids().map(|delay| runtime.after_store(delay)).collect();
         (runtime.scan_number() == self.opening_scans)
-            .then(|| Opened { delays, inputs: runtime.checkpoint().drive.inputs })
+            .then(|| AfterOpening { delays, inputs: runtime.checkpoint().drive.inputs })
     }
 
-    fn source(&self, registry: &mut Registry, opened: &[Opened], side: usize, input: InputId, cell: usize) -> Source {
+    fn source(
+        &self,
+        registry: &mut Registry,
+        opened: &[AfterOpening],
+        side: usize,
+        input: InputId,
+        cell: usize,
+    ) -> InputSource {
         let place = registry.places.get(&(side, input, cell)).copied().unwrap_or_else(|| {
             let is_free = self.sides[side].is_free(input, cell);
             let sharers: Vec<_> = self.namesakes(side, input).filter(|&(other, _)| is_free || other == side).collect();
             let (pins, domain) = self.variable(opened, &sharers, cell);
-            registry.add(Variable::Cell(pins), domain)
+            registry.add(FreeVariable::Cell(pins), domain)
         });
-        let (domain, Variable::Cell(pins)) = (&registry.domains[place], &registry.variables[place]) else {
+        let (domain, FreeVariable::Cell(pins)) = (&registry.domains[place], &registry.variables[place]) else {
             unreachable!("only cells have places");
         };
         match pins.iter().find(|pin| pin.side == side).and_then(|pin| pin.numbers.clone()) {
-            Some(numbers) => Source::Renumbered(place, domain.repr, numbers),
-            None if self.sides[side].is_free(input, cell) => Source::Free(place, domain.repr),
-            None => Source::Held(domain.rest),
+            Some(numbers) => InputSource::Renumbered(place, domain.repr, numbers),
+            None if self.sides[side].is_free(input, cell) => InputSource::Free(place, domain.repr),
+            None => InputSource::Held(domain.rest),
         }
     }
 
     /// The variable for a cell of these inputs. It may take any value that one of them allows.
-    fn variable(&self, opened: &[Opened], inputs: &[(usize, InputId)], cell: usize) -> (Vec<Pin>, Domain) {
+    fn variable(&self, opened: &[AfterOpening], inputs: &[(usize, InputId)], cell: usize) -> (Vec<Pin>, Domain) {
         let (first, first_id) = (&self.sides[inputs[0].0], inputs[0].1);
         let (ty, mut pins, mut parts) = (first.input(first_id).ty, Vec::new(), Vec::new());
         let (repr, is_enum) = (ty.repr(), renumbering(ty, ty).is_some());

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::form::{Form, in_any_case};
+use super::form::{ProjectForm, in_any_case};
 use super::{editor4, plcopen, st, twincat};
 use crate::diagnostic::{Code, Diagnostic, Result, Source};
-use crate::iec::model::{Detection, Dialect, Fault, Order, Passage, Place, Project};
+use crate::iec::model::{Detection, Dialect, Fault, Order, Passage, Project, SourcePlace};
 use crate::syntax::MAX_FILE_BYTES;
 
 /// Of all the files together.
@@ -44,12 +44,12 @@ impl<'a> Files<'a> {
     /// `dialect` says how comments nest, if the user has chosen one.
     pub fn project(&mut self, path: &Path, dialect: Option<Dialect>) -> Result<Project> {
         let mut project = Project { name: path.display().to_string(), ..Project::default() };
-        let outcome = match Form::of(path)? {
-            Form::Xml(file) => return Ok(plcopen::read(&self.read(&file)?)?),
-            Form::Editor4(main, pous) => {
+        let outcome = match ProjectForm::of(path)? {
+            ProjectForm::Xml(file) => return Ok(plcopen::read(&self.read(&file)?)?),
+            ProjectForm::Editor4(main, pous) => {
                 editor4::read(&self.read(&main)?, &self.read_all(&pous)?, dialect, &mut project)
             }
-            Form::TwincatProject(file) => {
+            ProjectForm::TwincatProject(file) => {
                 let source = self.read(&file)?;
                 let (number, mut paths) = (project.sources.add(&source), Vec::new());
                 for (name, place) in twincat::listed_files(&source)? {
@@ -58,13 +58,17 @@ impl<'a> Files<'a> {
                         paths.push(path);
                     } else {
                         let message = format!("there is no file `{name}`");
-                        project.faults.push(Fault { code: Code::Io, place: Place { file: number, ..place }, message });
+                        project.faults.push(Fault {
+                            code: Code::Io,
+                            place: SourcePlace { file: number, ..place },
+                            message,
+                        });
                     }
                 }
                 return self.twincat(&paths, project);
             }
-            Form::TwincatFiles(files) => return self.twincat(&files, project),
-            Form::Text(files) => {
+            ProjectForm::TwincatFiles(files) => return self.twincat(&files, project),
+            ProjectForm::Text(files) => {
                 let sources = self.read_all(&files)?;
                 project.detected = st::detect(sources.iter().map(|source| &*source.text));
                 let dialect = dialect.unwrap_or(project.detected.dialect);

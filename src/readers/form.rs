@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic};
 /// Files and folders that a search looks at.
 const MAX_ENTRIES: usize = 200_000;
 
-pub enum Form {
+pub enum ProjectForm {
     /// Its `project.json`, and the files of its POUs.
     Editor4(PathBuf, Vec<PathBuf>),
     /// A `.plcproj`.
@@ -25,37 +25,37 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// Whether it is a project by its name alone. XML is also known by its text.
 pub fn is_project(path: &Path) -> bool {
-    path.is_dir() || (path.exists() && (Form::of_file(path).is_some() || is_named(path, "project.json")))
+    path.is_dir() || (path.exists() && (ProjectForm::of_file(path).is_some() || is_named(path, "project.json")))
 }
 
 fn is_named(path: &Path, name: &str) -> bool {
     path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name))
 }
 
-impl Form {
-    pub fn of(path: &Path) -> Result<Form, Diagnostic> {
+impl ProjectForm {
+    pub fn of(path: &Path) -> Result<ProjectForm, Diagnostic> {
         if path.is_dir() {
-            Form::of_folder(path)
+            ProjectForm::of_folder(path)
         } else if is_named(path, "project.json") {
             let pous = path.with_file_name("pous");
             let files = if pous.is_dir() { files_under(&pous)? } else { Vec::new() };
-            Ok(Form::Editor4(path.into(), with_extension(&files, &editor4::EXTENSIONS)))
+            Ok(ProjectForm::Editor4(path.into(), with_extension(&files, &editor4::EXTENSIONS)))
         } else {
-            Ok(Form::of_file(path).unwrap_or_else(|| Form::Xml(path.into())))
+            Ok(ProjectForm::of_file(path).unwrap_or_else(|| ProjectForm::Xml(path.into())))
         }
     }
 
-    fn of_file(path: &Path) -> Option<Form> {
+    fn of_file(path: &Path) -> Option<ProjectForm> {
         match () {
-            () if has_extension(path, &["st"]) => Some(Form::Text(vec![path.into()])),
-            () if has_extension(path, &["plcproj"]) => Some(Form::TwincatProject(path.into())),
-            () => has_extension(path, &["TcPOU"]).then(|| Form::TwincatFiles(vec![path.into()])),
+            () if has_extension(path, &["st"]) => Some(ProjectForm::Text(vec![path.into()])),
+            () if has_extension(path, &["plcproj"]) => Some(ProjectForm::TwincatProject(path.into())),
+            () => has_extension(path, &["TcPOU"]).then(|| ProjectForm::TwincatFiles(vec![path.into()])),
         }
     }
 
-    fn of_folder(folder: &Path) -> Result<Form, Diagnostic> {
+    fn of_folder(folder: &Path) -> Result<ProjectForm, Diagnostic> {
         if folder.join("project.json").is_file() && folder.join("pous").is_dir() {
-            return Form::of(&folder.join("project.json"));
+            return ProjectForm::of(&folder.join("project.json"));
         }
         let (files, name) = (files_under(folder)?, folder.display());
         let (mut projects, texts) = (with_extension(&files, &["plcproj"]), with_extension(&files, &["st"]));
@@ -65,13 +65,13 @@ impl Form {
             let message = format!("`{name}` holds several TwinCAT projects: {}", names.join(", "));
             Err(Diagnostic::new(Code::WhichPou, message).help("give the path of one"))
         } else if let Some(project) = projects.pop() {
-            Ok(Form::TwincatProject(project))
+            Ok(ProjectForm::TwincatProject(project))
         } else if files.iter().any(|file| has_extension(file, &["TcPOU"])) {
-            Ok(Form::TwincatFiles(with_extension(&files, &twincat::EXTENSIONS)))
+            Ok(ProjectForm::TwincatFiles(with_extension(&files, &twincat::EXTENSIONS)))
         } else if let Some(xml) = xml {
-            Ok(Form::Xml(xml.clone()))
+            Ok(ProjectForm::Xml(xml.clone()))
         } else if !texts.is_empty() {
-            Ok(Form::Text(texts))
+            Ok(ProjectForm::Text(texts))
         } else {
             let error =
                 Diagnostic::new(Code::Io, format!("cannot read `{name}`: it is a folder, with no PLC project in it"));

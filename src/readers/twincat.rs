@@ -7,14 +7,14 @@ use super::st::{Cursor, Declared, Reader, Section};
 use super::xml::{self, Node, attribute, child, children, descendants, elements, place_of, tag};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::iec::model::{
-    Body, Dialect, Fault, GlobalList, Owner, Passage, Place, Pou, PouKind, ProgramInstance, Project, Task,
+    Body, Dialect, Fault, GlobalList, Owner, Passage, Pou, PouKind, ProgramInstance, Project, SourcePlace, Task,
 };
 
 /// Of the files that hold anything that runs.
 pub const EXTENSIONS: [&str; 5] = ["TcPOU", "TcDUT", "TcGVL", "TcIO", "TcTTO"];
 
 /// The paths that a `.plcproj` compiles, with forward slashes.
-pub fn listed_files(source: &Arc<Source>) -> Result<Vec<(String, Place)>, Diagnostic> {
+pub fn listed_files(source: &Arc<Source>) -> Result<Vec<(String, SourcePlace)>, Diagnostic> {
     let document = xml::parse(source)?;
     let is_excluded = |&item: &Node| text_in(item, "ExcludeFromBuild").eq_ignore_ascii_case("true");
     let folders = descendants(document.root(), "Folder").filter(is_excluded);
@@ -50,7 +50,7 @@ pub fn read(sources: &[Arc<Source>], project: &mut Project) {
             Ok(document) => elements(document.root_element()).for_each(|node| File(number).object(node, &mut reader)),
             Err(Diagnostic { code, message, span, .. }) => {
                 let range = span.map_or(0..0, |span| span.range());
-                let place = Place { file: number, start: range.start, end: range.end };
+                let place = SourcePlace { file: number, start: range.start, end: range.end };
                 reader.project.faults.push(Fault { code, place, message });
             }
         }
@@ -65,8 +65,8 @@ pub fn read(sources: &[Arc<Source>], project: &mut Project) {
 struct File(usize);
 
 impl File {
-    fn place(self, node: Node) -> Place {
-        Place { file: self.0, ..place_of(node) }
+    fn place(self, node: Node) -> SourcePlace {
+        SourcePlace { file: self.0, ..place_of(node) }
     }
 
     fn text(self, node: Option<Node>) -> Passage {

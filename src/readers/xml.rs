@@ -5,7 +5,7 @@ use std::sync::Arc;
 use roxmltree::{Document, Error};
 
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
-use crate::iec::model::{Passage, Place};
+use crate::iec::model::{Passage, SourcePlace};
 use crate::syntax::MAX_NESTING;
 
 pub type Node<'x> = roxmltree::Node<'x, 'x>;
@@ -14,10 +14,10 @@ pub type Node<'x> = roxmltree::Node<'x, 'x>;
 const MAX_ATTRIBUTES: usize = 256;
 
 /// An element's start tag, in the first of a project's sources.
-pub fn place_of(node: Node) -> Place {
+pub fn place_of(node: Node) -> SourcePlace {
     let range = node.range();
     let length = node.document().input_text()[range.clone()].find('>').map_or(range.len(), |at| at + 1);
-    Place { file: 0, start: range.start, end: range.start + length }
+    SourcePlace { file: 0, start: range.start, end: range.start + length }
 }
 
 pub fn parse(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {

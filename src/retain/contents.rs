@@ -25,12 +25,12 @@ pub struct Contents {
     #[serde(default)]
     pub settings: BTreeMap<String, String>,
     /// A path is there again for each other type or size that it has had.
-    pub values: Vec<Entry>,
+    pub values: Vec<SavedValue>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct Entry {
+pub struct SavedValue {
     pub path: String,
     #[serde(rename = "type")]
     pub type_name: String,

@@ -24,7 +24,7 @@ use crate::netlist::{Id, Netlist};
 use crate::output::{OutputFile, cannot_write};
 use crate::runtime::{Checkpoint, Runtime};
 use crate::value::fold_case;
-use contents::{Contents, Entry, damage};
+use contents::{Contents, SavedValue, damage};
 use lock::Lock;
 use slot::{Holder, Misfit, Slot, holders};
 
@@ -40,9 +40,9 @@ pub struct RetainFile {
     on_disk: Option<Vec<u8>>,
     contents: Contents,
     /// The values and the clock that it had when it was opened.
-    opened: (Vec<Entry>, i64),
+    opened: (Vec<SavedValue>, i64),
     /// The entries that the diagram has no use for. They stay in the file.
-    spare: Vec<Entry>,
+    spare: Vec<SavedValue>,
     /// What each holder held at the last restore or save; `None` once a setting has changed.
     saved: Option<Vec<DelayState>>,
     resume: Option<resume::ResumeFile>,

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::contents::Entry;
+use super::contents::SavedValue;
 use crate::engine::DelayState;
 use crate::netlist::{DelayId, InputId, Netlist, NodeId, Owner};
 use crate::runtime::Runtime;
@@ -89,14 +89,14 @@ impl Slot {
         }
     }
 
-    pub fn entry(&self, state: &DelayState) -> Entry {
+    pub fn entry(&self, state: &DelayState) -> SavedValue {
         let scans = self.scans as usize;
         let cell = |cell: usize| {
             let stored = (cell + 1) * scans - state.filled.get(cell) as usize..(cell + 1) * scans;
             let mut values = stored.map(|place| to_json(Value::new(self.ty, state.history.get(place))));
             if scans > 1 { values.collect() } else { values.next().unwrap_or(Json::Null) }
         };
-        Entry {
+        SavedValue {
             path: self.path.clone(),
             type_name: self.ty.name().into(),
             grid: self.grid.clone(),
@@ -105,12 +105,12 @@ impl Slot {
         }
     }
 
-    pub fn has_type_of(&self, entry: &Entry) -> bool {
+    pub fn has_type_of(&self, entry: &SavedValue) -> bool {
         entry.type_name.eq_ignore_ascii_case(self.ty.name())
     }
 
     /// Puts an entry's values in `state`, which is that of a delay before its first scan.
-    pub fn fill(&self, entry: &Entry, mut state: DelayState) -> Result<DelayState, Misfit> {
+    pub fn fill(&self, entry: &SavedValue, mut state: DelayState) -> Result<DelayState, Misfit> {
         let stored_as = if self.has_type_of(entry) { Some(self.ty) } else { Type::named(&entry.type_name) };
         let same_size = entry.grid == self.grid && entry.scans.unwrap_or(1) == self.scans;
         let stored_as = stored_as.filter(|ty| same_size && ty.widens_to(self.ty)).ok_or(Misfit::Changed)?;

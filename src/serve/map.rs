@@ -20,7 +20,7 @@ pub struct Map {
     /// Inputs and then outputs, as declared.
     pub signals: Vec<Mapped>,
     /// By table and address.
-    places: Vec<Place>,
+    places: Vec<TablePlace>,
 }
 
 pub struct Mapped {
@@ -34,7 +34,7 @@ pub struct Mapped {
     about: String,
 }
 
-pub struct Place {
+pub struct TablePlace {
     table: ModbusTable,
     pub addresses: Range<usize>,
     /// In [`Map::signals`].
@@ -70,7 +70,7 @@ impl Map {
                 places.push((table, start));
             }
             for (table, start) in places {
-                map.places.push(Place { table, addresses: start..start + count, signal: map.signals.len() });
+                map.places.push(TablePlace { table, addresses: start..start + count, signal: map.signals.len() });
             }
             let pulse = input.map(|input| &netlist.inputs[input]).filter(|input| input.pulse);
             map.signals.push(Mapped {
@@ -96,7 +96,11 @@ impl Map {
     }
 
     /// The places that have any of these addresses, each with the addresses that it has.
-    pub fn touching(&self, table: ModbusTable, wanted: Range<usize>) -> impl Iterator<Item = (&Place, Range<usize>)> {
+    pub fn touching(
+        &self,
+        table: ModbusTable,
+        wanted: Range<usize>,
+    ) -> impl Iterator<Item = (&TablePlace, Range<usize>)> {
         let first = self.places.partition_point(|place| (place.table, place.addresses.end) <= (table, wanted.start));
         self.places[first..]
             .iter()
@@ -122,9 +126,9 @@ impl Map {
 
     /// The header, and each place of each signal.
     fn rows(&self) -> Vec<[String; 8]> {
-        let mut places: Vec<&Place> = self.places.iter().collect();
+        let mut places: Vec<&TablePlace> = self.places.iter().collect();
         places.sort_by_key(|place| (place.signal, place.addresses.start));
-        let row = |place: &Place| {
+        let row = |place: &TablePlace| {
             let Mapped { probe, input, unit, about, .. } = &self.signals[place.signal];
             let is_writable = input.is_some() && matches!(place.table, ModbusTable::Coil | ModbusTable::Holding);
             let (address, count) = (place.addresses.start.to_string(), place.addresses.len().to_string());

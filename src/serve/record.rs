@@ -23,12 +23,12 @@ pub struct Record {
     pub scan: u64,
     /// The inputs in that scan.
     inputs: Option<Inputs>,
-    scans: Sender<Scan>,
+    scans: Sender<ScanChanges>,
     writer: JoinHandle<io::Result<()>>,
 }
 
 /// The cells that a scan changed, by column, in order.
-struct Scan(u64, Vec<(usize, Value)>);
+struct ScanChanges(u64, Vec<(usize, Value)>);
 
 impl Record {
     /// `command` replays it.
@@ -40,7 +40,7 @@ impl Record {
         });
         let file = opened.map_err(|error| cannot_write(&path.display().to_string(), &error))?;
         let (scans, received) = mpsc::channel();
-        let table = Table { path: path.into(), file, columns, last_row: 0, last_scan: 0 };
+        let table = RecordFile { path: path.into(), file, columns, last_row: 0, last_scan: 0 };
         let writer = thread::spawn(move || table.write_all(&received));
         Ok(Record { path: path.into(), scan: 0, inputs: None, scans, writer })
     }
@@ -63,7 +63,7 @@ impl Record {
         }
         self.scan = scan;
         // If the writer has failed, `finish` tells why.
-        let _ = self.scans.send(Scan(scan, changes));
+        let _ = self.scans.send(ScanChanges(scan, changes));
     }
 
     pub fn has_failed(&self) -> bool {
@@ -78,7 +78,7 @@ impl Record {
     }
 }
 
-struct Table {
+struct RecordFile {
     path: PathBuf,
     file: BufWriter<File>,
     columns: usize,
@@ -86,8 +86,8 @@ struct Table {
     last_scan: u64,
 }
 
-impl Table {
-    fn write_all(mut self, scans: &Receiver<Scan>) -> io::Result<()> {
+impl RecordFile {
+    fn write_all(mut self, scans: &Receiver<ScanChanges>) -> io::Result<()> {
         let mut flushed = Instant::now();
         loop {
             match scans.recv_timeout(FLUSH_PERIOD.saturating_sub(flushed.elapsed())) {
@@ -106,7 +106,7 @@ impl Table {
         self.file.flush()
     }
 
-    fn add(&mut self, Scan(scan, changes): Scan) -> io::Result<()> {
+    fn add(&mut self, ScanChanges(scan, changes): ScanChanges) -> io::Result<()> {
         if scan <= self.last_row {
             self.forget_from(scan)?;
         }

@@ -51,12 +51,12 @@ impl Decoder<'_> {
         Some((Setting::List(entries.iter().map(|(_, value)| value.clone()).collect(), key.span().clone()), map))
     }
 
-    fn rows<'y>(&mut self, map: &'y Yaml) -> Option<Vec<Row<'y>>> {
+    fn rows<'y>(&mut self, map: &'y Yaml) -> Option<Vec<MapLine<'y>>> {
         let mut rows = Vec::new();
         if let Yaml::Scalar(text) = map {
             let mut start = 0;
             for line in text.value.trim_end_matches('\n').split('\n') {
-                rows.push(Row { text, start, line });
+                rows.push(MapLine { text, start, line });
                 start += line.len() + 1;
             }
         } else {
@@ -67,7 +67,7 @@ impl Decoder<'_> {
                     return None;
                 }
                 let text = self.text(row, "a row of characters")?;
-                rows.push(Row { text, start: 0, line: &text.value });
+                rows.push(MapLine { text, start: 0, line: &text.value });
             }
         }
         if rows.iter().all(|row| row.line.is_empty()) {
@@ -79,16 +79,16 @@ impl Decoder<'_> {
 }
 
 /// A line of a map, and the byte of its scalar at which it starts.
-struct Row<'y> {
+struct MapLine<'y> {
     text: &'y Text,
     start: usize,
     line: &'y str,
 }
 
-fn lay_out(rows: &[Row], places: &FxHashMap<char, u32>) -> Result<TextMap, Diagnostic> {
+fn lay_out(rows: &[MapLine], places: &FxHashMap<char, u32>) -> Result<TextMap, Diagnostic> {
     let cols = rows.iter().map(|row| row.line.chars().count()).max().unwrap_or(0);
     let mut cells = Vec::new();
-    for (number, &Row { text, start, line }) in rows.iter().enumerate() {
+    for (number, &MapLine { text, start, line }) in rows.iter().enumerate() {
         let length = line.chars().count();
         if length < cols {
             let message = format!("row {number} of this map has {length} characters, and the longest has {cols}");

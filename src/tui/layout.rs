@@ -40,7 +40,7 @@ pub struct Arrangement {
 
 /// What stands to the right of the diagram.
 #[derive(Clone, Copy)]
-enum Side {
+enum SidePane {
     Panel,
     Board(usize),
     Signals,
@@ -56,7 +56,7 @@ pub fn arrange(body: Rect, wishes: &Wishes) -> Arrangement {
         Some(rows) => (rows.min(99) as u16 + FRAME).clamp(body.height / 3, body.height * 2 / 3),
         None => (wishes.waves.clamp(1, 99) as u16 + 1 + FRAME).min(body.height / 4 + 1),
     };
-    let usual = || [Side::Panel, Side::Signals].into_iter().find_map(|side| split(body, wishes, side, lower));
+    let usual = || [SidePane::Panel, SidePane::Signals].into_iter().find_map(|side| split(body, wishes, side, lower));
     around_cells(body, wishes, lower).or_else(usual).unwrap_or(alone)
 }
 
@@ -71,9 +71,9 @@ fn around_cells(body: Rect, wishes: &Wishes, lower: u16) -> Option<Arrangement> 
         let spare = body.height.checked_sub(height.saturating_add(FRAME))?;
         let lower = if spare < lower.min(ROOM_FOR_WAVES) { 0 } else { lower.min(spare) };
         // A form that is cramped gets what room the smallest board leaves.
-        let boards =
-            (if form == 0 { 0 } else { wishes.boards.len().saturating_sub(1) }..wishes.boards.len()).map(Side::Board);
-        let sides = [Side::Panel].into_iter().chain(boards).chain([Side::Signals, Side::Nothing]);
+        let boards = (if form == 0 { 0 } else { wishes.boards.len().saturating_sub(1) }..wishes.boards.len())
+            .map(SidePane::Board);
+        let sides = [SidePane::Panel].into_iter().chain(boards).chain([SidePane::Signals, SidePane::Nothing]);
         let mut ways = sides.filter(|_| lower >= least_lower).filter_map(|side| split(body, wishes, side, lower));
         let way = ways.find(|way| way.frames[0].1.width >= width.saturating_add(FRAME))?;
         // The best form is not worth the board.
@@ -82,12 +82,12 @@ fn around_cells(body: Rect, wishes: &Wishes, lower: u16) -> Option<Arrangement> 
 }
 
 /// The diagram comes first. `None` if there is no room for that, or it leaves out the focused pane.
-fn split(body: Rect, wishes: &Wishes, side: Side, lower_height: u16) -> Option<Arrangement> {
+fn split(body: Rect, wishes: &Wishes, side: SidePane, lower_height: u16) -> Option<Arrangement> {
     let framed = |(width, height): Size| (width.saturating_add(FRAME), height.saturating_add(FRAME));
     let (mut frames, mut board) = (Vec::new(), None);
     let [diagram, lower] = match side {
-        Side::Panel | Side::Board(_) => {
-            board = if let Side::Board(board) = side { Some(board) } else { None };
+        SidePane::Panel | SidePane::Board(_) => {
+            board = if let SidePane::Board(board) = side { Some(board) } else { None };
             let (mut width, height) = framed(board.map_or(wishes.panel, |board| wishes.boards[board]));
             let spare = body.height.checked_sub(height)?;
             let has_signals = spare >= ROOM_FOR_SIGNALS && body.width >= ROOM_FOR_DIAGRAM + 40;
@@ -100,13 +100,13 @@ fn split(body: Rect, wishes: &Wishes, side: Side, lower_height: u16) -> Option<A
             frames.extend([(PaneId::Signals, signals), (PaneId::Panel, panel)]);
             above(left, lower_height)
         }
-        Side::Signals => {
+        SidePane::Signals => {
             let [upper, lower] = above(body, lower_height);
             let [diagram, signals] = beside(upper, (body.width / 4 + 4).min(44));
             frames.push((PaneId::Signals, signals));
             [diagram, lower]
         }
-        Side::Nothing => above(body, lower_height),
+        SidePane::Nothing => above(body, lower_height),
     };
     frames.push((if wishes.explaining.is_some() { PaneId::Why } else { PaneId::Waves }, lower));
     frames.retain(|(_, area)| !area.is_empty());

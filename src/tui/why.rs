@@ -12,7 +12,7 @@ use super::keys;
 use super::list::List;
 use super::pane::{Hint, Pane, Selection, View, hints};
 use super::theme::{self, put};
-use crate::debugger::{Inquiry, Kind, Reason, Timeline};
+use crate::debugger::{Inquiry, Reason, ReasonKind, Timeline};
 
 /// An answer that comes within this time is shown at once, and any other when it comes.
 const PATIENCE: Duration = Duration::from_millis(60);
@@ -73,7 +73,7 @@ impl WhyPane {
             _ => "▸ ",
         };
         let value_style = if reason.changed { theme.changed() } else { theme.value(reason.value) };
-        let remark_style = if matches!(reason.kind, Kind::Delay(_)) { theme.delayed() } else { theme.warning() };
+        let remark_style = if matches!(reason.kind, ReasonKind::Delay(_)) { theme.delayed() } else { theme.warning() };
         let gap = |mark: &str, text: &str| if text.is_empty() { String::new() } else { format!("  {mark}{text}") };
         let pieces = [
             (marker.into(), if reason.on_trail { theme.accent() } else { theme.faint() }),
@@ -94,7 +94,7 @@ impl Pane for WhyPane {
         let gave_up = why.gave_up_at.map(|scan| format!("the search gave up at scan {scan}"));
         match (why.cause.map(|cause| &why.reasons[cause]), gave_up) {
             _ if self.is_searching() => "Why: searching…".into(),
-            (Some(Reason { label, value, kind: Kind::Outside(Some(scan)), .. }), gave_up) => {
+            (Some(Reason { label, value, kind: ReasonKind::Outside(Some(scan)), .. }), gave_up) => {
                 let doubt = gave_up.map(|text| format!(", but {text}")).unwrap_or_default();
                 format!("Why: it goes back to {label} = {value} in scan {scan}{doubt}")
             }

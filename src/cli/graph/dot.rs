@@ -15,10 +15,10 @@ const STYLE: &str = "  rankdir=LR; labelloc=t; fontname=Helvetica;
 ";
 
 pub fn draw(netlist: &Netlist) -> String {
-    Graph::draw(netlist)
+    DotWriter::draw(netlist)
 }
 
-struct Graph<'a> {
+struct DotWriter<'a> {
     netlist: &'a Netlist,
     text: String,
     /// Where the wires from each signal start, and whether that is at a `DELAY`.
@@ -27,11 +27,11 @@ struct Graph<'a> {
     heads: Vec<(SignalId, String)>,
 }
 
-impl Graph<'_> {
+impl DotWriter<'_> {
     fn draw(netlist: &Netlist) -> String {
         let name = quoted(netlist.name());
         let text = format!("digraph {name} {{\n  label={name};\n{STYLE}");
-        let mut graph = Graph { netlist, text, tails: FxHashMap::default(), heads: Vec::new() };
+        let mut graph = DotWriter { netlist, text, tails: FxHashMap::default(), heads: Vec::new() };
         for member in &netlist.root().members {
             match *member {
                 Member::Signal(signal) => graph.add_signal(signal),

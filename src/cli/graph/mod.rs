@@ -28,7 +28,7 @@ pub struct Args {
     output: PathBuf,
     /// [default: dot, or svg if -o ends in .svg]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<GraphFormat>,
     /// Draw the cells of this grid, or the inside of this macro or cell [default: the top level]
     #[arg(long, value_name = "PATH")]
     open: Option<String>,
@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
-enum Format {
+enum GraphFormat {
     /// The top level, for Graphviz to lay out
     Dot,
     Svg,
@@ -56,13 +56,13 @@ enum Format {
 
 pub fn run(args: Args) -> Result<Status> {
     let extension = args.output.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let format = args.format.unwrap_or(if extension == "svg" { Format::Svg } else { Format::Dot });
+    let format = args.format.unwrap_or(if extension == "svg" { GraphFormat::Svg } else { GraphFormat::Dot });
     let (text, contents) = match format {
-        Format::Dot => (args.dot()?, "Graphviz DOT text"),
-        Format::Svg => (args.drawing()?.svg(), "SVG"),
-        Format::Text => (args.drawing()?.text(), "plain text"),
+        GraphFormat::Dot => (args.dot()?, "Graphviz DOT text"),
+        GraphFormat::Svg => (args.drawing()?.svg(), "SVG"),
+        GraphFormat::Text => (args.drawing()?.text(), "plain text"),
     };
-    if PICTURE_EXTENSIONS.contains(&&*extension) && (format, &*extension) != (Format::Svg, "svg") {
+    if PICTURE_EXTENSIONS.contains(&&*extension) && (format, &*extension) != (GraphFormat::Svg, "svg") {
         let message = format!("`{}` gets {contents}, which is not what its name says", args.output.display());
         let help =
             format!("write a .svg, or use Graphviz: scanloop graph DIAGRAM | dot -T{extension} > FILE.{extension}");

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{MOTOR, open};
-use crate::debugger::{Command, Debugger, Inquiry, Kind, Reply};
+use crate::debugger::{Command, Debugger, Inquiry, ReasonKind, Reply};
 
 pub fn outline(inquiry: &mut Inquiry) -> String {
     inquiry.collect(Duration::MAX);
@@ -110,7 +110,7 @@ fn opening_by_hand_ends_at_the_initial_value() {
     let mut debugger = open("params: {n: 3}\nblocks: {first: n, kept: {type: DELAY, INIT: first, IN: kept}}");
     debugger.commands("goto 300");
     let mut inquiry = ask(&mut debugger, "why kept");
-    assert!(matches!(inquiry.why.reasons[0].kind, Kind::Delay(_)));
+    assert!(matches!(inquiry.why.reasons[0].kind, ReasonKind::Delay(_)));
     inquiry.open(&debugger.timeline, 1);
     assert_eq!(outline(&mut inquiry), "kept.OUT = 3 @300 its INIT\n kept.INIT = 3 @1\n  first = 3 @1\n");
     assert_eq!(debugger.scan(), 300);

@@ -1,6 +1,6 @@
 //! Quotes the part of an expression that counted: of an `IF` or a `CASE`, the arm that was taken.
 
-use super::deciding::{Place, operand_of};
+use super::deciding::{NodePlace, operand_of};
 use crate::netlist::{Netlist, NodeId, NodeKind};
 use crate::runtime::Runtime;
 use crate::syntax::{Expr, TermId, TermKind};
@@ -12,7 +12,7 @@ const MAX_FORMULA: usize = 400;
 const MAX_FAILED_TEST: usize = 24;
 
 /// `place` is a cell of the wire that `expr` drives.
-pub fn quote(runtime: &Runtime, expr: &Expr, place: Place) -> String {
+pub fn quote(runtime: &Runtime, expr: &Expr, place: NodePlace) -> String {
     let netlist = runtime.netlist();
     let text = |term: TermId| expr.source(&expr.terms[term].range);
     let start = |term: TermId| expr.terms[term].range.start;

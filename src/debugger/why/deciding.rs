@@ -8,7 +8,7 @@ use crate::runtime::Runtime;
 use crate::value::{Bits, Op, Reduction, Type};
 
 /// A node and one of its cells.
-pub type Place = (NodeId, usize);
+pub type NodePlace = (NodeId, usize);
 
 /// The most signals listed under one value.
 pub const MAX_LISTED: usize = 64;
@@ -17,10 +17,10 @@ const MAX_RANKED: usize = 1 << 18;
 
 /// The named signals, delays and built-in values that decided a value, as the expression has them.
 /// One more than [`MAX_LISTED`] means that there are more.
-pub fn deciding_signals(runtime: &Runtime, past: &Past, place: Place) -> Vec<Place> {
+pub fn deciding_signals(runtime: &Runtime, past: &Past, place: NodePlace) -> Vec<NodePlace> {
     let netlist = runtime.netlist();
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut stack: Vec<Place> = deciding_operands(runtime, past, place).into_iter().rev().collect();
+    let mut stack: Vec<NodePlace> = deciding_operands(runtime, past, place).into_iter().rev().collect();
     while let Some(place) = stack.pop().filter(|_| found.len() <= MAX_LISTED) {
         if !seen.insert(place) {
             continue;
@@ -35,10 +35,10 @@ pub fn deciding_signals(runtime: &Runtime, past: &Past, place: Place) -> Vec<Pla
     found
 }
 
-fn deciding_operands(runtime: &Runtime, past: &Past, place: Place) -> Vec<Place> {
+fn deciding_operands(runtime: &Runtime, past: &Past, place: NodePlace) -> Vec<NodePlace> {
     let netlist = runtime.netlist();
     let operand = |node| operand_of(netlist, place, node);
-    let read = |(node, cell): Place| runtime.read(node, cell);
+    let read = |(node, cell): NodePlace| runtime.read(node, cell);
     let node = &netlist.nodes[place.0];
     match node.kind {
         NodeKind::Binary(op, a, b) => {
@@ -52,7 +52,7 @@ fn deciding_operands(runtime: &Runtime, past: &Past, place: Place) -> Vec<Place>
                 _ => false,
             };
             let both = [operand(a), operand(b)];
-            let alone: Vec<Place> = both.into_iter().filter(|&it| one_decides && read(it) == result).collect();
+            let alone: Vec<NodePlace> = both.into_iter().filter(|&it| one_decides && read(it) == result).collect();
             if alone.is_empty() { both.into() } else { alone }
         }
         NodeKind::Select { condition, .. } => {
@@ -67,7 +67,13 @@ fn deciding_operands(runtime: &Runtime, past: &Past, place: Place) -> Vec<Place>
 }
 
 /// The cells that changed come first, then those that are not zero.
-fn deciding_cells(runtime: &Runtime, past: &Past, place: Place, reduction: Reduction, source: NodeId) -> Vec<Place> {
+fn deciding_cells(
+    runtime: &Runtime,
+    past: &Past,
+    place: NodePlace,
+    reduction: Reduction,
+    source: NodeId,
+) -> Vec<NodePlace> {
     let netlist = runtime.netlist();
     let (result, len) = (runtime.read(place.0, place.1), netlist.cells(source) / netlist.cells(place.0));
     let first = place.1 * len;
@@ -84,7 +90,7 @@ fn deciding_cells(runtime: &Runtime, past: &Past, place: Place, reduction: Reduc
 }
 
 /// Where a wire, a selection or a read of a grid takes its value from, unchanged.
-pub fn copied_from(runtime: &Runtime, place: Place) -> Option<Place> {
+pub fn copied_from(runtime: &Runtime, place: NodePlace) -> Option<NodePlace> {
     let netlist = runtime.netlist();
     let operand = |node| operand_of(netlist, place, node);
     let value = |node| runtime.read(node, operand(node).1);
@@ -102,6 +108,6 @@ pub fn copied_from(runtime: &Runtime, place: Place) -> Option<Place> {
     }
 }
 
-pub fn operand_of(netlist: &Netlist, (node, cell): Place, operand: NodeId) -> Place {
+pub fn operand_of(netlist: &Netlist, (node, cell): NodePlace, operand: NodeId) -> NodePlace {
     (operand, netlist.operand_cell(node, cell, operand))
 }

@@ -11,11 +11,11 @@ use crate::debugger::timeline::Timeline;
 pub struct Inquiry {
     /// As far as it is known.
     pub why: Why,
-    search: Option<Search>,
+    search: Option<SearchThread>,
 }
 
 /// Dropping it ends the thread's work.
-struct Search {
+struct SearchThread {
     answer: Receiver<Why>,
     cancelled: Arc<AtomicBool>,
 }
@@ -57,11 +57,11 @@ impl Inquiry {
             work(&mut why, &mut fork());
             sender.send(why).is_ok()
         });
-        self.search = Some(Search { answer, cancelled });
+        self.search = Some(SearchThread { answer, cancelled });
     }
 }
 
-impl Drop for Search {
+impl Drop for SearchThread {
     fn drop(&mut self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }

@@ -11,11 +11,11 @@ mod reason;
 mod trail;
 
 pub use arm::one_line;
-use deciding::{MAX_LISTED, Place, deciding_signals};
+use deciding::{MAX_LISTED, NodePlace, deciding_signals};
 pub use deciding::{copied_from, operand_of};
 pub use inquiry::Inquiry;
 use origin::{Origin, origins};
-pub use reason::{Kind, Reason};
+pub use reason::{Reason, ReasonKind};
 
 use super::timeline::Timeline;
 use crate::netlist::{Delay, DelayId};
@@ -33,7 +33,7 @@ pub struct Why {
 
 impl Inquiry {
     /// Of a cell of a node in the scan shown. `label` names what is not a signal.
-    pub fn of_value(timeline: &Timeline, place: Place, label: &str, expected: &str) -> Inquiry {
+    pub fn of_value(timeline: &Timeline, place: NodePlace, label: &str, expected: &str) -> Inquiry {
         let mut root = Reason::new(timeline, place, None);
         if root.signal.is_none() {
             root.label = label.into();
@@ -104,10 +104,10 @@ impl Why {
         for &reason in reasons {
             let Reason { kind, source, .. } = self.reasons[reason];
             match kind {
-                Kind::Delay(delay) if timeline.runtime.has_filled(delay, source.1) => {
+                ReasonKind::Delay(delay) if timeline.runtime.has_filled(delay, source.1) => {
                     delayed.push((reason, (delay, source.1)));
                 }
-                Kind::Delay(_) => self.add_initial(timeline, reason),
+                ReasonKind::Delay(_) => self.add_initial(timeline, reason),
                 _ => {
                     let pins = machine::of_next(&timeline.runtime, source).map(|next| named(timeline, next.pins));
                     let pins = pins.unwrap_or_else(|| deciding_signals(&timeline.runtime, &timeline.past, source));
@@ -136,7 +136,7 @@ impl Why {
                 }
                 let Delay { input, enable, .. } = timeline.netlist().delays[delay];
                 let pins = [Some(input), enable].into_iter().flatten();
-                let pins: Vec<Place> = pins.map(|pin| operand_of(timeline.netlist(), source, pin)).collect();
+                let pins: Vec<NodePlace> = pins.map(|pin| operand_of(timeline.netlist(), source, pin)).collect();
                 self.add_children(timeline, reason, named(timeline, pins));
                 self.reasons[reason].remark = format!("stored in scan {scan}");
             }
@@ -155,7 +155,7 @@ impl Why {
 
     /// For a delay that gives what it began with.
     fn add_initial(&mut self, timeline: &Timeline, reason: usize) {
-        let Reason { kind: Kind::Delay(delay), source, .. } = self.reasons[reason] else { return };
+        let Reason { kind: ReasonKind::Delay(delay), source, .. } = self.reasons[reason] else { return };
         if timeline.runtime.has_filled(delay, source.1) {
             return self.end(reason, "retained from an earlier run");
         }
@@ -164,7 +164,7 @@ impl Why {
         self.reasons[reason].remark = "its INIT".into();
     }
 
-    fn add_children(&mut self, timeline: &Timeline, reason: usize, places: Vec<Place>) {
+    fn add_children(&mut self, timeline: &Timeline, reason: usize, places: Vec<NodePlace>) {
         let mut places = project::without_temporaries(timeline, places);
         if places.len() > MAX_LISTED {
             places.truncate(MAX_LISTED);
@@ -182,8 +182,8 @@ impl Why {
 }
 
 /// Puts the signals that decided it in the stead of each place that has no name.
-fn named(timeline: &Timeline, places: Vec<Place>) -> Vec<Place> {
-    let named = |place: Place| match timeline.netlist().signal_at(place.0) {
+fn named(timeline: &Timeline, places: Vec<NodePlace>) -> Vec<NodePlace> {
+    let named = |place: NodePlace| match timeline.netlist().signal_at(place.0) {
         Some(_) => vec![place],
         None => deciding_signals(&timeline.runtime, &timeline.past, place),
     };

@@ -1,6 +1,6 @@
 //! Back through time: the scan in which a delay took in what it now gives.
 
-use super::deciding::{Place, copied_from, operand_of};
+use super::deciding::{NodePlace, copied_from, operand_of};
 use crate::debugger::timeline::Timeline;
 use crate::netlist::{Delay, DelayId};
 use crate::runtime::Runtime;
@@ -17,7 +17,7 @@ pub enum Origin {
 
 /// What a cell of a delay does at the end of one scan.
 #[derive(Clone, Copy, PartialEq)]
-enum Store {
+enum DelayStore {
     /// Nothing, or it takes its own output back.
     Holds,
     /// It takes in, from elsewhere, the value that it has.
@@ -25,7 +25,7 @@ enum Store {
     Changes,
 }
 
-struct Search {
+struct StoreSearch {
     delay: DelayId,
     cell: usize,
     /// In a delay of several scans, the stores that are still on their way through it.
@@ -38,14 +38,14 @@ struct Search {
 pub fn origins(timeline: &mut Timeline, cells: &[(DelayId, usize)], scan: u64, effort: &mut u64) -> Vec<Origin> {
     let first = timeline.history.oldest().max(1);
     let in_transit = |delay| timeline.netlist().delays[delay].scans - 1;
-    let mut searches: Vec<Search> = cells
+    let mut searches: Vec<StoreSearch> = cells
         .iter()
-        .map(|&(delay, cell)| Search { delay, cell, in_transit: in_transit(delay), origin: None })
+        .map(|&(delay, cell)| StoreSearch { delay, cell, in_transit: in_transit(delay), origin: None })
         .collect();
     // Scans only run forward, so the way back is made of stretches, each longer than the last.
     let (mut end, mut length) = (scan, 4);
     while end > first && (*effort > 0 || end == scan) {
-        let mut open: Vec<&mut Search> = searches.iter_mut().filter(|search| search.origin.is_none()).collect();
+        let mut open: Vec<&mut StoreSearch> = searches.iter_mut().filter(|search| search.origin.is_none()).collect();
         if open.is_empty() {
             break;
         }
@@ -56,7 +56,7 @@ pub fn origins(timeline: &mut Timeline, cells: &[(DelayId, usize)], scan: u64, e
         (end, length) = (start, length * 8);
     }
     let unfound = if end <= 1 { Origin::Start } else { Origin::Before(end) };
-    let origin = |search: &Search| match timeline.netlist().delays[search.delay].scans {
+    let origin = |search: &StoreSearch| match timeline.netlist().delays[search.delay].scans {
         1 => search.origin.unwrap_or(unfound),
         _ => search.origin.unwrap_or(Origin::Before(scan)),
     };
@@ -64,7 +64,7 @@ pub fn origins(timeline: &mut Timeline, cells: &[(DelayId, usize)], scan: u64, e
 }
 
 /// For each search, its stores in the scans from `start` up to but without `end`.
-fn replay(timeline: &mut Timeline, searches: &[&mut Search], start: u64, end: u64) -> Vec<Vec<Store>> {
+fn replay(timeline: &mut Timeline, searches: &[&mut StoreSearch], start: u64, end: u64) -> Vec<Vec<DelayStore>> {
     let mut stores = vec![Vec::new(); searches.len()];
     for scan in start..end {
         timeline.travel(scan);
@@ -73,29 +73,29 @@ fn replay(timeline: &mut Timeline, searches: &[&mut Search], start: u64, end: u6
     stores
 }
 
-impl Search {
-    fn store(&self, runtime: &Runtime) -> Store {
+impl StoreSearch {
+    fn store(&self, runtime: &Runtime) -> DelayStore {
         let netlist = runtime.netlist();
         let Delay { node, input, enable, scans, .. } = netlist.delays[self.delay];
-        let own: Place = (node, self.cell);
+        let own: NodePlace = (node, self.cell);
         let pin = |pin| runtime.read(pin, operand_of(netlist, own, pin).1);
         if enable.is_some_and(|enable| !pin(enable).is_true()) {
-            return Store::Holds;
+            return DelayStore::Holds;
         }
         if scans > 1 || pin(input) != runtime.read(node, self.cell) {
-            return Store::Changes;
+            return DelayStore::Changes;
         }
         let source = std::iter::successors(Some(operand_of(netlist, own, input)), |&place| copied_from(runtime, place));
-        if source.last() == Some(own) { Store::Holds } else { Store::Repeats }
+        if source.last() == Some(own) { DelayStore::Holds } else { DelayStore::Repeats }
     }
 
     /// The write that counts is the last that changed the value or ended a hold. `stores` ends just before `end`.
-    fn look_through(&mut self, stores: &[Store], start: u64, end: u64) {
+    fn look_through(&mut self, stores: &[DelayStore], start: u64, end: u64) {
         for (scan, place) in (start..end).rev().zip((0..stores.len()).rev()) {
-            let ends_hold = scan == 1 || (place > 0 && stores[place - 1] == Store::Holds);
+            let ends_hold = scan == 1 || (place > 0 && stores[place - 1] == DelayStore::Holds);
             match stores[place] {
-                Store::Holds => {}
-                Store::Repeats if !ends_hold => {}
+                DelayStore::Holds => {}
+                DelayStore::Repeats if !ends_hold => {}
                 _ if self.in_transit > 0 => self.in_transit -= 1,
                 _ => return self.origin = Some(Origin::Stored(scan)),
             }

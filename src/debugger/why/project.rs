@@ -2,19 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::deciding::{MAX_LISTED, Place, deciding_signals};
-use super::{Kind, Reason};
+use super::deciding::{MAX_LISTED, NodePlace, deciding_signals};
+use super::{Reason, ReasonKind};
 use crate::debugger::timeline::Timeline;
 use crate::netlist::NodeKind;
 
 /// Puts the signals that decided it in the stead of each that the importer made up.
-pub fn without_temporaries(timeline: &Timeline, mut waiting: Vec<Place>) -> Vec<Place> {
+pub fn without_temporaries(timeline: &Timeline, mut waiting: Vec<NodePlace>) -> Vec<NodePlace> {
     let (netlist, listing) = (timeline.netlist(), &timeline.listing);
     if listing.instances.is_empty() {
         return waiting;
     }
     // A memory or a force is a cause in itself.
-    let is_passed_over = |(node, cell): Place| {
+    let is_passed_over = |(node, cell): NodePlace| {
         netlist.signal_at(node).is_some_and(|signal| {
             listing.is_temporary(netlist, signal)
                 && !matches!(netlist.nodes[netlist.source(signal)].kind, NodeKind::Delay(_))
@@ -41,10 +41,10 @@ pub fn reword(timeline: &Timeline, reason: &mut Reason) {
         reason.label = path;
     }
     let formula = match reason.kind {
-        Kind::Logic => netlist
+        ReasonKind::Logic => netlist
             .signal_at(reason.source.0)
             .and_then(|signal| listing.formula(&timeline.runtime, signal, reason.source.1)),
-        Kind::Delay(delay) if listing.is_imported(netlist, netlist.delays[delay].signal) => {
+        ReasonKind::Delay(delay) if listing.is_imported(netlist, netlist.delays[delay].signal) => {
             Some("kept between scans".into())
         }
         _ => None,

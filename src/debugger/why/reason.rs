@@ -1,6 +1,6 @@
 //! One line of an explanation: a signal's value in a scan, and what kind of thing gave it.
 
-use super::deciding::{Place, operand_of};
+use super::deciding::{NodePlace, operand_of};
 use super::{arm, machine, project};
 use crate::debugger::log::{Change, Event};
 use crate::debugger::timeline::Timeline;
@@ -15,9 +15,9 @@ pub struct Reason {
     pub scan: u64,
     /// Whether the scan before had another value.
     pub changed: bool,
-    pub kind: Kind,
+    pub kind: ReasonKind,
     pub signal: Option<SignalId>,
-    pub place: Place,
+    pub place: NodePlace,
     /// The expression or function that gives it.
     pub formula: String,
     pub remark: String,
@@ -30,11 +30,11 @@ pub struct Reason {
     /// Whether it lies on the way to the cause.
     pub on_trail: bool,
     /// What its wires lead to before any other name.
-    pub(super) source: Place,
+    pub(super) source: NodePlace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum ReasonKind {
     Logic,
     Delay(DelayId),
     /// An input or a force, with the scan in which it was given its value, if it was.
@@ -43,31 +43,31 @@ pub enum Kind {
 
 impl Reason {
     /// For the scan in which the timeline rests.
-    pub fn new(timeline: &Timeline, place: Place, parent: Option<usize>) -> Reason {
+    pub fn new(timeline: &Timeline, place: NodePlace, parent: Option<usize>) -> Reason {
         let (runtime, netlist) = (&timeline.runtime, timeline.netlist());
         let source = source_of(runtime, place);
         let value = runtime.read(place.0, place.1);
         let (kind, remark) = match netlist.nodes[source.0].kind {
             NodeKind::Wire(_, Some(signal)) if runtime.is_forced(source.0, source.1) => {
                 let scan = last_event(timeline, |event| event.change == Change::Force(signal), source.1);
-                (Kind::Outside(scan), scan.map_or("forced".into(), |scan| format!("forced in scan {scan}")))
+                (ReasonKind::Outside(scan), scan.map_or("forced".into(), |scan| format!("forced in scan {scan}")))
             }
             NodeKind::Input(input) => input_kind(timeline, input, source.1, value),
-            NodeKind::Now | NodeKind::Seed => (Kind::Outside(None), String::new()),
-            NodeKind::Delay(delay) => (Kind::Delay(delay), String::new()),
-            _ => (Kind::Logic, String::new()),
+            NodeKind::Now | NodeKind::Seed => (ReasonKind::Outside(None), String::new()),
+            NodeKind::Delay(delay) => (ReasonKind::Delay(delay), String::new()),
+            _ => (ReasonKind::Logic, String::new()),
         };
         let signal = netlist.signal_at(place.0);
         let formula = match kind {
-            Kind::Logic => {
+            ReasonKind::Logic => {
                 netlist.signal_at(source.0).map(|signal| formula(runtime, signal, source)).unwrap_or_default()
             }
-            Kind::Delay(delay) if netlist.delays[delay].hidden => "held while EN is FALSE".into(),
-            Kind::Delay(delay) => match netlist.signals[netlist.delays[delay].signal].owner {
+            ReasonKind::Delay(delay) if netlist.delays[delay].hidden => "held while EN is FALSE".into(),
+            ReasonKind::Delay(delay) => match netlist.signals[netlist.delays[delay].signal].owner {
                 Owner::Block(block) => netlist.type_name(block),
                 Owner::Scope(_) => "DELAY".into(),
             },
-            Kind::Outside(_) => String::new(),
+            ReasonKind::Outside(_) => String::new(),
         };
         let mut reason = Reason {
             label: label(netlist, place),
@@ -81,7 +81,7 @@ impl Reason {
             remark,
             expected: String::new(),
             parent,
-            children: matches!(kind, Kind::Outside(_)).then(Vec::new),
+            children: matches!(kind, ReasonKind::Outside(_)).then(Vec::new),
             is_open: false,
             on_trail: false,
             source,
@@ -91,13 +91,13 @@ impl Reason {
     }
 }
 
-fn input_kind(timeline: &Timeline, input: InputId, cell: usize, value: Value) -> (Kind, String) {
+fn input_kind(timeline: &Timeline, input: InputId, cell: usize, value: Value) -> (ReasonKind, String) {
     let declared = &timeline.netlist().inputs[input];
     if declared.pulse && declared.init.get(cell) == value.bits() {
-        return (Kind::Outside(None), "input, idle".into());
+        return (ReasonKind::Outside(None), "input, idle".into());
     }
     let scan = last_event(timeline, |event| event.change == Change::Set(input), cell);
-    (Kind::Outside(scan), scan.map_or("input".into(), |scan| format!("input, set in scan {scan}")))
+    (ReasonKind::Outside(scan), scan.map_or("input".into(), |scan| format!("input, set in scan {scan}")))
 }
 
 /// The scan since which such events have given the cell its present value. A table may repeat it in every row.
@@ -114,7 +114,7 @@ fn last_event(timeline: &Timeline, is_wanted: impl Fn(Event) -> bool, cell: usiz
 }
 
 /// Follows wires for as long as they stand for the same signal: a macro's output is one inside it too.
-fn source_of(runtime: &Runtime, mut place: Place) -> Place {
+fn source_of(runtime: &Runtime, mut place: NodePlace) -> NodePlace {
     let netlist = runtime.netlist();
     while let NodeKind::Wire(source, signal) = netlist.nodes[place.0].kind {
         let goes_on = match netlist.nodes[source].kind {
@@ -132,7 +132,7 @@ fn source_of(runtime: &Runtime, mut place: Place) -> Place {
     place
 }
 
-fn label(netlist: &Netlist, (node, cell): Place) -> String {
+fn label(netlist: &Netlist, (node, cell): NodePlace) -> String {
     match netlist.nodes[node].kind {
         NodeKind::Wire(_, Some(signal)) => netlist.cell_path(signal, cell),
         NodeKind::Delay(delay) => {
@@ -146,7 +146,7 @@ fn label(netlist: &Netlist, (node, cell): Place) -> String {
     }
 }
 
-fn formula(runtime: &Runtime, signal: SignalId, place: Place) -> String {
+fn formula(runtime: &Runtime, signal: SignalId, place: NodePlace) -> String {
     let netlist = runtime.netlist();
     if let Some(next) = machine::of_next(runtime, place) {
         return next.formula;

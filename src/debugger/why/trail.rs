@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Kind, Why};
+use super::{ReasonKind, Why};
 use crate::debugger::timeline::Timeline;
 
 /// The search ends when the tree is this large, or has been in this many scans.
@@ -32,10 +32,10 @@ impl Why {
                 let (_, Reverse(length), Reverse(reason)) = queue.pop().filter(|_| !timeline.is_cancelled())?;
                 match self.reasons[reason].kind {
                     _ if !seen.insert((self.reasons[reason].source, scan)) => {}
-                    Kind::Outside(Some(given)) if given >= floor => (cause, floor) = (Some(reason), given + 1),
-                    Kind::Outside(_) => {}
-                    Kind::Delay(_) => delays.push((reason, length)),
-                    Kind::Logic => {
+                    ReasonKind::Outside(Some(given)) if given >= floor => (cause, floor) = (Some(reason), given + 1),
+                    ReasonKind::Outside(_) => {}
+                    ReasonKind::Delay(_) => delays.push((reason, length)),
+                    ReasonKind::Logic => {
                         self.explain(timeline, &[reason], &mut effort);
                         self.enqueue_children(&mut queue, reason, length);
                     }

@@ -3,7 +3,7 @@
 use super::check::{Checker, Outcome, varying};
 use super::grids::GridFunction;
 use super::resolve::Resolver;
-use super::{Access, Base, Constancy, Facts, Kind, Level, Meaning};
+use super::{Access, Base, Constancy, Facts, Level, Meaning, TypeKind};
 use crate::diagnostic::Code;
 use crate::netlist::{Member, Outside};
 use crate::syntax::{Step, TermId, Word};
@@ -23,7 +23,7 @@ impl Checker<'_, '_> {
             let shape = Shape::board(table.rows, table.columns.len() as u32);
             return Ok(Facts {
                 constancy: Constancy::Known(Constant::Grid(shape, [].into())),
-                ..varying(Kind::Integer, Meaning::Literal)
+                ..varying(TypeKind::Integer, Meaning::Literal)
             });
         }
         let reads_neighbours = matches!(function, Some(GridFunction::Neighbours(_)));
@@ -32,7 +32,7 @@ impl Checker<'_, '_> {
         self.access(term, access, kind)
     }
 
-    fn access(&mut self, term: TermId, mut access: Access, kind: Kind) -> Outcome<Facts> {
+    fn access(&mut self, term: TermId, mut access: Access, kind: TypeKind) -> Outcome<Facts> {
         self.fill_star(term, &access)?;
         let mut open = access.levels.iter().filter(|level| level.indices.is_empty());
         let whole = open.next().map(|level| level.shape);

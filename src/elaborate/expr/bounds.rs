@@ -2,7 +2,7 @@
 //!
 //! When the bounds show that every cell fits its type, a grid loads without visiting its cells.
 
-use super::{Access, Base, Checked, Kind, Meaning};
+use super::{Access, Base, Checked, Meaning, TypeKind};
 use crate::netlist::Coordinate;
 use crate::syntax::{TermId, TermKind};
 use crate::value::{Constant, Function, Op, Scalar, Shape, Type};
@@ -83,7 +83,7 @@ impl Checked<'_> {
                 (_, Meaning::Access(Access { base: Base::Constant(list), .. })) => {
                     Bounds::of(Bounds::of_constant(list).ends().into_iter().chain([0.0]))
                 }
-                (_, Meaning::Call(function, _)) => of_call(*function, &operands, facts.kind == Kind::Integer),
+                (_, Meaning::Call(function, _)) => of_call(*function, &operands, facts.kind == TypeKind::Integer),
                 _ => match &self.expr.terms[term].kind {
                     TermKind::Case(case) => Bounds::of(case.values().flat_map(|value| all[value].ends())),
                     TermKind::List(..) => Bounds::of(operands.into_iter().flat_map(Bounds::ends)),

@@ -2,7 +2,7 @@
 
 use super::enums::{no_such_value, value_of};
 use super::grids::GRID_FUNCTIONS;
-use super::{Checked, Constancy, Facts, Kind, Meaning, Meets, Mode, Site};
+use super::{Checked, Constancy, Facts, Meaning, Meets, Mode, Site, TypeKind};
 use super::{divides_by_zero, find_function, find_type, signature, slips, unknown_type};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::elaborate::workspace::Workspace;
@@ -36,10 +36,10 @@ pub fn check<'a>(netlist: &Netlist, workspace: &mut Workspace, site: Site<'a>, e
     let root = expr.root();
     let met = match site.meets {
         Meets::Later => Ok(()),
-        Meets::Nothing => checker.meet(root, Kind::Unknown),
-        Meets::Type(ty @ Type::Enum(_)) => checker.meet(root, Kind::Typed(ty)),
+        Meets::Nothing => checker.meet(root, TypeKind::Unknown),
+        Meets::Type(ty @ Type::Enum(_)) => checker.meet(root, TypeKind::Typed(ty)),
         Meets::Type(ty) => match checker.checked.root().kind {
-            kind @ Kind::Enum(_) => Err(Some(kind.mismatch(ty).at(&expr.text.span))),
+            kind @ TypeKind::Enum(_) => Err(Some(kind.mismatch(ty).at(&expr.text.span))),
             _ => Ok(()),
         },
     };
@@ -49,12 +49,12 @@ pub fn check<'a>(netlist: &Netlist, workspace: &mut Workspace, site: Site<'a>, e
     checker.checked
 }
 
-pub fn varying(kind: Kind, meaning: Meaning) -> Facts {
+pub fn varying(kind: TypeKind, meaning: Meaning) -> Facts {
     Facts { kind, whole: None, constancy: Constancy::Varies, meaning, neighbours: None, first: 0 }
 }
 
 pub fn literal(scalar: Scalar) -> Facts {
-    Facts { constancy: Constancy::Known(Constant::One(scalar)), ..varying(Kind::of(scalar), Meaning::Literal) }
+    Facts { constancy: Constancy::Known(Constant::One(scalar)), ..varying(TypeKind::of(scalar), Meaning::Literal) }
 }
 
 pub struct Checker<'a, 'n> {
@@ -76,7 +76,7 @@ impl Checker<'_, '_> {
             self.workspace.report(self.checked.site.scope, error);
             self.errors += 1;
         }
-        varying(Kind::Unknown, Meaning::Literal)
+        varying(TypeKind::Unknown, Meaning::Literal)
     }
 
     pub(super) fn term(&mut self, term: TermId) -> Outcome<Facts> {
@@ -157,10 +157,10 @@ impl Checker<'_, '_> {
         let ty = self.checked.facts[operand].kind.alone();
         let message = match ty.repr().width() {
             _ if !ty.is_integer() && !ty.is_bit_string() => format!("{ty} has no numbered bits"),
-            width if bit >= width && self.checked.facts[operand].kind != Kind::Unknown => {
+            width if bit >= width && self.checked.facts[operand].kind != TypeKind::Unknown => {
                 format!("{ty} has bits 0 to {}", width - 1)
             }
-            _ => return self.finish(term, varying(Kind::BOOL, Meaning::Bit(bit)), None),
+            _ => return self.finish(term, varying(TypeKind::BOOL, Meaning::Bit(bit)), None),
         };
         Err(Some(self.checked.error(term, Code::TypeMismatch, message)))
     }
@@ -177,9 +177,9 @@ impl Checker<'_, '_> {
             )));
         }
         let facts: Vec<&Facts> = operands.iter().map(|&operand| &checked.facts[operand]).collect();
-        let kinds: Vec<Kind> = facts.iter().map(|facts| facts.kind).collect();
+        let kinds: Vec<TypeKind> = facts.iter().map(|facts| facts.kind).collect();
         let trial = checked.site.mode == Mode::Trial;
-        if !trial && kinds.contains(&Kind::Unknown) {
+        if !trial && kinds.contains(&TypeKind::Unknown) {
             return Err(None);
         }
         match slips::chained_comparison(checked, term).filter(|_| !trial) {
@@ -189,7 +189,7 @@ impl Checker<'_, '_> {
         }
         let signature = match signature(function, &kinds) {
             Ok(signature) => signature,
-            Err(_) if trial => return Ok(varying(Kind::likeliest(&kinds), Meaning::Literal)),
+            Err(_) if trial => return Ok(varying(TypeKind::likeliest(&kinds), Meaning::Literal)),
             Err((place, error)) => {
                 let span = checked.expr.span(&checked.expr.terms[operands[place]].range);
                 let negates_enum = function == Function::Op(Op::Not) && matches!(kinds[0].alone(), Type::Enum(_));
@@ -211,7 +211,7 @@ impl Checker<'_, '_> {
         }
         self.meet_all(operands, &signature.operands, signature.result)?;
         // A rotation means nothing until its operand has a width.
-        let needs_width = matches!(function, Function::Op(Op::Rol | Op::Ror)) && kinds[0] == Kind::Integer;
+        let needs_width = matches!(function, Function::Op(Op::Rol | Op::Ror)) && kinds[0] == TypeKind::Integer;
         let facts = varying(signature.result, Meaning::Call(function, signature.operands));
         self.finish(term, facts, needs_width.then_some(Constancy::Varies))
     }
@@ -222,7 +222,7 @@ impl Checker<'_, '_> {
         let (mut known, mut constant, mut cells) = (true, true, 0);
         for operand in checked.operands(term) {
             let Facts { kind, whole, constancy, neighbours, .. } = &checked.facts[operand];
-            if *kind == Kind::Unknown && checked.site.mode != Mode::Trial {
+            if *kind == TypeKind::Unknown && checked.site.mode != Mode::Trial {
                 return Err(None);
             }
             if let Some((ours, theirs)) = facts.whole.zip(*whole).filter(|(ours, theirs)| ours != theirs) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::check::Outcome;
-use super::plan::{Plan, plan};
-use super::{Access, Base, Checked, Kind, Level, Meaning, Mode, Primitives, choices, emit_forms};
+use super::plan::{TermPlan, plan};
+use super::{Access, Base, Checked, Level, Meaning, Mode, Primitives, TypeKind, choices, emit_forms};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::{AxisId, Coordinate, Gate, Netlist, NodeId, NodeKind, Outside, Read};
@@ -88,7 +88,7 @@ impl Emitter<'_, '_> {
             whole == wanted || (is_list && !whole.two_d && whole.cells() == wanted.cells())
         };
         let error = match (facts.whole, open.map(|axis| self.netlist.spaces.shape(axis))) {
-            _ if facts.kind == Kind::Unknown => return Err(None),
+            _ if facts.kind == TypeKind::Unknown => return Err(None),
             (Some(whole), None) => checked
                 .error(root, Code::GridShape, format!("this is a whole grid of {whole}, and one value is needed here"))
                 .help("read one cell, as in g[index], or reduce it, as in ANY(g) or SUM(g)"),
@@ -105,7 +105,7 @@ impl Emitter<'_, '_> {
     }
 
     /// The axis along which each term's whole grids lie: its own for each reduction.
-    fn open_axes(&mut self, plans: &[Option<Plan>], outermost: Option<AxisId>) -> Vec<Option<AxisId>> {
+    fn open_axes(&mut self, plans: &[Option<TermPlan>], outermost: Option<AxisId>) -> Vec<Option<AxisId>> {
         let mut opens = vec![outermost; plans.len()];
         for term in (0..plans.len()).rev() {
             let reduces = matches!(self.checked.facts[term].meaning, Meaning::Call(Function::Reduce(_), _));
@@ -117,7 +117,7 @@ impl Emitter<'_, '_> {
         opens
     }
 
-    fn term(&mut self, term: TermId, plan: Plan, open: Option<AxisId>) -> Outcome<NodeId> {
+    fn term(&mut self, term: TermId, plan: TermPlan, open: Option<AxisId>) -> Outcome<NodeId> {
         let (checked, facts) = (self.checked, &self.checked.facts[term]);
         if let TermKind::Star = checked.expr.terms[term].kind {
             return Ok(self.position(Coordinate::Index, open));

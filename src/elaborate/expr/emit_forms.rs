@@ -42,7 +42,7 @@ pub fn case(netlist: &mut Netlist, case: &Case, node: &impl Fn(TermId) -> NodeId
 
 /// Some cells of a list, along an axis of their own.
 #[derive(Clone, Copy)]
-struct Part {
+struct ListPart {
     node: NodeId,
     axis: AxisId,
 }
@@ -50,12 +50,12 @@ struct Part {
 /// Single values as the cells along `axis`.
 pub fn list(netlist: &mut Netlist, items: &[NodeId], axis: AxisId) -> NodeId {
     let unit = netlist.spaces.new_axis(Shape::line(1));
-    let mut parts: Vec<Part> = items.iter().map(|&node| Part { node, axis: unit }).collect();
+    let mut parts: Vec<ListPart> = items.iter().map(|&node| ListPart { node, axis: unit }).collect();
     while parts.len() > FAN_IN {
         let joined = parts.chunks(FAN_IN).map(|parts| {
             let cells = parts.iter().map(|part| netlist.spaces.shape(part.axis).cols).sum();
             let axis = netlist.spaces.new_axis(Shape::line(cells));
-            Part { node: concatenate(netlist, parts, axis), axis }
+            ListPart { node: concatenate(netlist, parts, axis), axis }
         });
         parts = joined.collect();
     }
@@ -63,7 +63,7 @@ pub fn list(netlist: &mut Netlist, items: &[NodeId], axis: AxisId) -> NodeId {
 }
 
 /// A read off a part's end depends on nothing, so in a loop each cell depends on its own item alone.
-fn concatenate(netlist: &mut Netlist, parts: &[Part], axis: AxisId) -> NodeId {
+fn concatenate(netlist: &mut Netlist, parts: &[ListPart], axis: AxisId) -> NodeId {
     let position = netlist.add_along(NodeKind::Position(Coordinate::Index), Type::Dint, Some(axis));
     let (mut start, mut joined) = (0, None);
     for part in parts {

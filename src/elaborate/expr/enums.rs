@@ -1,12 +1,12 @@
 //! An enum's value that is written without its type.
 //!
-//! One that several enums have is of [`Kind::Enum`], as is whatever is chosen among such values.
+//! One that several enums have is of [`TypeKind::Enum`], as is whatever is chosen among such values.
 //! When that meets a type, its terms are checked again.
 
 use std::sync::Arc;
 
 use super::check::{Checker, Outcome, literal, varying};
-use super::{Checked, Facts, Kind, Meaning, Mode};
+use super::{Checked, Facts, Meaning, Mode, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::netlist::{Id, Netlist, Vocabulary};
 use crate::syntax::{TermId, TermKind, Word};
@@ -42,28 +42,30 @@ impl Checker<'_, '_> {
         match self.checked.enums_with(self.netlist, name)[..] {
             [] => None,
             [only] => value_of(only, &name.key),
-            [first, ..] => Some(varying(Kind::Enum(first), Meaning::Literal)),
+            [first, ..] => Some(varying(TypeKind::Enum(first), Meaning::Literal)),
         }
     }
 
-    /// Gives a type to a term of [`Kind::Enum`]. With any kind but an enum, it is an error.
-    pub(super) fn meet(&mut self, root: TermId, kind: Kind) -> Outcome<()> {
-        if !matches!(self.checked.facts[root].kind, Kind::Enum(_)) {
+    /// Gives a type to a term of [`TypeKind::Enum`]. With any kind but an enum, it is an error.
+    pub(super) fn meet(&mut self, root: TermId, kind: TypeKind) -> Outcome<()> {
+        if !matches!(self.checked.facts[root].kind, TypeKind::Enum(_)) {
             return Ok(());
         }
         let (mut terms, mut visited) = (vec![root], 0);
         while let Some(&term) = terms.get(visited) {
-            let untyped = |&operand: &TermId| matches!(self.checked.facts[operand].kind, Kind::Enum(_));
+            let untyped = |&operand: &TermId| matches!(self.checked.facts[operand].kind, TypeKind::Enum(_));
             terms.extend(self.checked.operands(term).filter(untyped));
             visited += 1;
         }
         terms.sort_unstable();
         for term in terms {
             let facts = match (self.checked.bare_name(term), kind) {
-                (Some(name), Kind::Typed(Type::Enum(declared))) => value_of(declared, &name.key).ok_or_else(|| {
-                    let expr = self.checked.expr;
-                    no_such_value(declared, expr.source(&name.range)).at(&expr.span(&name.range))
-                })?,
+                (Some(name), TypeKind::Typed(Type::Enum(declared))) => {
+                    value_of(declared, &name.key).ok_or_else(|| {
+                        let expr = self.checked.expr;
+                        no_such_value(declared, expr.source(&name.range)).at(&expr.span(&name.range))
+                    })?
+                }
                 (Some(name), _) => return Err(Some(self.ambiguous(term, name))),
                 (None, _) => self.term(term)?,
             };
@@ -73,9 +75,11 @@ impl Checker<'_, '_> {
     }
 
     /// Gives each operand of a term the enum that it must become, unless the term waits for one itself.
-    pub(super) fn meet_all(&mut self, operands: &[TermId], wanted: &[Kind], result: Kind) -> Outcome<()> {
+    pub(super) fn meet_all(&mut self, operands: &[TermId], wanted: &[TypeKind], result: TypeKind) -> Outcome<()> {
         for (&operand, &kind) in operands.iter().zip(wanted) {
-            if !matches!((kind, result), (Kind::Enum(_), Kind::Enum(_))) && self.checked.site.mode != Mode::Trial {
+            if !matches!((kind, result), (TypeKind::Enum(_), TypeKind::Enum(_)))
+                && self.checked.site.mode != Mode::Trial
+            {
                 self.meet(operand, kind)?;
             } else if kind.typed().is_some() {
                 // A trial asks only for types, which a failure here does not change.
@@ -133,7 +137,7 @@ impl<'a> Checked<'a> {
         if !matches!(error.code, Code::TypeMismatch | Code::NotConstant | Code::AmbiguousOutput) {
             return error;
         }
-        let kind = |term: TermId| self.facts.get(term).map_or(Kind::Unknown, |facts| facts.kind);
+        let kind = |term: TermId| self.facts.get(term).map_or(TypeKind::Unknown, |facts| facts.kind);
         let met: Vec<Type> = self.operands(term).filter_map(|operand| kind(operand).typed()).chain(wanted).collect();
         let first = self.operands(term).map(|operand| self.facts[operand].first).min().unwrap_or(term);
         let declared = &netlist.scopes[self.site.scope].definition.names;
@@ -141,7 +145,7 @@ impl<'a> Checked<'a> {
             let name = self.bare_name(inner).filter(|name| declared.contains_key(&*name.key))?;
             let would_suit = |&owner: &EnumType| {
                 let ty = Type::Enum(owner);
-                kind(inner) != Kind::Typed(ty) && (met.is_empty() || met.contains(&ty))
+                kind(inner) != TypeKind::Typed(ty) && (met.is_empty() || met.contains(&ty))
             };
             let (owner, written) =
                 (self.enums_with(netlist, name).into_iter().find(would_suit)?, self.expr.source(&name.range));

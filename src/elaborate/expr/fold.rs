@@ -1,7 +1,7 @@
 //! Works out constant terms.
 
 use super::lower::{Primitives, Values};
-use super::{Access, Base, Checked, Facts, Kind, Meaning, exact};
+use super::{Access, Base, Checked, Facts, Meaning, TypeKind, exact};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::Coordinate;
 use crate::syntax::{Arm, Label, TermId, TermKind};
@@ -78,9 +78,9 @@ impl Checked<'_> {
     fn fold_form(
         &self,
         term: TermId,
-        result: Kind,
+        result: TypeKind,
         operands: &[(TermId, &Constant)],
-        wanted: &[Kind],
+        wanted: &[TypeKind],
         cell: usize,
     ) -> Folded<Scalar> {
         let operand = |inner: TermId| {
@@ -90,7 +90,7 @@ impl Checked<'_> {
         let holds = |op, end: TermId| -> Folded<bool> {
             let ((subject, _), (end, kind)) = (operand(operands[0].0), operand(end));
             let compared =
-                self.fold_call(term, Function::Op(op), Kind::BOOL, [(subject, kind), (end, kind)].into_iter());
+                self.fold_call(term, Function::Op(op), TypeKind::BOOL, [(subject, kind), (end, kind)].into_iter());
             Ok(compared? == Scalar::Typed(Value::boolean(true)))
         };
         let among = |labels: &[Label]| {
@@ -119,13 +119,13 @@ impl Checked<'_> {
         &self,
         term: TermId,
         function: Function,
-        result: Kind,
-        operands: impl Iterator<Item = ((TermId, Scalar), Kind)>,
+        result: TypeKind,
+        operands: impl Iterator<Item = ((TermId, Scalar), TypeKind)>,
     ) -> Folded<Scalar> {
         let too_large = || self.error(term, Code::DoesNotFit, "this constant is too large to work out");
         let mut untyped_integers = false;
         let scalars = operands.map(|((operand, scalar), wanted)| match wanted {
-            Kind::Integer => {
+            TypeKind::Integer => {
                 untyped_integers = true;
                 Ok(scalar)
             }
@@ -141,19 +141,19 @@ impl Checked<'_> {
                 untyped => untyped.as_integer().unwrap_or(0),
             };
             let value = exact::apply(function, &scalars.iter().map(whole).collect::<Vec<_>>()).ok_or_else(too_large)?;
-            return Ok(if result == Kind::BOOL {
+            return Ok(if result == TypeKind::BOOL {
                 Scalar::Typed(Value::boolean(value != 0))
             } else {
                 Scalar::Integer(value)
             });
         }
-        let typed = |scalar: Scalar| scalar.fit(Kind::of(scalar).alone());
+        let typed = |scalar: Scalar| scalar.fit(TypeKind::of(scalar).alone());
         let values: Vec<Value> = scalars.into_iter().filter_map(typed).collect();
         let value = match function {
             Function::Reduce(reduction) => reduce(reduction, &values, result.alone()),
             _ => Values.function(function, &values, result.alone()),
         };
-        Ok(if result == Kind::Real { Scalar::Real(value.as_real()) } else { Scalar::Typed(value) })
+        Ok(if result == TypeKind::Real { Scalar::Real(value.as_real()) } else { Scalar::Typed(value) })
     }
 
     /// A value of a constant term as a `ty`.
@@ -174,8 +174,8 @@ impl Checked<'_> {
 
 /// The error, with no place yet, for a constant that cannot become a `ty`.
 pub fn does_not_fit(scalar: Scalar, ty: Type) -> Diagnostic {
-    if !Kind::of(scalar).suits(ty) {
-        return Kind::of(scalar).mismatch(ty);
+    if !TypeKind::of(scalar).suits(ty) {
+        return TypeKind::of(scalar).mismatch(ty);
     }
     let (low, high) = ty.range().into_inner();
     let help = (!ty.is_real()).then(|| format!("{ty} holds {low} to {high}"));
@@ -187,10 +187,10 @@ fn reduce(reduction: Reduction, cells: &[Value], ty: Type) -> Value {
     Value::new(ty, cells.iter().enumerate().skip(1).fold(reduction.start(cells[0].bits()), step))
 }
 
-fn zero(kind: Kind) -> Scalar {
+fn zero(kind: TypeKind) -> Scalar {
     match kind {
-        Kind::Typed(ty) => Scalar::Typed(Value::zero(ty)),
-        Kind::Real => Scalar::Real(0.0),
+        TypeKind::Typed(ty) => Scalar::Typed(Value::zero(ty)),
+        TypeKind::Real => Scalar::Real(0.0),
         _ => Scalar::Integer(0),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::check::{Checker, Outcome, varying};
 use super::enums::{no_such_value, value_of};
-use super::{Facts, Kind, Meaning, Mode, signature, slips};
+use super::{Facts, Meaning, Mode, TypeKind, signature, slips};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{Case, Label, TermId, Word};
 use crate::value::{Constant, EnumType, Function, Op, Shape, Type};
@@ -10,22 +10,22 @@ use crate::value::{Constant, EnumType, Function, Op, Shape, Type};
 impl Checker<'_, '_> {
     pub(super) fn membership(&mut self, term: TermId, operands: &[TermId]) -> Outcome<Facts> {
         if !self.are_known(operands)? {
-            return Ok(varying(Kind::BOOL, Meaning::Literal));
+            return Ok(varying(TypeKind::BOOL, Meaning::Literal));
         }
         let doubt = slips::not_before_comparison(&self.checked, Function::Op(Op::Eq), operands[0]);
         if let Some(warning) = doubt.filter(|_| self.checked.site.mode != Mode::Trial) {
             self.workspace.report(self.checked.site.scope, warning.help("to negate it, write NOT (a IN [b, c])"));
         }
         let wanted = self.compared("IN", operands[0], &operands[1..])?;
-        self.form(term, operands, wanted, Kind::BOOL)
+        self.form(term, operands, wanted, TypeKind::BOOL)
     }
 
     /// A label of `CASE` that is one name. Nothing hides the values of the subject's enum.
     pub(super) fn label(&mut self, term: TermId, name: &Word, subject: TermId) -> Outcome<Facts> {
         let (expr, scope) = (self.checked.expr, &self.netlist.scopes[self.checked.site.scope]);
         match self.checked.facts[subject].kind {
-            Kind::Unknown => Err(None),
-            Kind::Typed(Type::Enum(declared)) => match value_of(declared, &name.key) {
+            TypeKind::Unknown => Err(None),
+            TypeKind::Typed(Type::Enum(declared)) => match value_of(declared, &name.key) {
                 Some(value) => Ok(value),
                 None if scope.member(&name.key).is_some() => self.path(term, name, &[]),
                 None => Err(Some(no_such_value(declared, expr.source(&name.range)).at(&expr.span(&name.range)))),
@@ -41,7 +41,7 @@ impl Checker<'_, '_> {
         if !known {
             return Ok(varying(result, Meaning::Literal));
         }
-        self.meet(subject, Kind::Unknown)?;
+        self.meet(subject, TypeKind::Unknown)?;
         let ty = self.checked.facts[subject].kind.alone();
         if !(ty.is_integer() || ty.is_bit_string() || matches!(ty, Type::Enum(_))) {
             let message = format!("CASE chooses by an integer or an enum, not {}", self.checked.facts[subject].kind);
@@ -51,9 +51,9 @@ impl Checker<'_, '_> {
         }
         let ends: Vec<TermId> = case.labels().flat_map(|label| label.ends()).collect();
         // Like the `K` of a MUX, a plain number here does not take the type of the result.
-        let mut compared = self.compared("CASE", subject, &ends)?.into_iter().map(|kind| Kind::Typed(kind.alone()));
+        let mut compared = self.compared("CASE", subject, &ends)?.into_iter().map(|kind| TypeKind::Typed(kind.alone()));
         let wanted = |operand| if values.binary_search(operand).is_ok() { Some(result) } else { compared.next() };
-        let wanted: Vec<Kind> = case.operands.iter().filter_map(wanted).collect();
+        let wanted: Vec<TypeKind> = case.operands.iter().filter_map(wanted).collect();
         let mut runs = Vec::new();
         for label in case.labels() {
             let value = |end| self.label_value(end, wanted[case.operands.partition_point(|&operand| operand < end)]);
@@ -86,23 +86,23 @@ impl Checker<'_, '_> {
         self.finish(term, Facts { whole: Some(shape), ..varying(kind, Meaning::Form(wanted)) }, None)
     }
 
-    fn form(&mut self, term: TermId, operands: &[TermId], wanted: Vec<Kind>, result: Kind) -> Outcome<Facts> {
+    fn form(&mut self, term: TermId, operands: &[TermId], wanted: Vec<TypeKind>, result: TypeKind) -> Outcome<Facts> {
         self.meet_all(operands, &wanted, result)?;
         self.finish(term, varying(result, Meaning::Form(wanted)), None)
     }
 
     /// Whether each term has a kind. Only a trial goes on if one has none.
     fn are_known(&self, terms: &[TermId]) -> Outcome<bool> {
-        let known = terms.iter().all(|&term| self.checked.facts[term].kind != Kind::Unknown);
+        let known = terms.iter().all(|&term| self.checked.facts[term].kind != TypeKind::Unknown);
         if known || self.checked.site.mode == Mode::Trial { Ok(known) } else { Err(None) }
     }
 
     /// The kind that holds all of these terms, which `rule` says that there must be.
-    fn joined(&self, rule: &str, terms: &[TermId]) -> Outcome<Kind> {
-        let kinds: Vec<Kind> = terms.iter().map(|&term| self.checked.facts[term].kind).collect();
+    fn joined(&self, rule: &str, terms: &[TermId]) -> Outcome<TypeKind> {
+        let kinds: Vec<TypeKind> = terms.iter().map(|&term| self.checked.facts[term].kind).collect();
         match signature(Function::Move, &kinds) {
             Ok(signature) => Ok(signature.result),
-            Err(_) if self.checked.site.mode == Mode::Trial => Ok(Kind::likeliest(&kinds)),
+            Err(_) if self.checked.site.mode == Mode::Trial => Ok(TypeKind::likeliest(&kinds)),
             Err((place, error)) => {
                 let message = format!("{rule}, and this is {}, unlike the others", kinds[place]);
                 Err(Some(self.checked.error(terms[place], error.code, message).maybe_help(error.help)))
@@ -112,7 +112,7 @@ impl Checker<'_, '_> {
 
     /// The kinds of a subject and then of each label. A subject with a type meets each label by
     /// itself, as in `x = a OR x = b`. One without takes the type of them all.
-    fn compared(&mut self, form: &str, subject: TermId, labels: &[TermId]) -> Outcome<Vec<Kind>> {
+    fn compared(&mut self, form: &str, subject: TermId, labels: &[TermId]) -> Outcome<Vec<TypeKind>> {
         let mut kind = self.checked.facts[subject].kind;
         if kind.typed().is_none() {
             kind = self.joined(&format!("{form} compares values of one type"), &[&[subject], labels].concat())?;
@@ -130,7 +130,7 @@ impl Checker<'_, '_> {
         Ok(wanted)
     }
 
-    fn label_value(&self, end: TermId, kind: Kind) -> Outcome<i128> {
+    fn label_value(&self, end: TermId, kind: TypeKind) -> Outcome<i128> {
         let checked = &self.checked;
         match checked.facts[end].constant() {
             Some(&Constant::One(_)) if kind.alone().is_real() => {

@@ -1,7 +1,7 @@
 //! Checks the parts and sizes of a grid: a row, a column, a cell's neighbours, `ROWS` and `COLS`.
 
 use super::check::{Checker, Outcome, literal, varying};
-use super::{Access, Constancy, Facts, Kind, Meaning, Mode};
+use super::{Access, Constancy, Facts, Meaning, Mode, TypeKind};
 use crate::diagnostic::Code;
 use crate::syntax::{TermId, TermKind, Word};
 use crate::value::{Constant, Function, Scalar, Shape};
@@ -53,7 +53,7 @@ impl Checker<'_, '_> {
         };
         let facts = &self.checked.facts[operand];
         let (wanted, help) = match (function, facts.constant().and_then(Constant::shape)) {
-            _ if facts.kind == Kind::Unknown => return Err(None),
+            _ if facts.kind == TypeKind::Unknown => return Err(None),
             (GridFunction::Rows, Some(shape)) => return Ok(literal(Scalar::Integer(shape.rows.into()))),
             (GridFunction::Cols, Some(shape)) => return Ok(literal(Scalar::Integer(shape.cols.into()))),
             (GridFunction::Neighbours(_), _) if matches!(self.checked.expr.terms[operand].kind, TermKind::Path(..)) => {

@@ -32,7 +32,7 @@ pub use check::check;
 pub use emit::{call, constant_node, emit};
 pub use enums::no_such_value;
 pub use fold::{divides_by_zero, does_not_fit};
-pub use kind::Kind;
+pub use kind::TypeKind;
 pub use lookup::{find_function, find_type, unknown_type};
 pub use lower::{Primitives, Values};
 pub use signature::signature;
@@ -61,7 +61,7 @@ pub struct Site<'a> {
 pub enum Meets {
     Nothing,
     Type(Type),
-    /// Not known yet: the whole may be left of [`Kind::Enum`], and is then to be checked again.
+    /// Not known yet: the whole may be left of [`TypeKind::Enum`], and is then to be checked again.
     Later,
 }
 
@@ -104,7 +104,7 @@ pub struct Checked<'a> {
 }
 
 pub struct Facts {
-    pub kind: Kind,
+    pub kind: TypeKind,
     /// Set if the term is a whole grid.
     pub whole: Option<Shape>,
     pub constancy: Constancy,
@@ -127,9 +127,9 @@ pub enum Meaning {
     Literal,
     Bit(u32),
     /// With the kind that each operand must take.
-    Call(Function, Vec<Kind>),
+    Call(Function, Vec<TypeKind>),
     /// `IN`, `CASE` or a list, likewise.
-    Form(Vec<Kind>),
+    Form(Vec<TypeKind>),
     Access(Access),
 }
 

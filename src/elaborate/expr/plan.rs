@@ -1,14 +1,14 @@
 //! Hands types down from the whole expression to the numbers in it that have none.
 
 use super::bounds::Bounds;
-use super::{Checked, Constancy, Kind, Meaning, signature};
+use super::{Checked, Constancy, Meaning, TypeKind, signature};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::TermId;
 use crate::value::{Function, Op, Shape, Type};
 
 /// How a term becomes a node. One that is worked out as part of another has no plan.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct TermPlan {
     /// The type in which it is worked out.
     pub own: Type,
     /// The type in which it is handed on.
@@ -17,7 +17,7 @@ pub struct Plan {
     pub tabulate: bool,
 }
 
-pub fn plan(checked: &Checked, ty: Type, grid: Option<Shape>) -> Result<Vec<Option<Plan>>, Diagnostic> {
+pub fn plan(checked: &Checked, ty: Type, grid: Option<Shape>) -> Result<Vec<Option<TermPlan>>, Diagnostic> {
     let count = checked.facts.len();
     let bounds = grid.map_or(Vec::new(), |grid| checked.bounds(grid));
     let mut planner = Planner { checked, bounds, plans: vec![None; count] };
@@ -41,13 +41,13 @@ pub fn plan(checked: &Checked, ty: Type, grid: Option<Shape>) -> Result<Vec<Opti
 struct Planner<'p, 'a> {
     checked: &'p Checked<'a>,
     bounds: Vec<Bounds>,
-    plans: Vec<Option<Plan>>,
+    plans: Vec<Option<TermPlan>>,
 }
 
 impl Planner<'_, '_> {
     fn want(&mut self, term: TermId, wanted: Type) {
         let own = self.checked.facts[term].kind.typed().unwrap_or(wanted);
-        self.plans[term] = Some(Plan { own, wanted, tabulate: false });
+        self.plans[term] = Some(TermPlan { own, wanted, tabulate: false });
     }
 
     /// `integers` is the type for untyped integers that meet no other.
@@ -61,9 +61,9 @@ impl Planner<'_, '_> {
             let follows_result =
                 matches!(facts.meaning, Meaning::Call(..) | Meaning::Form(_)) && facts.kind.typed().is_none();
             let wanted = match kind {
-                Kind::Typed(ty) => ty,
+                TypeKind::Typed(ty) => ty,
                 _ if follows_result => own,
-                Kind::Integer => integers,
+                TypeKind::Integer => integers,
                 _ => kind.alone(),
             };
             self.want(operand, wanted);
@@ -71,11 +71,11 @@ impl Planner<'_, '_> {
     }
 
     fn varying(&mut self, term: TermId) -> Result<(), Diagnostic> {
-        let Some(Plan { own, .. }) = self.plans[term] else { return Ok(()) };
+        let Some(TermPlan { own, .. }) = self.plans[term] else { return Ok(()) };
         let facts = &self.checked.facts[term];
         if let (Meaning::Call(function, wanted), None) = (&facts.meaning, facts.kind.typed()) {
             // The operation was accepted for numbers, but must also exist in the type that they met.
-            let kinds: Vec<Kind> = wanted.iter().map(|kind| Kind::Typed(kind.typed().unwrap_or(own))).collect();
+            let kinds: Vec<TypeKind> = wanted.iter().map(|kind| TypeKind::Typed(kind.typed().unwrap_or(own))).collect();
             let whole_power = *function == Function::Op(Op::Pow) && own.is_integer();
             if let Some((_, error)) = signature(*function, &kinds).err().filter(|_| !whole_power) {
                 let span = self.checked.expr.span(&self.checked.expr.terms[term].range);
@@ -88,10 +88,10 @@ impl Planner<'_, '_> {
 
     /// Runs a constant as nodes where that surely gives what 128 bits would.
     fn per_cell(&mut self, root: TermId) {
-        let Some(Plan { wanted, .. }) = self.plans[root] else { return };
+        let Some(TermPlan { wanted, .. }) = self.plans[root] else { return };
         if ![Type::Dint, Type::Lint].into_iter().any(|integers| self.runs_in(root, integers)) {
             self.plans[self.checked.facts[root].first..root].fill(None);
-            self.plans[root] = Some(Plan { own: wanted, wanted, tabulate: true });
+            self.plans[root] = Some(TermPlan { own: wanted, wanted, tabulate: true });
         }
     }
 
@@ -103,10 +103,10 @@ impl Planner<'_, '_> {
             if facts.constant().is_some() {
                 return fits;
             }
-            let own = if facts.kind == Kind::Integer { integers } else { facts.kind.alone() };
+            let own = if facts.kind == TypeKind::Integer { integers } else { facts.kind.alone() };
             plan.own = own;
             self.hand_down(term, own, integers);
-            fits && (facts.kind != Kind::Integer || bounds.fit(own))
+            fits && (facts.kind != TypeKind::Integer || bounds.fit(own))
         })
     }
 }

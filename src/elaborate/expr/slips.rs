@@ -1,6 +1,6 @@
 //! Finds expressions that are well formed, but hardly mean what their writer did.
 
-use super::{Checked, Kind};
+use super::{Checked, TypeKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::Scope;
 use crate::syntax::{Expr, Remark, TermId, TermKind, Text, remarks};
@@ -23,7 +23,7 @@ pub fn chained_comparison(checked: &Checked, term: TermId) -> Option<Diagnostic>
     let range = |term: TermId| &expr.terms[term].range;
     let is_bracketed = range(left).start < range(first).start;
     let last = &checked.facts[right];
-    if level != left_level || is_bracketed || (level == 0 && last.kind == Kind::BOOL) {
+    if level != left_level || is_bracketed || (level == 0 && last.kind == TypeKind::BOOL) {
         return None;
     }
     let constant_fits = last.constant().is_none_or(|constant| constant.cell(0).fit(Type::Bool).is_some());
@@ -40,7 +40,7 @@ pub fn not_before_comparison(checked: &Checked, function: Function, left: TermId
     let compares = matches!(function, Function::Op(Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge));
     let bare_not = matches!(term.kind, TermKind::Operator(Function::Op(Op::Not), _))
         && !checked.expr.source(&term.range).starts_with('(');
-    (compares && bare_not && checked.facts[left].kind != Kind::BOOL).then(|| {
+    (compares && bare_not && checked.facts[left].kind != TypeKind::BOOL).then(|| {
         let warning =
             checked.error(left, Code::NotOnNumber, "NOT inverts the bits of this number before it is compared");
         warning.help("to negate the comparison, write NOT (a = b)")

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Map;
-use crate::elaborate::elaborator::{Elaborator, Frame};
+use super::WayMap;
+use crate::elaborate::elaborator::{Elaborator, ScopeFrame};
 use crate::elaborate::expr::Primitives;
 use crate::netlist::{Machine, MachineId, Netlist, NodeId, Rule, SignalId, SpaceId, Way};
 use crate::syntax::{Expr, Text};
@@ -33,7 +33,7 @@ struct Chain {
 
 impl Chain {
     /// Adds the maps of one state, which are looked at while `open`. Gives whether none of their ways is taken then.
-    fn add(&mut self, netlist: &mut Netlist, maps: &[Map], mut open: NodeId) -> NodeId {
+    fn add(&mut self, netlist: &mut Netlist, maps: &[WayMap], mut open: NodeId) -> NodeId {
         for map in maps {
             let mut earlier = None;
             for way in &map.ways {
@@ -62,7 +62,7 @@ impl Chain {
 
 impl Elaborator<'_> {
     /// It reads its own outputs, so it goes on from a state or a time that is forced, as a `DELAY` on a loop does.
-    pub(super) fn lower_machine(&mut self, frame: Frame, id: MachineId, init: Option<NodeId>, maps: &[Map]) {
+    pub(super) fn lower_machine(&mut self, frame: ScopeFrame, id: MachineId, init: Option<NodeId>, maps: &[WayMap]) {
         let Machine { block, states, state, time, entered, next, run, enable, .. } = self.netlist.machines[id];
         let (present, elapsed, run) = (self.node(state), self.node(time), run.map(|run| self.node(run)));
         let (coming, space) = (self.node(next), self.block_space(block));
@@ -106,7 +106,7 @@ impl Elaborator<'_> {
         }
     }
 
-    fn add_memory(&mut self, frame: Frame, id: MachineId, output: SignalId, input: NodeId, init: Option<NodeId>) {
+    fn add_memory(&mut self, frame: ScopeFrame, id: MachineId, output: SignalId, input: NodeId, init: Option<NodeId>) {
         let Machine { block, enable, .. } = self.netlist.machines[id];
         let delay = self.add_delay(output, enable, frame.retain, false);
         let delay = &mut self.netlist.delays[delay];

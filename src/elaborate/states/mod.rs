@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::elaborator::{Elaborator, Frame};
-use super::expr::{Constancy, Kind, Mode, Primitives, Site, no_such_value};
+use super::elaborator::{Elaborator, ScopeFrame};
+use super::expr::{Constancy, Mode, Primitives, Site, TypeKind, no_such_value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{BlockId, Evaluator, Machine, MachineId, NodeId, Role, SignalId};
 use crate::syntax::{Expr, Name, PlacedDecl, Setting, Ways};
@@ -16,7 +16,7 @@ use crate::value::{EnumType, Type, fold_case};
 const KEYS: [&str; 5] = ["of", "INIT", "RUN", "any", "states"];
 
 /// The ways of one map, in the order of the enum.
-struct Map {
+struct WayMap {
     source: Option<usize>,
     ways: Vec<Written>,
 }
@@ -33,7 +33,7 @@ fn pin<'d>(decl: &'d PlacedDecl, key: &str) -> Option<&'d Setting> {
 
 impl Elaborator<'_> {
     /// The enum that `of` names, or `None` with the error reported.
-    pub fn states_of(&mut self, frame: Frame, decl: &PlacedDecl) -> Option<EnumType> {
+    pub fn states_of(&mut self, frame: ScopeFrame, decl: &PlacedDecl) -> Option<EnumType> {
         let mut misspelt = false;
         for (name, setting) in &decl.pins {
             if matches!(&*name.key, "any" | "states") {
@@ -68,7 +68,7 @@ impl Elaborator<'_> {
     }
 
     /// Adds the outputs, whose types are known before anything is wired.
-    pub fn place_machine(&mut self, frame: Frame, block: BlockId, states: EnumType) {
+    pub fn place_machine(&mut self, frame: ScopeFrame, block: BlockId, states: EnumType) {
         let ty = Type::Enum(states);
         let outputs = [("OUT", ty), ("T", Type::Time), ("ENTERED", Type::Bool), ("NEXT", ty)];
         let outputs @ [state, time, entered, next] =
@@ -82,7 +82,7 @@ impl Elaborator<'_> {
         self.netlist.machines.push(machine);
     }
 
-    pub fn connect_machine(&mut self, frame: Frame, id: MachineId) {
+    pub fn connect_machine(&mut self, frame: ScopeFrame, id: MachineId) {
         let Machine { block, states, .. } = self.netlist.machines[id];
         let decl = Arc::clone(&self.netlist.blocks[block].decl);
         let site = frame.site(self.netlist.blocks[block].axis, Mode::Wiring);
@@ -108,7 +108,7 @@ impl Elaborator<'_> {
         }
         let retain = self.constants(frame).flag(decl.retain.as_ref()) || frame.retain;
         let init = init.map(|init| self.node(init));
-        self.lower_machine(Frame { retain, ..frame }, id, init, &maps);
+        self.lower_machine(ScopeFrame { retain, ..frame }, id, init, &maps);
         // A way that seems to be missing is often just the other end of an error.
         if self.workspace.errors == 0 && decl.machine.as_ref().is_none_or(|written| !written.has_errors) {
             self.warn_of_unreached(frame, id);
@@ -132,7 +132,7 @@ impl Elaborator<'_> {
         let ty = self.type_of(self.netlist.blocks[block].outputs[0]);
         let pin = self.add_input(block, "INIT", ty, expr);
         let checked = self.check(site.meeting(Some(ty)), expr);
-        if matches!(checked.root().constancy, Constancy::Varies) && checked.root().kind != Kind::Unknown {
+        if matches!(checked.root().constancy, Constancy::Varies) && checked.root().kind != TypeKind::Unknown {
             let error = Diagnostic::new(Code::NotConstant, "the INIT of a STATES block is a constant");
             self.workspace.report(site.scope, error.at(&expr.text.span));
         }
@@ -155,7 +155,7 @@ impl Elaborator<'_> {
         site: Site,
         (source, ways): (Option<usize>, &Ways),
         pins: &mut FxHashMap<String, usize>,
-        maps: &mut Vec<Map>,
+        maps: &mut Vec<WayMap>,
     ) {
         let Machine { block, states, .. } = self.netlist.machines[id];
         for map in ways {
@@ -177,11 +177,11 @@ impl Elaborator<'_> {
                 });
             }
             ways.sort_by_key(|way| way.target);
-            maps.push(Map { source, ways });
+            maps.push(WayMap { source, ways });
         }
     }
 
-    fn warn_of_unreached(&mut self, frame: Frame, id: MachineId) {
+    fn warn_of_unreached(&mut self, frame: ScopeFrame, id: MachineId) {
         let Machine { states, init, ref ways, ref places, .. } = self.netlist.machines[id];
         let reached: FxHashSet<usize> =
             ways.iter().filter(|way| way.source != Some(way.target)).map(|way| way.target).collect();

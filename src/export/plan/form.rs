@@ -8,7 +8,7 @@ use crate::netlist::{BlockId, BlockKind, Delay, Evaluator, Netlist, NodeId, Node
 use crate::value::{Type, Value};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum BlockForm {
     /// The PLC's own block of this name.
     Standard(&'static str),
     /// A function block, called before its readers.
@@ -49,7 +49,7 @@ pub fn standard(
     library: &Library,
     block: BlockId,
     delays: &[&Delay],
-) -> Option<Form> {
+) -> Option<BlockForm> {
     let definition = &netlist.scopes[inside(netlist, block)?].definition;
     let known = ["SR", "RS", "R_TRIG", "F_TRIG", "TON", "TOF", "TP", "CTU", "CTD"];
     let name = known.into_iter().find(|&name| definition.in_library && *definition.decl.name.text == *name)?;
@@ -68,10 +68,10 @@ pub fn standard(
         }
         _ => true,
     };
-    is_alike.then_some(Form::Standard(name))
+    is_alike.then_some(BlockForm::Standard(name))
 }
 
-/// If a block can be [`Form::CalledLast`], the macros inside it that its outputs come through.
+/// If a block can be [`BlockForm::CalledLast`], the macros inside it that its outputs come through.
 pub fn state_to_outputs(netlist: &Netlist, block: BlockId, delays: &[&Delay]) -> Option<FxHashSet<BlockId>> {
     let scope = inside(netlist, block)?;
     // After a restart, outputs that were worked out in advance must still suit the state.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::design::Design;
-use super::form::{Form, can_start_at, enclosing, fixed_value, inside};
+use super::form::{BlockForm, can_start_at, enclosing, fixed_value, inside};
 use super::storage::own_cell_axis;
 use crate::netlist::{AxisId, BlockId, DelayId, NodeId, NodeKind, ScopeId, SignalId};
 use crate::value::{Shape, Type, Value};
@@ -30,7 +30,7 @@ pub struct Layout<'a> {
     pub design: &'a Design,
     pub scope: ScopeId,
     /// The macros that are called.
-    pub calls: BTreeMap<BlockId, Form>,
+    pub calls: BTreeMap<BlockId, BlockForm>,
     /// The outputs of those, which are read from the instance.
     pub results: FxHashMap<NodeId, BlockId>,
     /// The `EN` of this unit and of those round it, which hold whenever it runs.
@@ -42,7 +42,7 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(design: &'a Design, scope: ScopeId, calls: BTreeMap<BlockId, Form>) -> Layout<'a> {
+    pub fn new(design: &'a Design, scope: ScopeId, calls: BTreeMap<BlockId, BlockForm>) -> Layout<'a> {
         let netlist = &design.netlist;
         let node = |signal| netlist.signals[signal].node;
         let enables = enclosing(netlist, scope).filter_map(|block| netlist.blocks[block].enable);
@@ -130,7 +130,7 @@ impl<'a> Layout<'a> {
     pub fn producer(&self, node: NodeId) -> Option<Job> {
         let netlist = &self.design.netlist;
         match (self.results.get(&node), &netlist.nodes[node].kind) {
-            (Some(&block), _) => (self.calls[&block] != Form::CalledLast).then_some(Job::Call(block)),
+            (Some(&block), _) => (self.calls[&block] != BlockForm::CalledLast).then_some(Job::Call(block)),
             (_, &NodeKind::Delay(delay)) if netlist.delays[delay].scans == 1 && self.start_of(delay).is_some() => None,
             _ => (!self.pins.contains(&node)).then_some(Job::Compute(node)),
         }
@@ -139,7 +139,7 @@ impl<'a> Layout<'a> {
     /// The job that gives a variable its value for the next scan.
     pub fn updater(&self, node: NodeId) -> Option<Job> {
         match (self.results.get(&node), &self.design.netlist.nodes[node].kind) {
-            (Some(&block), _) => (self.calls[&block] == Form::CalledLast).then_some(Job::Call(block)),
+            (Some(&block), _) => (self.calls[&block] == BlockForm::CalledLast).then_some(Job::Call(block)),
             (_, &NodeKind::Delay(delay)) => Some(Job::Store(delay)),
             _ => None,
         }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 pub use chain::{ChainOrder, Sweep};
 pub use design::{Design, scope_of};
-pub use form::{Form, can_start_at, enclosing, first_values, inside};
+pub use form::{BlockForm, can_start_at, enclosing, first_values, inside};
 pub use layout::{Job, Layout};
 pub use schedule::Stage;
 pub use storage::own_cell_axis;
@@ -23,25 +23,25 @@ use super::st::Library;
 use crate::netlist::{BlockId, Member, NodeId, ScopeId};
 use jobs::Jobs;
 
-pub struct Plan<'a> {
+pub struct UnitPlan<'a> {
     pub layout: Layout<'a>,
     /// This scan's values.
     pub stages: Vec<Stage>,
     /// The state of the next scan.
     pub updates: Vec<Job>,
-    /// In a unit that is [`Form::CalledLast`], the outputs of the next scan.
+    /// In a unit that is [`BlockForm::CalledLast`], the outputs of the next scan.
     pub next_outputs: Vec<Stage>,
 }
 
 /// The forms that the macros of a unit have been given so far.
-type Forms = FxHashMap<BlockId, Form>;
+type Forms = FxHashMap<BlockId, BlockForm>;
 
-impl<'a> Plan<'a> {
-    pub fn new(design: &'a Design, library: &Library, scope: ScopeId, is_called_last: bool) -> Plan<'a> {
+impl<'a> UnitPlan<'a> {
+    pub fn new(design: &'a Design, library: &Library, scope: ScopeId, is_called_last: bool) -> UnitPlan<'a> {
         let mut forms = Forms::default();
         if let Some(block) = design.netlist.scopes[scope].block.filter(|_| is_called_last) {
             let crossed = form::state_to_outputs(&design.netlist, block, &design.delays_within(scope));
-            forms.extend(crossed.into_iter().flatten().map(|inner| (inner, Form::WrittenOut)));
+            forms.extend(crossed.into_iter().flatten().map(|inner| (inner, BlockForm::WrittenOut)));
         }
         let mut layout = loop {
             let layout = Layout::new(design, scope, calls(design, library, scope, &mut forms));
@@ -54,19 +54,19 @@ impl<'a> Plan<'a> {
         }
         let (jobs, next_outputs) = wanted(&layout, is_called_last);
         let (stages, updates) = (schedule::stages(&layout, &jobs), schedule::updates(&layout, &jobs));
-        Plan { stages, updates, next_outputs: schedule::stages(&layout, &next_outputs), layout }
+        UnitPlan { stages, updates, next_outputs: schedule::stages(&layout, &next_outputs), layout }
     }
 }
 
 /// The macros that a unit calls, those inside written-out ones too. One that has no form yet gets the best.
-fn calls(design: &Design, library: &Library, scope: ScopeId, forms: &mut Forms) -> BTreeMap<BlockId, Form> {
+fn calls(design: &Design, library: &Library, scope: ScopeId, forms: &mut Forms) -> BTreeMap<BlockId, BlockForm> {
     let (netlist, mut calls, mut scopes) = (&design.netlist, BTreeMap::new(), vec![scope]);
     while let Some(scope) = scopes.pop() {
         for block in design.placed_in(scope).filter(|&block| netlist.blocks[block].axis.is_none()) {
             let Some(inner) = inside(netlist, block) else { continue };
             let standard = || form::standard(netlist, &design.storage, library, block, &design.delays_within(inner));
-            match *forms.entry(block).or_insert_with(|| standard().unwrap_or(Form::Called)) {
-                Form::WrittenOut => scopes.push(inner),
+            match *forms.entry(block).or_insert_with(|| standard().unwrap_or(BlockForm::Called)) {
+                BlockForm::WrittenOut => scopes.push(inner),
                 form => _ = calls.insert(block, form),
             }
         }
@@ -109,12 +109,12 @@ fn open_loops(layout: &Layout, jobs: &Jobs, forms: &mut Forms) -> bool {
         });
         // From the change that keeps the most of the diagram's shape to the one that keeps the least.
         let remedies = called.map(|(block, scope)| match layout.calls[&block] {
-            Form::Standard(_) => (3, block, Form::WrittenOut),
+            BlockForm::Standard(_) => (3, block, BlockForm::WrittenOut),
             _ if form::state_to_outputs(netlist, block, &design.delays_within(scope)).is_some() => {
-                (0, block, Form::CalledLast)
+                (0, block, BlockForm::CalledLast)
             }
-            _ if netlist.scopes[scope].definition.in_library => (2, block, Form::WrittenOut),
-            _ => (1, block, Form::WrittenOut),
+            _ if netlist.scopes[scope].definition.in_library => (2, block, BlockForm::WrittenOut),
+            _ => (1, block, BlockForm::WrittenOut),
         });
         let remedies: Vec<_> = remedies.collect();
         let Some(mildest) = remedies.iter().map(|remedy| remedy.0).min() else { continue };

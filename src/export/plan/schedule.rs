@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::chain::{self, ChainOrder};
-use super::form::Form;
+use super::form::BlockForm;
 use super::jobs::Jobs;
 use super::layout::{Job, Layout};
 use crate::netlist::NodeId;
@@ -19,7 +19,7 @@ pub enum Stage {
 
 /// Whether a job gives values for the next scan.
 pub fn is_update(layout: &Layout, job: Job) -> bool {
-    matches!(job, Job::Store(_)) || matches!(job, Job::Call(block) if layout.calls[&block] == Form::CalledLast)
+    matches!(job, Job::Store(_)) || matches!(job, Job::Call(block) if layout.calls[&block] == BlockForm::CalledLast)
 }
 
 /// A job that can be scheduled alone, or all those of a chain.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::names::Names;
+use super::names::Identifiers;
 use super::unit::{DataType, Unit};
 use crate::iec::model::Dialect;
 use crate::value::{EnumType, Type};
@@ -18,9 +18,9 @@ pub struct Library {
     /// Each after those that it uses.
     pub units: Vec<Unit>,
     /// Types and units. No variable may have one of their names.
-    globals: Names,
+    globals: Identifiers,
     /// The variables of all units so far.
-    locals: Names,
+    locals: Identifiers,
     enumeration_places: FxHashMap<EnumType, usize>,
     /// The name that each unit got, by the unit under the name that it asked for.
     given: FxHashMap<Unit, String>,
@@ -38,19 +38,19 @@ impl Library {
         self.globals.claim_numbered(wanted, self.dialect, &self.locals)
     }
 
-    pub fn keeps(&self, names: &Names, wanted: &str) -> bool {
+    pub fn keeps(&self, names: &Identifiers, wanted: &str) -> bool {
         names.is_free(wanted, self.dialect, &self.globals)
     }
 
     /// A variable that the user named, among a unit's `names`.
-    pub fn variable_name(&mut self, names: &mut Names, wanted: &str) -> String {
+    pub fn variable_name(&mut self, names: &mut Identifiers, wanted: &str) -> String {
         let name = names.claim(wanted, self.dialect, &self.globals);
         self.locals.insert(&name);
         name
     }
 
     /// A variable of our own making.
-    pub fn temporary_name(&mut self, names: &mut Names, wanted: &str) -> String {
+    pub fn temporary_name(&mut self, names: &mut Identifiers, wanted: &str) -> String {
         let name = names.claim_numbered(wanted, self.dialect, &self.globals);
         self.locals.insert(&name);
         name
@@ -77,7 +77,7 @@ impl Library {
     pub(super) fn enumeration(&mut self, declared: EnumType) -> &Enumeration {
         if !self.enumeration_places.contains_key(&declared) {
             let name = self.global_name(&format!("E_{}", declared.name()));
-            let values = self.variable_names(&mut Names::default(), declared.values());
+            let values = self.variable_names(&mut Identifiers::default(), declared.values());
             self.enumeration_places.insert(declared, self.enumerations.len());
             self.enumerations.push(Enumeration { name, values });
         }
@@ -85,7 +85,7 @@ impl Library {
     }
 
     /// Those that can stay as they are come first, so that a mended name never takes the place of one.
-    pub fn variable_names(&mut self, names: &mut Names, wanted: &[impl AsRef<str>]) -> Vec<String> {
+    pub fn variable_names(&mut self, names: &mut Identifiers, wanted: &[impl AsRef<str>]) -> Vec<String> {
         let mut given = vec![String::new(); wanted.len()];
         for must_stay in [true, false] {
             for (given, wanted) in given.iter_mut().zip(wanted) {

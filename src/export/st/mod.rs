@@ -12,5 +12,5 @@ mod unit;
 pub use code::Code;
 pub use library::{Enumeration, Library};
 pub use literal::time_literal;
-pub use names::Names;
+pub use names::Identifiers;
 pub use unit::{DataType, Declaration, Lines, Section, Unit, UnitKind, branches, comment, comment_text, indented};

@@ -31,13 +31,13 @@ const LATER_KEYWORDS: &str = "\
 const CODESYS_KEYWORDS: &str = "r s cal calc calcn jmp jmpc jmpcn ld ldn ret retc retcn st stn andn orn xorn indexof";
 
 #[derive(Clone, Default)]
-pub struct Names {
+pub struct Identifiers {
     taken: FxHashSet<String>,
     /// The last number that was put after each name.
     numbers: FxHashMap<String, usize>,
 }
 
-impl Names {
+impl Identifiers {
     pub fn contains(&self, name: &str) -> bool {
         self.taken.contains(&name.to_ascii_lowercase())
     }
@@ -47,21 +47,21 @@ impl Names {
     }
 
     /// Whether a name can be had just as it is.
-    pub fn is_free(&self, name: &str, dialect: Dialect, outer: &Names) -> bool {
+    pub fn is_free(&self, name: &str, dialect: Dialect, outer: &Identifiers) -> bool {
         name == mended(name)
             && !name.starts_with(|c: char| c.is_ascii_digit())
             && !(name.is_empty() || self.contains(name) || outer.contains(name) || is_reserved(name, dialect))
     }
 
     /// A user's name, with `v_` before it if it is reserved or taken, here or in `outer`.
-    pub fn claim(&mut self, wanted: &str, dialect: Dialect, outer: &Names) -> String {
+    pub fn claim(&mut self, wanted: &str, dialect: Dialect, outer: &Identifiers) -> String {
         let name = mended(wanted);
         let name = if self.is_free(&name, dialect, outer) { name } else { mended(&format!("v_{name}")) };
         self.claim_numbered(&name, dialect, outer)
     }
 
     /// A name of our own making, with a number after it if it is taken.
-    pub fn claim_numbered(&mut self, wanted: &str, dialect: Dialect, outer: &Names) -> String {
+    pub fn claim_numbered(&mut self, wanted: &str, dialect: Dialect, outer: &Identifiers) -> String {
         let mut stem = mended(wanted);
         if !stem.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             stem = mended(&format!("v_{stem}"));
@@ -110,7 +110,7 @@ mod tests {
 
     #[test]
     fn a_name_is_kept_unless_it_must_change() {
-        let (mut names, outer) = (Names::default(), Names::default());
+        let (mut names, outer) = (Identifiers::default(), Identifiers::default());
         let wanted =
             ["level", "LEVEL", "level", "step", "max_int", "max_level", "int_to_real", "a__b_", "é1", "温度", "R"];
         let given = wanted.map(|name| names.claim(name, Dialect::Openplc, &outer));

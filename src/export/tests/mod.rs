@@ -6,7 +6,7 @@ mod shape;
 
 use fastrand::Rng;
 
-use super::Project;
+use super::StProject;
 use crate::elaborate::Options;
 use crate::engine::EngineKind;
 use crate::engine::random::{Recipe, seeds};
@@ -70,7 +70,7 @@ fn is_alike(ours: Value, theirs: Value, dialect: Dialect) -> bool {
 
 /// Inputs and outputs are paired by their order, since some names change.
 fn assert_round_trip(netlist: &Netlist, dialect: Dialect, as_xml: bool, scans: u64, what: &str) {
-    let project = Project::new(netlist.clone(), "test.yaml", dialect, SEED);
+    let project = StProject::new(netlist.clone(), "test.yaml", dialect, SEED);
     let (file, text) =
         if as_xml { ("test.xml", project.plcopen_xml()) } else { ("test.st", project.structured_text()) };
     let imported = import(file, &text);

@@ -1,11 +1,11 @@
 //! The text is what an engineer would accept.
 
 use super::load;
-use crate::export::Project;
+use crate::export::StProject;
 use crate::iec::model::Dialect;
 
 fn export(yaml: &str, dialect: Dialect) -> String {
-    Project::new(load(yaml), "test.yaml", dialect, 0).structured_text()
+    StProject::new(load(yaml), "test.yaml", dialect, 0).structured_text()
 }
 
 #[track_caller]

@@ -1,9 +1,9 @@
 //! Instances of function blocks, and their calls.
 
 use super::statement::only_if;
-use super::variables::Variable;
-use super::{Interface, Writer};
-use crate::export::plan::{Form, inside};
+use super::variables::StVariable;
+use super::{Interface, UnitWriter};
+use crate::export::plan::{BlockForm, inside};
 use crate::export::st::{Code, DataType, Declaration, Library, Lines, Section};
 use crate::iec::model::Dialect;
 use crate::netlist::{BlockId, ScopeId};
@@ -17,22 +17,22 @@ pub struct Instance {
     interface: Interface,
 }
 
-impl Writer<'_, '_> {
+impl UnitWriter<'_, '_> {
     /// Its type is known only when its call has been written.
     pub(super) fn declare_instance(&mut self, block: BlockId) {
         let (netlist, placed, form) = (self.netlist, &self.netlist.blocks[block], self.layout.calls[&block]);
         let scope = inside(netlist, block).expect("only a macro is called");
         let dialect = self.library().dialect;
         let interface = match form {
-            Form::Standard(_) => {
+            BlockForm::Standard(_) => {
                 let pins = |signals: &[_]| {
                     signals.iter().map(|&pin| standard_pin(dialect, &netlist.signals[pin].name)).collect()
                 };
                 Interface { inputs: pins(&placed.inputs), outputs: pins(&placed.outputs), ..Interface::default() }
             }
-            _ => Interface { is_called_last: form == Form::CalledLast, ..self.export.interface(scope) },
+            _ => Interface { is_called_last: form == BlockForm::CalledLast, ..self.export.interface(scope) },
         };
-        let edge = (form == Form::Standard("F_TRIG")).then_some("A falling edge.");
+        let edge = (form == BlockForm::Standard("F_TRIG")).then_some("A falling edge.");
         let declaration = Declaration {
             retain: self.layout.design.is_retained(scope) && !self.is_retained_by_caller(),
             about: placed.decl.about.as_deref().or(edge).unwrap_or_default().into(),
@@ -42,8 +42,8 @@ impl Writer<'_, '_> {
         for (&output, pin) in placed.outputs.iter().zip(&interface.outputs) {
             let node = netlist.signals[output].node;
             let ty = netlist.nodes[node].ty;
-            let ty = if let Form::Standard(_) = form { ty } else { Library::working_type(ty) };
-            self.variables.insert(node, Variable { name: format!("{name}.{pin}"), ty });
+            let ty = if let BlockForm::Standard(_) = form { ty } else { Library::working_type(ty) };
+            self.variables.insert(node, StVariable { name: format!("{name}.{pin}"), ty });
         }
         self.instances.insert(block, Instance { declaration: self.declarations.len() - 1, scope, interface });
     }
@@ -68,7 +68,7 @@ impl Writer<'_, '_> {
             let is_left_out = layout.is_zero(pin.node) && (pin.expr.is_none() || pin.axis.is_some());
             let is_time = netlist.nodes[pin.node].ty == Type::Time && pin.axis.is_none();
             let text = match layout.whole_array(pin.node) {
-                _ if is_left_out && form != Form::Standard("F_TRIG") => {
+                _ if is_left_out && form != BlockForm::Standard("F_TRIG") => {
                     interface.durations.extend(is_time.then_some(place));
                     continue;
                 }
@@ -84,8 +84,8 @@ impl Writer<'_, '_> {
         }
         let type_name = match form {
             // PLCs differ on whether F_TRIG fires in the first scan.
-            Form::Standard("F_TRIG") => "R_TRIG".into(),
-            Form::Standard(name) => name.into(),
+            BlockForm::Standard("F_TRIG") => "R_TRIG".into(),
+            BlockForm::Standard(name) => name.into(),
             _ => {
                 let (unit, clock) = self.export.unit(scope, &interface);
                 if let Some(pin) = clock {
@@ -98,14 +98,14 @@ impl Writer<'_, '_> {
         format!("{}({});", self.declarations[declaration].name, arguments.join(", "))
     }
 
-    fn argument(&mut self, form: Form, value: Code, is_time: bool) -> Code {
+    fn argument(&mut self, form: BlockForm, value: Code, is_time: bool) -> Code {
         let library = self.library();
         match form {
-            Form::Standard("F_TRIG") => library.unary(Op::Not, value),
-            Form::Standard(_) if value.ty == Type::Int && library.dialect == Dialect::Codesys => {
+            BlockForm::Standard("F_TRIG") => library.unary(Op::Not, value),
+            BlockForm::Standard(_) if value.ty == Type::Int && library.dialect == Dialect::Codesys => {
                 library.convert(value, Type::Word)
             }
-            Form::Standard(_) if is_time => library.time(value),
+            BlockForm::Standard(_) if is_time => library.time(value),
             _ if is_time && value.is_from_time() => library.time(value),
             _ => value,
         }

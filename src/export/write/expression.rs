@@ -1,8 +1,8 @@
 //! A node's value in one cell, as an expression.
 
-use super::Writer;
-use super::loops::{Cell, Place, moved, place_along, subscripted};
-use super::variables::Variable;
+use super::UnitWriter;
+use super::loops::{Cell, CellPlace, moved, place_along, subscripted};
+use super::variables::StVariable;
 use crate::export::plan::own_cell_axis;
 use crate::export::st::{Code, Declaration, Library, Section};
 use crate::netlist::{Coordinate, NodeId, NodeKind, Outside, Read};
@@ -14,10 +14,10 @@ const MAX_REPEATED_INDEX: usize = 24;
 /// The cell that a read takes.
 pub struct Location {
     pub is_on_grid: Code,
-    pub place: Place,
+    pub place: CellPlace,
 }
 
-impl Writer<'_, '_> {
+impl UnitWriter<'_, '_> {
     pub(super) fn value(&mut self, node: NodeId, cell: &Cell) -> Code {
         if self.layout.holding.contains(&node) {
             self.library().constant(Value::boolean(true))
@@ -29,7 +29,7 @@ impl Writer<'_, '_> {
     }
 
     fn variable(&mut self, node: NodeId, cell: &Cell) -> Code {
-        let Variable { name, ty } = &self.variables[&node];
+        let StVariable { name, ty } = &self.variables[&node];
         self.export.library.variable(subscripted(name, self.netlist.axes(node), cell), *ty)
     }
 

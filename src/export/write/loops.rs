@@ -1,6 +1,6 @@
 //! `FOR` loops over grids, and the cell that is at hand within them.
 
-use super::Writer;
+use super::UnitWriter;
 use crate::export::plan::Sweep;
 use crate::export::st::{Code, Lines, Section, indented};
 use crate::netlist::{AxisId, NodeId};
@@ -8,7 +8,7 @@ use crate::value::{Op, Shape, Type};
 
 /// A cell of one grid.
 #[derive(Clone)]
-pub struct Place {
+pub struct CellPlace {
     pub shape: Shape,
     pub row: Code,
     pub col: Code,
@@ -16,7 +16,7 @@ pub struct Place {
 }
 
 /// A place along each of some axes. A later entry hides an earlier one.
-pub type Cell = [(AxisId, Place)];
+pub type Cell = [(AxisId, CellPlace)];
 
 /// Loops that have been opened.
 pub struct Nest {
@@ -24,11 +24,11 @@ pub struct Nest {
     grids: usize,
 }
 
-pub fn place_along(cell: &Cell, axis: AxisId) -> &Place {
+pub fn place_along(cell: &Cell, axis: AxisId) -> &CellPlace {
     &cell.iter().rfind(|(known, _)| *known == axis).expect("a node is written within loops over its axes").1
 }
 
-pub fn moved(cell: &Cell, axis: AxisId, place: Place) -> Vec<(AxisId, Place)> {
+pub fn moved(cell: &Cell, axis: AxisId, place: CellPlace) -> Vec<(AxisId, CellPlace)> {
     [cell, &[(axis, place)]].concat()
 }
 
@@ -47,9 +47,9 @@ pub fn element<'s>(name: &str, subscripts: impl Iterator<Item = &'s str>) -> Str
     if subscripts.is_empty() { name.into() } else { format!("{name}[{}]", subscripts.join(", ")) }
 }
 
-impl Writer<'_, '_> {
+impl UnitWriter<'_, '_> {
     /// Opens loops over some axes, within those that gave `outer`.
-    pub(super) fn open(&mut self, axes: &[AxisId], outer: &Cell) -> (Nest, Vec<(AxisId, Place)>) {
+    pub(super) fn open(&mut self, axes: &[AxisId], outer: &Cell) -> (Nest, Vec<(AxisId, CellPlace)>) {
         self.open_in_order(axes, outer, Sweep::default())
     }
 
@@ -58,7 +58,7 @@ impl Writer<'_, '_> {
         axes: &[AxisId],
         outer: &Cell,
         sweep: Sweep,
-    ) -> (Nest, Vec<(AxisId, Place)>) {
+    ) -> (Nest, Vec<(AxisId, CellPlace)>) {
         let (mut nest, mut cell) = (Nest { heads: Vec::new(), grids: axes.len() }, outer.to_vec());
         for &axis in axes {
             let shape = self.netlist.spaces.shape(axis);
@@ -93,22 +93,22 @@ impl Writer<'_, '_> {
         (Code::atom(name, Type::Dint).within(0..=last.into()), Some(head))
     }
 
-    pub(super) fn at_row_and_col(&mut self, shape: Shape, row: Code, col: Code) -> Place {
+    pub(super) fn at_row_and_col(&mut self, shape: Shape, row: Code, col: Code) -> CellPlace {
         let library = self.library();
         let cols = library.dint(shape.cols.into());
         let above = library.binary(Op::Mul, row.clone(), cols);
-        Place { shape, index: library.binary(Op::Add, above, col.clone()), row, col }
+        CellPlace { shape, index: library.binary(Op::Add, above, col.clone()), row, col }
     }
 
-    pub(super) fn at_index(&mut self, shape: Shape, index: Code) -> Place {
+    pub(super) fn at_index(&mut self, shape: Shape, index: Code) -> CellPlace {
         let library = self.library();
         let cols = library.dint(shape.cols.into());
         let row = if shape.rows == 1 { library.dint(0) } else { library.binary(Op::Div, index.clone(), cols.clone()) };
-        Place { shape, row, col: library.binary(Op::Mod, index.clone(), cols), index }
+        CellPlace { shape, row, col: library.binary(Op::Mod, index.clone(), cols), index }
     }
 
     /// One of a node's cells, by its number.
-    pub(super) fn cell_of(&mut self, node: NodeId, cell: usize) -> Vec<(AxisId, Place)> {
+    pub(super) fn cell_of(&mut self, node: NodeId, cell: usize) -> Vec<(AxisId, CellPlace)> {
         let (spaces, space) = (&self.netlist.spaces, self.netlist.nodes[node].space);
         let place = |&axis: &AxisId| {
             let index = self.library().dint(spaces.coordinate(space, cell, axis) as i128);

@@ -10,14 +10,14 @@ mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plan::{Design, Layout, Plan};
-use super::st::{DataType, Declaration, Library, Lines, Names, Section, Unit, UnitKind, comment};
+use super::plan::{Design, Layout, UnitPlan};
+use super::st::{DataType, Declaration, Identifiers, Library, Lines, Section, Unit, UnitKind, comment};
 use crate::diagnostic::Diagnostics;
 use crate::netlist::{BlockId, DelayId, Netlist, NodeId, ScopeId};
 use crate::value::{Type, Value};
 use call::Instance;
 use state::Memory;
-use variables::Variable;
+use variables::StVariable;
 
 /// What all the units of an export are written from, and to.
 pub struct Export<'a> {
@@ -30,7 +30,7 @@ pub struct Export<'a> {
 /// How a unit's caller sees it.
 #[derive(Clone, Default)]
 struct Interface {
-    names: Names,
+    names: Identifiers,
     inputs: Vec<String>,
     outputs: Vec<String>,
     /// The inputs that are passed as a TIME. Others of that type are nanoseconds, which lose nothing.
@@ -38,13 +38,13 @@ struct Interface {
     is_called_last: bool,
 }
 
-struct Writer<'w, 'a> {
+struct UnitWriter<'w, 'a> {
     export: &'w mut Export<'a>,
     netlist: &'a Netlist,
     layout: &'w Layout<'a>,
-    names: Names,
+    names: Identifiers,
     declarations: Vec<Declaration>,
-    variables: FxHashMap<NodeId, Variable>,
+    variables: FxHashMap<NodeId, StVariable>,
     instances: FxHashMap<BlockId, Instance>,
     memories: FxHashMap<DelayId, Memory>,
     /// The constants and loop counters so far, by what they would be without a name.
@@ -66,7 +66,7 @@ impl<'a> Export<'a> {
     }
 
     fn interface(&mut self, scope: ScopeId) -> Interface {
-        let (netlist, mut names) = (&self.design.netlist, Names::default());
+        let (netlist, mut names) = (&self.design.netlist, Identifiers::default());
         let pins = netlist.scopes[scope].inputs().chain(netlist.scopes[scope].outputs());
         let wanted: Vec<&str> = pins.map(|pin| &*netlist.signals[pin].name).collect();
         let mut inputs = self.library.variable_names(&mut names, &wanted);
@@ -77,10 +77,10 @@ impl<'a> Export<'a> {
     /// The unit, and the name of its input for the time if it needs one.
     fn unit(&mut self, scope: ScopeId, interface: &Interface) -> (Unit, Option<String>) {
         let (design, is_program) = (self.design, scope == ScopeId::ROOT);
-        let plan = Plan::new(design, &self.library, scope, interface.is_called_last);
+        let plan = UnitPlan::new(design, &self.library, scope, interface.is_called_last);
         let (declarations, variables, instances, memories, shared, now, prelude, depth) = Default::default();
         let (netlist, layout, names) = (&design.netlist, &plan.layout, interface.names.clone());
-        let mut writer = Writer {
+        let mut writer = UnitWriter {
             export: self,
             netlist,
             layout,
@@ -117,7 +117,7 @@ impl<'a> Export<'a> {
             body.push(format!("{idle} := TRUE;"));
         }
 
-        let Writer { declarations: mut variables, now, .. } = writer;
+        let UnitWriter { declarations: mut variables, now, .. } = writer;
         let used = words(&body);
         variables.retain(|variable| variable.section != Section::Constant || used.contains(&*variable.name));
         variables.sort_by_key(|variable| (variable.section, variable.section == Section::Local && variable.retain));

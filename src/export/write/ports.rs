@@ -1,8 +1,8 @@
 //! Declares the inputs and outputs of the program and of function blocks.
 
 use super::loops::subscripted;
-use super::variables::Variable;
-use super::{Interface, Writer};
+use super::variables::StVariable;
+use super::{Interface, UnitWriter};
 use crate::diagnostic::{Code as ErrorCode, Diagnostic};
 use crate::export::plan::{can_start_at, first_values};
 use crate::export::st::{Code, Declaration, Library, Lines, Section};
@@ -10,7 +10,7 @@ use crate::netlist::{Input, SignalId};
 use crate::value::literal::MILLISECOND;
 use crate::value::{Address, Op, Type, Value};
 
-impl Writer<'_, '_> {
+impl UnitWriter<'_, '_> {
     fn port(&mut self, section: Section, signal: SignalId, name: &str, ty: Type) -> Declaration {
         let node = self.netlist.signals[signal].node;
         let about = self.about(signal, ty != self.netlist.nodes[node].ty);
@@ -34,7 +34,7 @@ impl Writer<'_, '_> {
                 declaration.initial = self.initial_values(&first_values(netlist, node), ty);
             }
             self.declarations.push(declaration);
-            self.variables.insert(node, Variable { name: name.clone(), ty });
+            self.variables.insert(node, StVariable { name: name.clone(), ty });
         }
         Default::default()
     }
@@ -69,7 +69,7 @@ impl Writer<'_, '_> {
             self.export.warnings.push(Diagnostic::new(ErrorCode::NotExported, message));
         }
         self.declarations.push(Declaration { at, ..declaration });
-        self.variables.insert(source, Variable { name: name.into(), ty });
+        self.variables.insert(source, StVariable { name: name.into(), ty });
         Lines::new()
     }
 
@@ -104,7 +104,7 @@ impl Writer<'_, '_> {
             }
             lines.push(format!("{} := {};", subscripted(&whole, axes, &self.cell_of(source, cell)), value.text));
         }
-        self.variables.insert(source, Variable { name: whole, ty: working });
+        self.variables.insert(source, StVariable { name: whole, ty: working });
         lines
     }
 
@@ -115,11 +115,11 @@ impl Writer<'_, '_> {
         let is_located = axes.is_empty() && located_type(ty) == ty;
         let declaration = Declaration { at: at.filter(|_| is_located), ..self.port(Section::Output, id, name, ty) };
         self.declarations.push(declaration);
-        self.variables.insert(node, Variable { name: name.into(), ty });
+        self.variables.insert(node, StVariable { name: name.into(), ty });
         let mut lines = Lines::new();
         if ty == Type::Time {
             let declaration = self.declaration(Section::Local, Type::Lint, axes);
-            let nanoseconds = Variable { name: self.declare(&format!("{name}_ns"), declaration), ty: Type::Lint };
+            let nanoseconds = StVariable { name: self.declare(&format!("{name}_ns"), declaration), ty: Type::Lint };
             self.variables.insert(node, nanoseconds);
             let (nest, cell) = self.open(axes, &[]);
             let value = self.value(node, &cell);

@@ -1,9 +1,9 @@
 //! A `DELAY` as variables: read in the scan, and stored at its end.
 
-use super::Writer;
+use super::UnitWriter;
 use super::loops::{Cell, element, subscripted, subscripts};
 use super::statement::only_if;
-use super::variables::Variable;
+use super::variables::StVariable;
 use crate::export::st::{Declaration, Library, Lines, Section, branches};
 use crate::netlist::{AxisId, DelayId, NodeId, NodeKind, ScopeId};
 use crate::value::{Type, Value};
@@ -19,7 +19,7 @@ pub struct Memory {
     apart: Vec<AxisId>,
 }
 
-impl Writer<'_, '_> {
+impl UnitWriter<'_, '_> {
     pub(super) fn declare_memory(&mut self, id: DelayId) {
         if self.memories.contains_key(&id) {
             return;
@@ -52,7 +52,7 @@ impl Writer<'_, '_> {
         let starts_right = start.is_some_and(|start| delay.scans == 1 || start.bits() == 0);
         let full = (!starts_right).then(|| beside("full", Type::Bool, apart, None));
         self.memories.insert(id, Memory { ring, full, apart: apart.to_vec() });
-        self.variables.insert(delay.node, Variable { name, ty });
+        self.variables.insert(delay.node, StVariable { name, ty });
     }
 
     pub(super) fn is_retained_by_caller(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The statements that give a variable its value.
 
-use super::Writer;
+use super::UnitWriter;
 use super::expression::Location;
 use super::loops::{Cell, moved, place_along, subscripted};
 use crate::export::plan::{ChainOrder, Job, Stage};
@@ -8,7 +8,7 @@ use crate::export::st::{Code, Library, Lines, branches};
 use crate::netlist::{NodeId, NodeKind, Read};
 use crate::value::{Op, Reduction, Type, Value};
 
-impl Writer<'_, '_> {
+impl UnitWriter<'_, '_> {
     pub(super) fn stages(&mut self, stages: &[Stage]) -> Lines {
         stages.iter().flat_map(|stage| self.stage(stage)).collect()
     }

@@ -1,20 +1,20 @@
 //! Declares a unit's variables and constants, named for the diagram's signals.
 
-use super::Writer;
-use crate::export::plan::{ChainOrder, Job, Plan, Stage, enclosing, inside, scope_of};
+use super::UnitWriter;
+use crate::export::plan::{ChainOrder, Job, Stage, UnitPlan, enclosing, inside, scope_of};
 use crate::export::st::{Code, Declaration, Library, Section};
 use crate::netlist::{AxisId, BlockId, BlockKind, NodeId, NodeKind, Owner, Role, ScopeId, SignalId};
 use crate::value::{Type, Value};
 
 #[derive(Clone)]
-pub struct Variable {
+pub struct StVariable {
     /// Perhaps an instance's output.
     pub name: String,
     /// As it is declared.
     pub ty: Type,
 }
 
-impl Writer<'_, '_> {
+impl UnitWriter<'_, '_> {
     pub(super) fn library(&mut self) -> &mut Library {
         &mut self.export.library
     }
@@ -86,7 +86,7 @@ impl Writer<'_, '_> {
     }
 
     /// Declares the variables of all jobs in the diagram's order. The unit's own names are given out first.
-    pub(super) fn declare_named(&mut self, plan: &Plan) {
+    pub(super) fn declare_named(&mut self, plan: &UnitPlan) {
         let mut jobs = plan.updates.clone();
         for stage in plan.stages.iter().chain(&plan.next_outputs) {
             match stage {
@@ -129,7 +129,7 @@ impl Writer<'_, '_> {
                 self.declare(&format!("{}_{suffix}", self.owner_path(node)), declaration)
             }
         };
-        self.variables.insert(node, Variable { name, ty: Library::working_type(ty) });
+        self.variables.insert(node, StVariable { name, ty: Library::working_type(ty) });
     }
 
     pub(super) fn declare_signal(&mut self, wanted: &str, declaration: Declaration) -> String {

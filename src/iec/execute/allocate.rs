@@ -1,17 +1,17 @@
 //! Makes the slots, scopes and arrays that a variable's type calls for.
 
+use super::executor::Executor;
 use super::location::{Array, Location, Member, Preset, PresetValue, Scope, ScopeId};
-use super::machine::Machine;
 use super::operand::Operand;
 use crate::diagnostic::Code;
-use crate::iec::flow::{Dimension, Origin, Slot, SlotId, Tracked};
-use crate::iec::model::{Bounds, Place, PouKind, Role};
+use crate::iec::flow::{Dimension, Slot, SlotId, SlotOrigin, Tracked};
+use crate::iec::model::{Bounds, PouKind, Role, SourcePlace};
 use crate::iec::symbols::{Holds, PouId, Symbol, Typed};
 use crate::value::{Type, fold_case};
 
 const MAX_CELLS: usize = 1 << 20;
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// `holder` is the scope that declares the variable.
     pub(super) fn allocate(
         &mut self,
@@ -30,7 +30,7 @@ impl Machine<'_, '_> {
                 template.subrange = typed.subrange.as_ref().and_then(|bounds| self.bounds(holder, bounds, false));
                 self.initialise(&mut template, *ty, &presets, variable);
                 match template.origin {
-                    Origin::Global(_) => self.global(template, variable.place),
+                    SlotOrigin::Global(_) => self.global(template, variable.place),
                     _ => {
                         let slot = self.add_slot(template, holder);
                         self.flow.slots[slot].is_declared =
@@ -46,9 +46,9 @@ impl Machine<'_, '_> {
                 };
                 let mut array = Array { name: template.name.clone(), dimensions, element: Member::Invalid };
                 template.dimensions.extend(&array.dimensions);
-                template.is_path |= template.origin != Origin::Inner;
+                template.is_path |= template.origin != SlotOrigin::Inner;
                 let presets = self.presets_of_cells(holder, cell, &array, template.cells(), presets);
-                array.element = self.deeper(|machine| machine.allocate(holder, variable, cell, template, presets));
+                array.element = self.deeper(|executor| executor.allocate(holder, variable, cell, template, presets));
                 self.state.arrays.push(array);
                 Member::Array(self.state.arrays.len() - 1)
             }
@@ -110,13 +110,13 @@ impl Machine<'_, '_> {
             return self.fail(Code::UnknownType, variable.place, format!("`{}` is not a type", definition.name));
         }
         self.flow.must_inline |= outer.is_globals();
-        template.is_path = !definition.is(PouKind::Block) && template.origin != Origin::Inner;
+        template.is_path = !definition.is(PouKind::Block) && template.origin != SlotOrigin::Inner;
         if definition.is(PouKind::Block) {
             template.is_setting = holder == 0 && variable.role == Role::InOut;
         }
 
         let id = self.scopes.len();
-        let is_in_variable = outer.is_structure() && self.scopes[holder].template.origin != Origin::Inner;
+        let is_in_variable = outer.is_structure() && self.scopes[holder].template.origin != SlotOrigin::Inner;
         let root = if holder == 0 || is_in_variable || outer.is_globals() { id } else { self.scopes[holder].root };
         let must_be_written_out =
             !definition.is(PouKind::Block) || template.is_grid() || template.forgets || outer.is_structure();
@@ -137,7 +137,7 @@ impl Machine<'_, '_> {
         Member::Scope(id)
     }
 
-    fn allocate_reference(&mut self, template: &Slot, presets: &[Preset], place: Place) -> Member {
+    fn allocate_reference(&mut self, template: &Slot, presets: &[Preset], place: SourcePlace) -> Member {
         if template.is_grid() {
             return self.refuse(place, "an array of interface variables");
         }
@@ -152,7 +152,7 @@ impl Machine<'_, '_> {
     }
 
     /// Refuses what would be part of a scope without being mentioned.
-    pub(super) fn check_definition(&mut self, scope: ScopeId, place: Place) {
+    pub(super) fn check_definition(&mut self, scope: ScopeId, place: SourcePlace) {
         if let Some(need) = &self.pou_of(scope).lacks {
             self.report.needs(place, need);
         }
@@ -167,7 +167,7 @@ impl Machine<'_, '_> {
     pub(super) fn add_slot(&mut self, slot: Slot, holder: ScopeId) -> SlotId {
         let id = self.flow.slots.len();
         // A function's local that has an initial value may turn out to be a setting, which is never written.
-        let may_be_input = matches!(slot.origin, Origin::Own(Role::Local, _));
+        let may_be_input = matches!(slot.origin, SlotOrigin::Own(Role::Local, _));
         let is_literal = if slot.constant { slot.is_path || slot.is_grid() } else { slot.forgets && !may_be_input };
         let is_literal = is_literal || self.findings.literal.contains(&slot.full_name);
         let start = if is_literal && !slot.is_grid() {
@@ -193,8 +193,8 @@ impl Machine<'_, '_> {
     }
 
     /// The one slot of a global. The chosen POU may declare an address as a variable of its own.
-    pub(super) fn global(&mut self, slot: Slot, place: Place) -> Member {
-        let Origin::Global(key) = slot.origin.clone() else { return Member::Invalid };
+    pub(super) fn global(&mut self, slot: Slot, place: SourcePlace) -> Member {
+        let SlotOrigin::Global(key) = slot.origin.clone() else { return Member::Invalid };
         let (name, shape): (String, (Type, usize)) =
             (slot.name.clone(), (slot.init.ty(), slot.dimensions.len() * slot.cells()));
         let member = match self.pou_of(0).member(&key).filter(|_| self.is_top) {

@@ -3,14 +3,14 @@
 
 use std::rc::Rc;
 
+use super::executor::Executor;
 use super::location::{Instance, Location, Member};
-use super::machine::Machine;
-use super::operand::{Operand, Site};
-use super::resolve::Part;
+use super::operand::{CallSite, Operand};
+use super::resolve::BoundPart;
 use crate::diagnostic::Code;
 use crate::iec::code::{Argument, Term, TermId};
-use crate::iec::flow::{NodeId, Origin, SlotId, Unit};
-use crate::iec::model::{Place, PouKind, Role};
+use crate::iec::flow::{NodeId, SlotId, SlotOrigin, Unit};
+use crate::iec::model::{PouKind, Role, SourcePlace};
 use crate::iec::symbols::Holds;
 
 pub type Passed<'c> = Vec<(&'c Argument, Operand)>;
@@ -31,15 +31,15 @@ struct Copied {
     before: NodeId,
 }
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// `method` is given if `own` is the scope of a call of one.
     pub(super) fn call_scope(
         &mut self,
         own: Instance,
-        method: Option<Part>,
+        method: Option<BoundPart>,
         passed: Passed,
         outputs: &[&(String, TermId)],
-        site: Site,
+        site: CallSite,
     ) -> Operand {
         let (pou, pinned) = (self.pou_of(own.scope), self.pinned(own, passed, site));
         let unit = if method.is_some() { None } else { self.unit_to_place(own.scope, site.place) };
@@ -81,7 +81,7 @@ impl Machine<'_, '_> {
     }
 
     /// `SUPER^(a := 1)` writes the instance's own inputs.
-    pub(super) fn pass_to_base(&mut self, own: Instance, passed: Passed, site: Site) {
+    pub(super) fn pass_to_base(&mut self, own: Instance, passed: Passed, site: CallSite) {
         for pin in self.pinned(own, passed, site) {
             if self.pou_of(own.scope).variables[pin.variable].role == Role::Input {
                 self.pass(own, pin, false, site);
@@ -89,7 +89,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn pinned<'c>(&mut self, own: Instance, passed: Passed<'c>, site: Site) -> Vec<Pinned<'c>> {
+    fn pinned<'c>(&mut self, own: Instance, passed: Passed<'c>, site: CallSite) -> Vec<Pinned<'c>> {
         let (pou, body, mut pinned) = (self.pou_of(own.scope), Rc::clone(&self.frame.body), Vec::new());
         let mut in_order = pou.with_roles(&[Role::Input, Role::InOut]).map(|(variable, _)| variable);
         for (argument, operand) in passed {
@@ -132,7 +132,7 @@ impl Machine<'_, '_> {
             let Member::Slot(slot) = *member else { return false };
             let target = &self.flow.slots[slot].slot;
             unit.inputs.iter().chain(&unit.outputs).map(|&port| &unit.flow.slots[port].slot).any(|port| {
-                let Origin::Global(key) = &port.origin else { return false };
+                let SlotOrigin::Global(key) = &port.origin else { return false };
                 port.origin == target.origin || target.address.as_ref() == Some(key)
             })
         };
@@ -150,7 +150,7 @@ impl Machine<'_, '_> {
         true
     }
 
-    fn pass(&mut self, own: Instance, pin: Pinned, is_placed: bool, site: Site) -> Option<Copied> {
+    fn pass(&mut self, own: Instance, pin: Pinned, is_placed: bool, site: CallSite) -> Option<Copied> {
         let Pinned { variable, argument, operand, target } = pin;
         let declared = &self.pou_of(own.scope).variables[variable];
         let what = || format!("pin {} of {}", declared.name, site.label);
@@ -193,7 +193,7 @@ impl Machine<'_, '_> {
     }
 
     /// An array is indexed by the bounds of the in-out that it is given to. `ARRAY[*]` keeps its own.
-    fn seen_as(&mut self, own: Instance, target: Location, holds: &Holds, place: Place) -> Location {
+    fn seen_as(&mut self, own: Instance, target: Location, holds: &Holds, place: SourcePlace) -> Location {
         let (Member::Array(array), Holds::Array(bounds, _)) = (target.member, holds) else { return target };
         let mut array = self.state.arrays[array].clone();
         for (dimension, bounds) in

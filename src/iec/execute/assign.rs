@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
+use super::executor::Executor;
 use super::location::{Location, Member};
-use super::machine::Machine;
 use super::operand::Operand;
 use crate::diagnostic::Code;
-use crate::iec::code::{Step, Term, TermId};
-use crate::iec::flow::{Kind, NodeId, Origin, SlotId};
-use crate::iec::model::Place;
+use crate::iec::code::{PathStep, Term, TermId};
+use crate::iec::flow::{FlowKind, NodeId, SlotId, SlotOrigin};
+use crate::iec::model::SourcePlace;
 use crate::value::{Op, Type, Value};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// Gives the type of the variable that was written. `from` describes where the value came from.
     pub(super) fn assign(&mut self, target: TermId, value: Operand, from: Option<&str>) -> Option<Type> {
         let body = Rc::clone(&self.frame.body);
@@ -45,7 +45,7 @@ impl Machine<'_, '_> {
         &mut self,
         location: Location,
         value: Operand,
-        place: Place,
+        place: SourcePlace,
         what: impl FnOnce() -> String,
     ) -> Option<Type> {
         let Member::Slot(slot) = location.member else {
@@ -69,7 +69,13 @@ impl Machine<'_, '_> {
     }
 
     /// Gives a location a value, as a call does its input.
-    pub(super) fn pass_value(&mut self, to: Location, value: Operand, place: Place, what: impl FnOnce() -> String) {
+    pub(super) fn pass_value(
+        &mut self,
+        to: Location,
+        value: Operand,
+        place: SourcePlace,
+        what: impl FnOnce() -> String,
+    ) {
         match (to.member, value) {
             (Member::Invalid, _) | (_, Operand::Invalid) => {}
             (Member::Slot(slot), value) => {
@@ -98,7 +104,7 @@ impl Machine<'_, '_> {
     }
 
     /// A variable that is given to an in-out may be written, so a block that holds it cannot be placed.
-    pub(super) fn expose_owner(&mut self, path: &[Step], place: Place) {
+    pub(super) fn expose_owner(&mut self, path: &[PathStep], place: SourcePlace) {
         if let [owner @ .., _] = path
             && !owner.is_empty()
             && owner.iter().all(|step| step.name().is_some())
@@ -112,7 +118,7 @@ impl Machine<'_, '_> {
         &mut self,
         value: &Operand,
         ty: Type,
-        place: Place,
+        place: SourcePlace,
         what: impl FnOnce() -> String,
     ) -> Option<NodeId> {
         match (ty, self.type_of(value)) {
@@ -128,7 +134,7 @@ impl Machine<'_, '_> {
 
     pub(super) fn write(&mut self, slot: SlotId, value: NodeId) {
         let value = match *self.flow.graph.kind(value) {
-            Kind::Named(from, inner) if from == slot => inner,
+            FlowKind::Named(from, inner) if from == slot => inner,
             _ => value,
         };
         self.flow.hints.insert(value, self.flow.slots[slot].slot.name.clone());
@@ -137,7 +143,7 @@ impl Machine<'_, '_> {
 
     /// The comments that have been passed are about this write.
     pub(super) fn note_write(&mut self, slot: SlotId) {
-        if self.flow.slots[slot].slot.origin != Origin::Inner {
+        if self.flow.slots[slot].slot.origin != SlotOrigin::Inner {
             self.state.versions.entry(slot).or_default().append(&mut self.state.comments);
         }
     }
@@ -147,7 +153,7 @@ impl Machine<'_, '_> {
         let is_certain = self.frame.is_outermost
             && self.flow.graph.truth(self.path) == Some(true)
             && self.state.loops.within.is_none();
-        if !self.state.unread.insert(slot) && is_certain && self.flow.slots[slot].slot.origin != Origin::Inner {
+        if !self.state.unread.insert(slot) && is_certain && self.flow.slots[slot].slot.origin != SlotOrigin::Inner {
             let name = &self.flow.slots[slot].slot.name;
             self.state.comments.push(format!("This overwrites an earlier write to {name}, which has no effect."));
         }

@@ -5,21 +5,21 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::machine::Machine;
+use super::executor::Executor;
 use super::operand::Operand;
 use crate::iec::code::{Statement, TermId};
-use crate::iec::flow::{Kind, NodeId, SlotId};
+use crate::iec::flow::{FlowKind, NodeId, SlotId};
 use crate::value::{Function, Op, Type, Value};
 
 /// An arm that is being run.
-struct Opened {
+struct OpenArm {
     undo_from: usize,
     outer_path: NodeId,
 }
 
 /// Arms that are open, each within the one before, with their conditions.
 #[derive(Default)]
-pub struct Arms(Vec<(Opened, NodeId)>);
+pub struct Arms(Vec<(OpenArm, NodeId)>);
 
 struct Arm {
     condition: NodeId,
@@ -27,15 +27,15 @@ struct Arm {
     taken: NodeId,
 }
 
-impl Machine<'_, '_> {
-    fn open(&mut self, condition: NodeId) -> Opened {
-        let opened = Opened { undo_from: self.state.undo.len(), outer_path: self.path };
+impl Executor<'_, '_> {
+    fn open(&mut self, condition: NodeId) -> OpenArm {
+        let opened = OpenArm { undo_from: self.state.undo.len(), outer_path: self.path };
         self.path = self.flow.graph.and(self.path, condition);
         opened
     }
 
     /// Undoes an arm, and gives the last value that it wrote to each slot.
-    fn close(&mut self, opened: Opened) -> BTreeMap<SlotId, NodeId> {
+    fn close(&mut self, opened: OpenArm) -> BTreeMap<SlotId, NodeId> {
         self.path = opened.outer_path;
         self.spend(self.state.undo.len() - opened.undo_from);
         let mut written = BTreeMap::new();
@@ -94,11 +94,11 @@ impl Machine<'_, '_> {
                 break;
             }
             let (term, head) = (*condition, self.flow.record.statements.len());
-            let condition = match self.under(none_yet, |machine| machine.test_of(term, machine.frame.body.place(term)))
-            {
-                Operand::Node(node) => node,
-                _ => self.flow.graph.boolean(false),
-            };
+            let condition =
+                match self.under(none_yet, |executor| executor.test_of(term, executor.frame.body.place(term))) {
+                    Operand::Node(node) => node,
+                    _ => self.flow.graph.boolean(false),
+                };
             let stands_alone = self.is_new_case(condition, &mut cases);
             let taken = if stands_alone { condition } else { self.flow.graph.and(none_yet, condition) };
             let opened = self.open(taken);
@@ -128,8 +128,8 @@ impl Machine<'_, '_> {
         let mut waiting = vec![condition];
         while let Some(node) = waiting.pop().filter(|_| !cases.overlap) {
             match graph.kind(node) {
-                Kind::Apply(Function::Op(Op::Or), parts) => waiting.extend(parts),
-                Kind::Apply(Function::Op(Op::Eq), sides)
+                FlowKind::Apply(Function::Op(Op::Or), parts) => waiting.extend(parts),
+                FlowKind::Apply(Function::Op(Op::Eq), sides)
                     if !graph.ty(sides[0]).is_real() && graph.ty(sides[0]) != Type::Bool =>
                 {
                     let is_same_subject = *cases.subject.get_or_insert(sides[0]) == sides[0];

@@ -1,21 +1,21 @@
 //! Calls of the standard functions, with what each dialect does where one has no result.
 
 use super::arguments::Passed;
+use super::executor::Executor;
 use super::location::{Location, Member};
-use super::machine::Machine;
-use super::operand::{Given, Operand, Site};
+use super::operand::{CallSite, Given, Operand};
 use crate::diagnostic::Code;
 use crate::iec::flow::{NodeId, control_pin};
 use crate::iec::symbols::{Coding, StandardFunction};
 use crate::value::{Function, Op, Scalar, Type, Value};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// Sets `succeeds` to what its `ENO` is while it is enabled.
     pub(super) fn call_standard(
         &mut self,
         named: StandardFunction,
         passed: Passed,
-        site: Site,
+        site: CallSite,
         succeeds: &mut NodeId,
     ) -> Operand {
         let Some(mut given) = self.in_pin_order(named, passed, site) else { return Operand::Invalid };
@@ -53,7 +53,7 @@ impl Machine<'_, '_> {
         self.function(named.function, given, site)
     }
 
-    pub(super) fn bound(&mut self, is_upper: bool, passed: &Passed, site: Site) -> Operand {
+    pub(super) fn bound(&mut self, is_upper: bool, passed: &Passed, site: CallSite) -> Operand {
         let dimension = match passed[..] {
             [(_, Operand::Object(Location { member: Member::Array(array), .. })), (_, Operand::Number(number))] => {
                 let place = number.as_integer().and_then(|number| usize::try_from(number - 1).ok());
@@ -72,7 +72,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn in_pin_order(&mut self, named: StandardFunction, passed: Passed, site: Site) -> Option<Vec<Given>> {
+    fn in_pin_order(&mut self, named: StandardFunction, passed: Passed, site: CallSite) -> Option<Vec<Given>> {
         let (function, mut pins) = (named.function, Vec::new());
         for (position, (argument, mut operand)) in passed.into_iter().enumerate() {
             let Some(pin) = argument.pin.as_ref().map_or(Some(position), |pin| function.pin_place(pin)) else {
@@ -111,7 +111,7 @@ impl Machine<'_, '_> {
         from: Option<Type>,
         to: Type,
         codings: [Coding; 2],
-        site: Site,
+        site: CallSite,
         succeeds: &mut NodeId,
     ) -> Operand {
         let Given { operand, place } = given;

@@ -1,13 +1,13 @@
 //! Calls: finds what is called, and gives it its `EN` and takes its `ENO`.
 
+use super::executor::Executor;
 use super::location::{Instance, Location, Member};
-use super::machine::Machine;
-use super::operand::{Given, Operand, Site};
-use super::resolve::Part;
+use super::operand::{CallSite, Given, Operand};
+use super::resolve::BoundPart;
 use crate::diagnostic::Code;
-use crate::iec::code::{Argument, Call, Step};
+use crate::iec::code::{Argument, Call, PathStep};
 use crate::iec::flow::NodeId;
-use crate::iec::model::{Place, PouKind};
+use crate::iec::model::{PouKind, SourcePlace};
 use crate::iec::symbols::{PouId, StandardFunction, standard_function};
 use crate::value::{Function, Type, Value};
 
@@ -17,9 +17,9 @@ enum Callee {
     /// An instance, a program, or one call of the project's own function.
     Scope(Instance),
     /// With the scope of this call.
-    Method(Part, Instance),
+    Method(BoundPart, Instance),
     /// An action, or the body of a base.
-    Action(Part),
+    Action(BoundPart),
     /// `LOWER_BOUND` or `UPPER_BOUND`.
     Bound {
         is_upper: bool,
@@ -30,8 +30,8 @@ enum Callee {
     },
 }
 
-impl Machine<'_, '_> {
-    pub(super) fn call(&mut self, call: &Call, operands: Vec<Operand>, place: Place) -> Operand {
+impl Executor<'_, '_> {
+    pub(super) fn call(&mut self, call: &Call, operands: Vec<Operand>, place: SourcePlace) -> Operand {
         let Some(callee) = self.callee(call, place) else { return Operand::Invalid };
         let instance = if let Callee::Scope(own) | Callee::Method(_, own) = callee { Some(own) } else { None };
         let pou = instance.map(|instance| self.pou_of(instance.scope));
@@ -48,34 +48,36 @@ impl Machine<'_, '_> {
         passed.iter_mut().for_each(|(_, operand)| self.assume(operand, enable));
         let status = instance.filter(|_| is_implicit("ENO", "ENO")).map(|instance| self.start_eno(instance, enable));
         let (site, mut succeeds) =
-            (Site { label: &call.label, place, is_operator: false }, self.flow.graph.boolean(true));
+            (CallSite { label: &call.label, place, is_operator: false }, self.flow.graph.boolean(true));
         let host = match callee {
             Callee::Method(part, _) | Callee::Action(part) => Some(part.host),
             _ => instance,
         };
         let runs = host.and_then(|host| host.cell).map_or(enable, |cell| self.flow.graph.and(enable, cell.is_valid));
-        let result = self.under(runs, |machine| match callee {
-            Callee::Scope(own) => machine.deeper(|machine| machine.call_scope(own, None, passed, &outputs, site)),
+        let result = self.under(runs, |executor| match callee {
+            Callee::Scope(own) => executor.deeper(|executor| executor.call_scope(own, None, passed, &outputs, site)),
             Callee::Method(part, own) => {
-                machine.deeper(|machine| machine.call_scope(own, Some(part), passed, &outputs, site))
+                executor.deeper(|executor| executor.call_scope(own, Some(part), passed, &outputs, site))
             }
             _ if let Some((pin, _)) = outputs.first() => {
-                machine.fail(Code::UnknownPin, place, format!("{} has no output `{pin}`", call.label))
+                executor.fail(Code::UnknownPin, place, format!("{} has no output `{pin}`", call.label))
             }
-            Callee::Standard(function) => machine.call_standard(function, passed, site, &mut succeeds),
-            Callee::Bound { is_upper } => machine.bound(is_upper, &passed, site),
+            Callee::Standard(function) => executor.call_standard(function, passed, site, &mut succeeds),
+            Callee::Bound { is_upper } => executor.bound(is_upper, &passed, site),
             Callee::Action(part) if part.pou == part.definer => {
-                machine.pass_to_base(part.host, passed, site);
-                machine.run_part(part, part.host);
+                executor.pass_to_base(part.host, passed, site);
+                executor.run_part(part, part.host);
                 Operand::Zero
             }
-            _ if !passed.is_empty() => machine.fail(Code::UnknownPin, place, format!("{} takes no inputs", call.label)),
+            _ if !passed.is_empty() => {
+                executor.fail(Code::UnknownPin, place, format!("{} takes no inputs", call.label))
+            }
             Callee::Action(part) => {
-                machine.run_part(part, part.host);
+                executor.run_part(part, part.host);
                 Operand::Zero
             }
-            Callee::Clock { is_long: true } if machine.is_lax() => Operand::LongTime(machine.flow.graph.now()),
-            Callee::Clock { .. } => Operand::Node(machine.flow.graph.now()),
+            Callee::Clock { is_long: true } if executor.is_lax() => Operand::LongTime(executor.flow.graph.now()),
+            Callee::Clock { .. } => Operand::Node(executor.flow.graph.now()),
         });
         for &(_, target) in enos {
             let eno = match status {
@@ -92,7 +94,7 @@ impl Machine<'_, '_> {
     }
 
     /// A function that is not enabled gives zero.
-    pub(super) fn zero_unless(&mut self, enable: NodeId, result: Operand, site: Site) -> Operand {
+    pub(super) fn zero_unless(&mut self, enable: NodeId, result: Operand, site: CallSite) -> Operand {
         let given = [Operand::Node(enable), Operand::Zero, result].map(|operand| Given { operand, place: site.place });
         self.function(Function::Sel, given.into(), site)
     }
@@ -134,14 +136,14 @@ impl Machine<'_, '_> {
     }
 
     /// None if it has been reported.
-    fn callee(&mut self, call: &Call, place: Place) -> Option<Callee> {
+    fn callee(&mut self, call: &Call, place: SourcePlace) -> Option<Callee> {
         let (steps, whole, this) = (&call.callee.0[..], call.callee.to_string(), self.frame.this);
         if whole == "SUPER^" {
             let base = self.symbols.pous[self.frame.definer].base;
-            return base.map(|base| Callee::Action(Part { host: this, definer: base, pou: base }));
+            return base.map(|base| Callee::Action(BoundPart { host: this, definer: base, pou: base }));
         }
         let mut found = None;
-        if let [owner @ .., Step::Name(name)] = steps {
+        if let [owner @ .., PathStep::Name(name)] = steps {
             let holder = match owner {
                 [] => Some(this.into()),
                 _ => self.resolve(owner, place, false).map(|owner| self.dereferenced(owner.location, place)),
@@ -176,7 +178,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn check_box(&mut self, instance: Instance, call: &Call, place: Place) {
+    fn check_box(&mut self, instance: Instance, call: &Call, place: SourcePlace) {
         let (own, drawn) =
             (self.scopes[instance.scope].pou, call.box_type.as_ref().and_then(|name| self.symbols.pou_named(name)));
         if drawn.is_some_and(|drawn| !self.symbols.lineage(own).any(|pou| pou == drawn)) {
@@ -185,7 +187,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn function_named(&mut self, name: &str, call: &Call, is_variable: bool, place: Place) -> Option<Callee> {
+    fn function_named(&mut self, name: &str, call: &Call, is_variable: bool, place: SourcePlace) -> Option<Callee> {
         let (named, upper) = (self.symbols.pou_named(name), name.to_ascii_uppercase());
         if let Some(pou) = named.filter(|&pou| self.symbols.pous[pou].is(PouKind::Function)) {
             Some(Callee::Scope(self.begin_call(pou, None)))

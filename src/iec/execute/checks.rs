@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use super::executor::{Check, Executor};
 use super::location::{Array, Cell, Location};
-use super::machine::{Check, Machine};
 use super::operand::Operand;
 use crate::diagnostic::Code;
 use crate::iec::code::{Term, TermId};
 use crate::iec::flow::{Dimension, NodeId, Rule};
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::iec::options::OutOfBounds;
 use crate::value::{Function, Op, Type, Value};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// Stops the run if the statement at hand runs while this holds.
-    pub(super) fn forbid(&mut self, fails: NodeId, place: Place, label: String) {
+    pub(super) fn forbid(&mut self, fails: NodeId, place: SourcePlace, label: String) {
         if self.flow.graph.truth(fails) != Some(false) && self.leave_macros() {
             self.state.checks.push(Check { place, label, applies: self.path, fails, index: None, is_firm: true });
         }
@@ -63,7 +63,7 @@ impl Machine<'_, '_> {
         let (reads, place) = (self.state.loops.reads.len(), self.frame.body.place(term));
         // The reads that it makes must be seen again.
         self.frame.memo.remove(&term);
-        let operand = self.deeper(|machine| machine.evaluate(term));
+        let operand = self.deeper(|executor| executor.evaluate(term));
         let is_linear = |part: &Term| match part {
             Term::Operator(Function::Op(op), _) => [Op::Add, Op::Sub, Op::Mul, Op::Neg].contains(op),
             _ => true,

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
+use super::executor::{BodyFrame, Executor};
 use super::location::{PresetValue, ScopeId};
-use super::machine::{Frame, Machine};
 use super::operand::Operand;
 use crate::diagnostic::Code as ErrorCode;
 use crate::iec::code::Code;
-use crate::iec::model::{Bounds, Passage, Place};
+use crate::iec::model::{Bounds, Passage, SourcePlace};
 use crate::iec::st;
 use crate::value::{Type, Value};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn parsed(&mut self, scope: ScopeId, text: &Passage) -> PresetValue {
         let mut code = Code::default();
         let term = st::initial_value(text, self.symbols.dialect, &mut code, &mut self.report);
@@ -28,7 +28,7 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn integer(&mut self, value: &PresetValue, what: &str, fixes: bool) -> Option<i128> {
-        self.constant(value, Type::Lint, Place::default(), || what.into(), fixes).map(Value::as_integer)
+        self.constant(value, Type::Lint, SourcePlace::default(), || what.into(), fixes).map(Value::as_integer)
     }
 
     pub(super) fn preset_operand(&mut self, value: &PresetValue) -> Operand {
@@ -36,9 +36,9 @@ impl Machine<'_, '_> {
         let operand = match value {
             PresetValue::Like(other) => self.value_at(*other),
             PresetValue::Term(code, term, scope) => {
-                let frame = Frame::new((*scope).into(), self.scopes[*scope].pou, Rc::clone(code));
+                let frame = BodyFrame::new((*scope).into(), self.scopes[*scope].pou, Rc::clone(code));
                 let this = self.scopes[*scope].host.unwrap_or(frame.this);
-                self.within(Frame { this, ..frame }, |machine| machine.evaluate(*term))
+                self.within(BodyFrame { this, ..frame }, |executor| executor.evaluate(*term))
             }
         };
         self.state.is_initialising = was_initialising;
@@ -49,7 +49,7 @@ impl Machine<'_, '_> {
         &mut self,
         value: &PresetValue,
         ty: Type,
-        place: Place,
+        place: SourcePlace,
         what: impl Fn() -> String,
         fixes: bool,
     ) -> Option<Value> {

@@ -1,11 +1,11 @@
 //! Conversions between types, as the editor that saved the file does them.
 
-use super::machine::Machine;
+use super::executor::Executor;
 use crate::iec::flow::NodeId;
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::value::{EnumType, Function, Op, Type, Value};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
         match self.flow.graph.ty(node) {
             from if from == to => node,
@@ -37,7 +37,7 @@ impl Machine<'_, '_> {
     }
 
     /// The value of an enumeration that has a number. A diagram can hold no other, so one stops the run.
-    pub(super) fn value_numbered(&mut self, number: NodeId, ty: EnumType, place: Place) -> NodeId {
+    pub(super) fn value_numbered(&mut self, number: NodeId, ty: EnumType, place: SourcePlace) -> NodeId {
         let numbers = &self.symbols.enums.declared[&ty].numbers;
         self.spend(numbers.len());
         let graph = &mut self.flow.graph;

@@ -1,12 +1,12 @@
 //! The edges that contacts, coils and pins sense.
 
-use super::machine::Machine;
+use super::executor::Executor;
 use crate::iec::code::TermId;
-use crate::iec::flow::{Block, Kind, NodeId};
+use crate::iec::flow::{Block, FlowKind, NodeId};
 use crate::iec::symbols::dialect_block;
 use crate::value::{Type, Value};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn edge(&mut self, rises: bool, signal: NodeId, term: TermId) -> NodeId {
         if !self.frame.is_outermost {
             return self.remembered_edge(rises, signal, term);
@@ -16,8 +16,8 @@ impl Machine<'_, '_> {
             return known;
         }
         let subject = match self.flow.graph.kind(signal) {
-            Kind::Start(slot) | Kind::Named(slot, _) => self.flow.slots[*slot].slot.name.clone(),
-            Kind::Output(block, pin) => {
+            FlowKind::Start(slot) | FlowKind::Named(slot, _) => self.flow.slots[*slot].slot.name.clone(),
+            FlowKind::Output(block, pin) => {
                 let block = &self.flow.blocks[*block];
                 let unit = self.session.unit(block.pou);
                 format!("{}.{}", block.name, unit.as_ref().map_or("", |unit| &unit.flow.slots[*pin].slot.name))

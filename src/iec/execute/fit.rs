@@ -1,19 +1,19 @@
 //! How an operand comes by a type.
 
-use super::machine::Machine;
+use super::executor::Executor;
 use super::operand::Operand;
 use crate::diagnostic::Code;
 use crate::iec::flow::NodeId;
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::value::{EnumType, Function, Op, Type, Value, fold_case};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn type_of(&self, operand: &Operand) -> Option<Type> {
         operand.node().map(|node| self.flow.graph.ty(node))
     }
 
     /// The operand in its own type, or in its default one.
-    pub(super) fn settle(&mut self, operand: &Operand, place: Place) -> Option<NodeId> {
+    pub(super) fn settle(&mut self, operand: &Operand, place: SourcePlace) -> Option<NodeId> {
         let ty = self.type_of(operand).unwrap_or(operand.default_type());
         self.fit_or_report(operand, ty, place, || "this".into())
     }
@@ -23,7 +23,7 @@ impl Machine<'_, '_> {
         &mut self,
         operand: &Operand,
         ty: Type,
-        place: Place,
+        place: SourcePlace,
         what: impl FnOnce() -> String,
     ) -> Option<NodeId> {
         let node = self.fit(operand, ty);

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::machine::Machine;
-use super::operand::{Given, Open, Operand, Site};
+use super::executor::Executor;
+use super::operand::{CallSite, Given, Open, Operand};
 use super::signature::{as_integer, compares, fold, gives_real, takes};
 use crate::diagnostic::Code;
 use crate::iec::flow::{NodeId, control_pin};
@@ -12,9 +12,9 @@ use crate::value::{Function, Op, Type};
 /// An untyped expression that is larger than this takes its default type.
 const MAX_OPEN_OPERANDS: usize = 128;
 
-impl Machine<'_, '_> {
-    pub(super) fn function(&mut self, function: Function, mut given: Vec<Given>, site: Site) -> Operand {
-        let Site { label, place, .. } = site;
+impl Executor<'_, '_> {
+    pub(super) fn function(&mut self, function: Function, mut given: Vec<Given>, site: CallSite) -> Operand {
+        let CallSite { label, place, .. } = site;
         let (pins, extensible) = function.pins();
         if given.len() < pins.len() || (given.len() > pins.len() && !extensible) {
             return self.fail(
@@ -71,8 +71,8 @@ impl Machine<'_, '_> {
     }
 
     /// A function whose value operands all have one type.
-    fn generic(&mut self, function: Function, mut given: Vec<Given>, site: Site) -> Option<Operand> {
-        let Site { label, place, is_operator } = site;
+    fn generic(&mut self, function: Function, mut given: Vec<Given>, site: CallSite) -> Option<Operand> {
+        let CallSite { label, place, is_operator } = site;
         let control = control_pin(function);
         if let Some(pin) = control {
             let (node, wanted) = match function {

@@ -3,8 +3,8 @@
 
 use std::rc::Rc;
 
+use super::executor::Executor;
 use super::location::{Array, Member, Preset, PresetValue, ScopeId};
-use super::machine::Machine;
 use super::operand::Operand;
 use crate::diagnostic::{Code as ErrorCode, did_you_mean};
 use crate::iec::code::{Code, Term, TermId};
@@ -14,7 +14,7 @@ use crate::iec::model::{Passage, PouKind, Variable};
 use crate::iec::symbols::{Holds, Symbol, Typed};
 use crate::value::{Type, Value, fold_case};
 
-impl<'a> Machine<'_, 'a> {
+impl<'a> Executor<'_, 'a> {
     fn presets<'t>(&mut self, scope: ScopeId, texts: impl Iterator<Item = &'t Passage>, cells: usize) -> Vec<Preset> {
         texts.map(|text| Preset { value: self.parsed(scope, text), cells: 0..cells }).collect()
     }

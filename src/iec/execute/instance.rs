@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
+use super::executor::{BodyFrame, Executor};
 use super::location::{Instance, Member, PresetValue, Scope, ScopeId};
-use super::machine::{Frame, Machine};
-use super::resolve::Part;
+use super::resolve::BoundPart;
 use crate::diagnostic::Code;
 use crate::iec::code::Term;
-use crate::iec::flow::{Origin, Unit};
-use crate::iec::model::{Place, PouKind, Role};
+use crate::iec::flow::{SlotOrigin, Unit};
+use crate::iec::model::{PouKind, Role, SourcePlace};
 use crate::iec::symbols::Holds;
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn write_out(&mut self, scope: ScopeId) {
         let Scope { template, is_placed, .. } = &self.scopes[scope];
         self.must_rerun |= scope != 0 && self.findings.inlined.insert(template.full_name.clone()) && *is_placed;
@@ -25,11 +25,11 @@ impl Machine<'_, '_> {
     }
 
     /// The type of block to place for a call. None if the call is to be written out.
-    pub(super) fn unit_to_place(&mut self, scope: ScopeId, place: Place) -> Option<Rc<Unit>> {
+    pub(super) fn unit_to_place(&mut self, scope: ScopeId, place: SourcePlace) -> Option<Rc<Unit>> {
         let (id, pou) = (self.scopes[scope].pou, self.pou_of(scope));
         let is_repeated = std::mem::replace(&mut self.scopes[scope].is_called, true);
         self.must_rerun |= pou.is(PouKind::Program)
-            && self.scopes[scope].template.origin == Origin::Inner
+            && self.scopes[scope].template.origin == SlotOrigin::Inner
             && self.findings.called_programs.insert(id);
         if self.state.loops.within.is_some() || (self.state.is_initialising && pou.is_stateless()) {
             self.write_out_by_paths(scope);
@@ -69,11 +69,11 @@ impl Machine<'_, '_> {
             .outputs
             .iter()
             .map(|&port| &unit.flow.slots[port].slot)
-            .filter(|port| matches!(port.origin, Origin::Own(Role::Output, _)));
+            .filter(|port| matches!(port.origin, SlotOrigin::Own(Role::Output, _)));
         is_preset || (is_conditional && held.any(|port| port.init.bits() != 0))
     }
 
-    pub(super) fn inline(&mut self, own: Instance, place: Place) {
+    pub(super) fn inline(&mut self, own: Instance, place: SourcePlace) {
         let (id, pou) = (self.scopes[own.scope].pou, self.pou_of(own.scope));
         if self.scopes[own.scope].is_recursive {
             return;
@@ -83,7 +83,7 @@ impl Machine<'_, '_> {
                 self.restart(member);
             }
         }
-        self.run_part(Part { host: own, definer: id, pou: id }, own);
+        self.run_part(BoundPart { host: own, definer: id, pou: id }, own);
         for (variable, declared) in pou.with_roles(&[Role::Output]).filter(|_| !pou.is_stateless()) {
             if let Holds::Value(_) = declared.typed.holds
                 && let Member::Slot(slot) = self.member(own.scope, variable, place)
@@ -112,16 +112,16 @@ impl Machine<'_, '_> {
     }
 
     /// Writes out a body. `own` holds its variables.
-    pub(super) fn run_part(&mut self, part: Part, own: Instance) {
+    pub(super) fn run_part(&mut self, part: BoundPart, own: Instance) {
         if own != part.host {
             self.write_out_by_paths(part.host.scope);
         } else if part.pou != self.scopes[own.scope].pou {
             self.write_out(part.host.scope);
         }
         let body = self.session.body(part.pou);
-        let frame = Frame { this: part.host, ..Frame::new(own, part.definer, Rc::clone(&body)) };
+        let frame = BodyFrame { this: part.host, ..BodyFrame::new(own, part.definer, Rc::clone(&body)) };
         let cursor = self.record_call(part.pou, part.host);
-        self.within(frame, |machine| machine.statements(&body.statements));
+        self.within(frame, |executor| executor.statements(&body.statements));
         self.state.cursor = cursor;
     }
 }

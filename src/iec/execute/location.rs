@@ -18,9 +18,9 @@ pub type ScopeId = usize;
 pub enum Member {
     Slot(SlotId),
     Scope(ScopeId),
-    /// A place among the machine's arrays.
+    /// A place among the executor's arrays.
     Array(usize),
-    /// A variable of an interface type, by its place among the machine's references.
+    /// A variable of an interface type, by its place among the executor's references.
     Reference(usize),
     /// It has been reported.
     #[default]

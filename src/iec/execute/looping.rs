@@ -1,10 +1,10 @@
 //! Unrolls loops. Each pass is an arm within the one before, so a counter stays a constant for as long as it can.
 
 use super::branch::Arms;
-use super::machine::Machine;
+use super::executor::Executor;
 use super::operand::Operand;
 use crate::iec::code::{Jump, Loop, LoopKind};
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 
 const MAX_UNROLLED_STATEMENTS: usize = 2_000_000;
 /// The same in steps of work, which long statements reach first.
@@ -12,7 +12,7 @@ const MAX_UNROLLED_STEPS: usize = 40_000_000;
 /// A loop that is certain to go on is followed this far beyond the passes that it was allowed.
 const MAX_CERTAIN_PASSES: usize = 1 << 16;
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn unroll(&mut self, repeated: &Loop) {
         if !self.leave_macros() {
             return;
@@ -102,7 +102,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn test(&mut self, repeated: &Loop, head: Place, arms: &mut Arms) {
+    fn test(&mut self, repeated: &Loop, head: SourcePlace, arms: &mut Arms) {
         let goes_on = match self.test_of(repeated.condition, head) {
             Operand::Node(node) => self.decided(node),
             _ => self.flow.graph.boolean(false),
@@ -143,7 +143,7 @@ impl Machine<'_, '_> {
         self.session.budget > 0
     }
 
-    fn too_long(&mut self, place: Option<Place>, what: &str) {
+    fn too_long(&mut self, place: Option<SourcePlace>, what: &str) {
         let limit = format!("{MAX_UNROLLED_STATEMENTS} unrolled statements, or {MAX_UNROLLED_STEPS} operations");
         self.give_up(place, &format!("{what} to more than the limit of {limit}"));
     }

@@ -1,11 +1,11 @@
 //! The members of a scope. Each is made when it is first mentioned, so a variable that a diagram cannot
 //! hold stops the import only if it is used.
 
+use super::executor::Executor;
 use super::location::{Instance, Location, Member, Scope, ScopeId, joined};
-use super::machine::Machine;
 use crate::diagnostic::Code;
-use crate::iec::flow::{Origin, Slot};
-use crate::iec::model::{Place, PouKind, Role};
+use crate::iec::flow::{Slot, SlotOrigin};
+use crate::iec::model::{PouKind, Role, SourcePlace};
 use crate::iec::symbols::{Holds, PouId, Symbol};
 use crate::value::fold_case;
 
@@ -26,14 +26,14 @@ fn full_address(variable: &Symbol) -> Option<&String> {
     variable.address.as_ref().filter(|address| !address.ends_with('*'))
 }
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// A scope that is a part of no other.
     pub(super) fn add_root(&mut self, pou: PouId, path: &str) -> ScopeId {
         self.scopes.push(Scope::new(pou, path, self.scopes.len()));
         self.scopes.len() - 1
     }
 
-    pub(super) fn child(&mut self, of: Instance, variable: usize, place: Place) -> Location {
+    pub(super) fn child(&mut self, of: Instance, variable: usize, place: SourcePlace) -> Location {
         if let Some(&bound) = self.scopes[of.scope].bound.get(&variable) {
             return bound;
         }
@@ -42,16 +42,16 @@ impl Machine<'_, '_> {
         Location { member: self.member(of.scope, variable, place), cell: of.cell.filter(|_| !is_shared) }
     }
 
-    pub(super) fn member(&mut self, scope: ScopeId, variable: usize, place: Place) -> Member {
+    pub(super) fn member(&mut self, scope: ScopeId, variable: usize, place: SourcePlace) -> Member {
         if let Some(&known) = self.scopes[scope].members.get(&variable) {
             return known;
         }
-        let member = self.deeper(|machine| machine.new_member(scope, variable, place));
+        let member = self.deeper(|executor| executor.new_member(scope, variable, place));
         self.scopes[scope].members.insert(variable, member);
         member
     }
 
-    fn new_member(&mut self, scope: ScopeId, at: usize, place: Place) -> Member {
+    fn new_member(&mut self, scope: ScopeId, at: usize, place: SourcePlace) -> Member {
         let pou = self.pou_of(scope);
         let variable = &pou.variables[at];
         if variable.role == Role::External {
@@ -75,7 +75,7 @@ impl Machine<'_, '_> {
         member
     }
 
-    fn external(&mut self, variable: &Symbol, place: Place) -> Member {
+    fn external(&mut self, variable: &Symbol, place: SourcePlace) -> Member {
         let Some((list, global)) = self.find_global(&fold_case(&variable.name), variable.place) else {
             return Member::Invalid;
         };
@@ -87,7 +87,7 @@ impl Machine<'_, '_> {
         self.member(list, global, place)
     }
 
-    pub(super) fn find_global(&mut self, key: &str, place: Place) -> Option<(PouId, usize)> {
+    pub(super) fn find_global(&mut self, key: &str, place: SourcePlace) -> Option<(PouId, usize)> {
         let (found, is_guess) = self.symbols.globals.find(key, &self.symbols.pous, &self.session.job.choice.owners)?;
         if is_guess {
             let name = &self.symbols.pous[found.0].variables[found.1].name;
@@ -97,7 +97,7 @@ impl Machine<'_, '_> {
     }
 
     /// The one scope of a program or a list of globals.
-    pub(super) fn singleton(&mut self, pou: PouId, place: Place) -> ScopeId {
+    pub(super) fn singleton(&mut self, pou: PouId, place: SourcePlace) -> ScopeId {
         let declared = &self.symbols.pous[pou];
         self.flow.must_inline |= declared.is(PouKind::Program) && pou != self.scopes[0].pou;
         if let Some(&known) = self.state.singletons.get(&pou) {
@@ -123,20 +123,20 @@ impl Machine<'_, '_> {
         // The variables of another program are as good as globals, unless it runs here.
         let is_idle = pou.is(PouKind::Program) && !self.findings.called_programs.contains(&self.scopes[scope].pou);
         let origin = match (address, &outer.origin) {
-            _ if variable.is_hidden => Origin::Inner,
-            (Some(address), _) if !(scope == 0 && self.is_top && is_first_there) => Origin::Global(address.clone()),
-            _ if scope == 0 => Origin::Own(variable.role, at),
-            (_, Origin::Global(key)) if pou.is_structure() => Origin::Global(format!("{key}.{at}")),
+            _ if variable.is_hidden => SlotOrigin::Inner,
+            (Some(address), _) if !(scope == 0 && self.is_top && is_first_there) => SlotOrigin::Global(address.clone()),
+            _ if scope == 0 => SlotOrigin::Own(variable.role, at),
+            (_, SlotOrigin::Global(key)) if pou.is_structure() => SlotOrigin::Global(format!("{key}.{at}")),
             (_, origin) if pou.is_structure() => origin.clone(),
-            (_, Origin::Own(_, instance)) if pou.is(PouKind::Program) => Origin::Own(variable.role, *instance),
-            _ if pou.is_globals() || is_idle => Origin::Global(format!("{}.{at}", self.scopes[scope].pou)),
-            _ => Origin::Inner,
+            (_, SlotOrigin::Own(_, instance)) if pou.is(PouKind::Program) => SlotOrigin::Own(variable.role, *instance),
+            _ if pou.is_globals() || is_idle => SlotOrigin::Global(format!("{}.{at}", self.scopes[scope].pou)),
+            _ => SlotOrigin::Inner,
         };
         let is_given = scope == 0 && matches!(variable.role, Role::Input | Role::InOut);
         let is_linked = variable.address.as_deref() == Some("%I*") && scope != 0;
         let inherited = if pou.is_structure() { outer.clone() } else { Slot::inner(String::new(), outer.init) };
         let slot = Slot {
-            name: if origin == Origin::Inner || is_path { name } else { variable.name.clone() },
+            name: if origin == SlotOrigin::Inner || is_path { name } else { variable.name.clone() },
             full_name,
             origin,
             dimensions: if variable.constant || address.is_some() { Vec::new() } else { outer.dimensions.clone() },
@@ -206,7 +206,7 @@ impl Machine<'_, '_> {
             scope.blocks.iter().for_each(|&block| self.flow.blocks[block].is_path = true);
             for &slot in &scope.slots {
                 let tracked = &mut self.flow.slots[slot];
-                if tracked.slot.origin == Origin::Inner && tracked.is_declared {
+                if tracked.slot.origin == SlotOrigin::Inner && tracked.is_declared {
                     tracked.slot.is_path = true;
                     tracked.is_shown |= tracked.written.is_some();
                 }

@@ -5,15 +5,15 @@
 
 use rustc_hash::FxHashSet;
 
+use super::executor::Executor;
 use super::location::{Cell, Location, Member};
-use super::machine::Machine;
 use super::operand::Operand;
 use crate::diagnostic::Code;
-use crate::iec::flow::{Kind, NodeId, Origin, SlotId};
-use crate::iec::model::Place;
+use crate::iec::flow::{FlowKind, NodeId, SlotId, SlotOrigin};
+use crate::iec::model::SourcePlace;
 use crate::value::{Type, Value};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn set(&mut self, slot: SlotId, value: NodeId) {
         self.state.undo.push((slot, self.flow.slots[slot].value));
         self.overwrite(slot, value);
@@ -45,7 +45,7 @@ impl Machine<'_, '_> {
             return self.flow.graph.literal(tracked.slot.init);
         }
         let (value, is_inner, is_start) =
-            (tracked.value, tracked.slot.origin == Origin::Inner, tracked.value == tracked.start);
+            (tracked.value, tracked.slot.origin == SlotOrigin::Inner, tracked.value == tracked.start);
         if let Some((_, since)) = self.state.loops.within {
             let is_count =
                 tracked.written >= Some(since) || (tracked.slot.constant && tracked.slot.init.ty().is_integer());
@@ -57,8 +57,10 @@ impl Machine<'_, '_> {
         }
         self.note_read(slot);
         let graph = &mut self.flow.graph;
-        let is_plain =
-            matches!(graph.kind(value), Kind::Literal(_) | Kind::Output(..) | Kind::Named(..) | Kind::Start(_));
+        let is_plain = matches!(
+            graph.kind(value),
+            FlowKind::Literal(_) | FlowKind::Output(..) | FlowKind::Named(..) | FlowKind::Start(_)
+        );
         if is_start || (is_plain && is_inner) { value } else { graph.named(slot, value) }
     }
 
@@ -68,8 +70,8 @@ impl Machine<'_, '_> {
         let mut waiting = vec![node];
         while let Some(node) = waiting.pop() {
             match self.flow.graph.kind(node) {
-                Kind::Start(slot) => self.flow.slots[*slot].is_fixed = true,
-                Kind::Literal(_) => {}
+                FlowKind::Start(slot) => self.flow.slots[*slot].is_fixed = true,
+                FlowKind::Literal(_) => {}
                 kind if self.state.fixed.insert(node) => waiting.extend(kind.operands()),
                 _ => {}
             }
@@ -102,7 +104,7 @@ impl Machine<'_, '_> {
         let found =
             tracked.patches.get(&place).map_or_else(|| self.flow.graph.find_cell(tracked.value, place), |&new| Ok(new));
         found.unwrap_or_else(|grid| match *self.flow.graph.kind(grid) {
-            Kind::Start(from) if self.flow.slots[from].is_fixed => {
+            FlowKind::Start(from) if self.flow.slots[from].is_fixed => {
                 self.flow.graph.literal(self.flow.slots[from].slot.init_of(place))
             }
             _ => {
@@ -182,7 +184,7 @@ impl Machine<'_, '_> {
     }
 
     /// Copies an array or a structure. With `is_whole`, all cells of every slot in it go at once.
-    pub(super) fn copy(&mut self, to: Location, from: Location, is_whole: bool, place: Place) {
+    pub(super) fn copy(&mut self, to: Location, from: Location, is_whole: bool, place: SourcePlace) {
         match (to.member, from.member) {
             (Member::Invalid, _) | (_, Member::Invalid) => {}
             (Member::Slot(target), Member::Slot(source)) if self.type_at(to) == self.type_at(from) => {
@@ -223,7 +225,7 @@ impl Machine<'_, '_> {
                 }
                 for variable in 0..self.pou_of(to.scope).variables.len() {
                     let (to, from) = (self.child(to, variable, place), self.child(from, variable, place));
-                    self.deeper(|machine| machine.copy(to, from, is_whole, place));
+                    self.deeper(|executor| executor.copy(to, from, is_whole, place));
                 }
             }
             _ => self.fail(Code::WrongWire, place, "an array or a structure is given a value of another type"),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::location::Location;
 use crate::iec::flow::NodeId;
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::value::{Function, Scalar, Type};
 
 #[derive(Clone, Default)]
@@ -41,15 +41,15 @@ pub struct Open {
 
 pub struct Given {
     pub operand: Operand,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 /// An operator, or a call of a standard function.
 #[derive(Clone, Copy)]
-pub struct Site<'a> {
+pub struct CallSite<'a> {
     /// What messages call it.
     pub label: &'a str,
-    pub place: Place,
+    pub place: SourcePlace,
     pub is_operator: bool,
 }
 

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::machine::Machine;
+use super::executor::Executor;
 use super::operand::Operand;
-use crate::iec::code::{Loop, LoopKind, Step, Term, TermId};
-use crate::iec::flow::{Kind, NodeId, Origin, SlotId};
+use crate::iec::code::{Loop, LoopKind, PathStep, Term, TermId};
+use crate::iec::flow::{FlowKind, NodeId, SlotId, SlotOrigin};
 use crate::iec::symbols::standard_function;
 use crate::value::{Function, Op};
 
@@ -41,7 +41,7 @@ fn passes_over(distance: i128, stride: usize) -> usize {
     usize::try_from(distance.div_euclid(stride as i128).saturating_add(1).max(0)).unwrap_or(usize::MAX)
 }
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn plan_passes(&mut self, repeated: &Loop) -> PassPlan {
         let (reads, checks) = (self.state.loops.reads.len(), self.state.checks.len());
         let mut plan = PassPlan { stride: 1, indexed_from: self.state.loops.indexed.len(), ..PassPlan::default() };
@@ -108,8 +108,8 @@ impl Machine<'_, '_> {
                 match part {
                     Term::Call(call) if standard_function(&call.callee.to_string()).is_none() => return None,
                     Term::Path(path) => waiting.extend(path.0.iter().flat_map(|step| match step {
-                        Step::Subscripts(subscripts) => &subscripts[..],
-                        Step::Name(_) => &[],
+                        PathStep::Subscripts(subscripts) => &subscripts[..],
+                        PathStep::Name(_) => &[],
                     })),
                     _ => {}
                 }
@@ -117,7 +117,7 @@ impl Machine<'_, '_> {
         }
         let never = self.flow.graph.boolean(false);
         // A property's getter may write, so the term is worked out in an arm that is not taken.
-        let node = match self.under(never, |machine| machine.evaluate(term)) {
+        let node = match self.under(never, |executor| executor.evaluate(term)) {
             Operand::Promoted { wide, .. } => wide,
             Operand::Label(_) | Operand::Object(_) => return None,
             operand => self.settle(&operand, body.place(term))?,
@@ -136,14 +136,14 @@ impl Machine<'_, '_> {
         let of_type = (ty.repr().width() == 8).then(|| ty.range().into_inner());
         let kind = self.flow.graph.kind(node).clone();
         match kind {
-            Kind::Start(slot) => {
+            FlowKind::Start(slot) => {
                 self.flow.slots[slot].slot.subrange.or(of_type).or_else(|| self.if_never_written(slot))
             }
-            Kind::Named(slot, value) => {
+            FlowKind::Named(slot, value) => {
                 self.flow.slots[slot].slot.subrange.or_else(|| self.interval(value, depth + 1)).or(of_type)
             }
-            Kind::Apply(Function::Convert { .. }, operands) => self.interval(operands[0], depth + 1).or(of_type),
-            Kind::Apply(Function::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div)), operands) => {
+            FlowKind::Apply(Function::Convert { .. }, operands) => self.interval(operands[0], depth + 1).or(of_type),
+            FlowKind::Apply(Function::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div)), operands) => {
                 let sides = self.interval(operands[0], depth + 1).zip(self.interval(operands[1], depth + 1));
                 sides.and_then(|(left, right)| combined(op, left, right)).or(of_type)
             }
@@ -155,7 +155,7 @@ impl Machine<'_, '_> {
         let tracked = &self.flow.slots[slot];
         let start = tracked.slot.init.as_integer();
         let is_written = tracked.written.is_some() || self.findings.written.contains(&tracked.slot.full_name);
-        if is_written || start == 0 || (tracked.slot.origin == Origin::Inner && tracked.slot.forgets) {
+        if is_written || start == 0 || (tracked.slot.origin == SlotOrigin::Inner && tracked.slot.forgets) {
             return None;
         }
         self.state.loops.taken_as_unwritten.push(slot);

@@ -4,23 +4,23 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::executor::Executor;
 use super::location::{Member, ScopeId};
-use super::machine::Machine;
-use crate::iec::flow::{Block, Kind, NodeId, Origin, SlotId, Tracked, Unit};
-use crate::iec::model::{Place, PouKind, Role};
+use crate::iec::flow::{Block, FlowKind, NodeId, SlotId, SlotOrigin, Tracked, Unit};
+use crate::iec::model::{PouKind, Role, SourcePlace};
 use crate::iec::symbols::{counter_type, dialect_block};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// The slot that a port of the block stands for here.
-    fn slot_of(&mut self, scope: ScopeId, port: &Tracked, place: Place) -> Option<SlotId> {
+    fn slot_of(&mut self, scope: ScopeId, port: &Tracked, place: SourcePlace) -> Option<SlotId> {
         let member = match port.slot.origin {
-            Origin::Own(_, variable) => self.member(scope, variable, place),
+            SlotOrigin::Own(_, variable) => self.member(scope, variable, place),
             _ => self.global(port.slot.clone(), place),
         };
         if let Member::Slot(slot) = member { Some(slot) } else { None }
     }
 
-    pub(super) fn place(&mut self, scope: ScopeId, unit: &Unit, place: Place) {
+    pub(super) fn place(&mut self, scope: ScopeId, unit: &Unit, place: SourcePlace) {
         self.scopes[scope].is_placed = true;
         let pou = self.pou_of(scope);
         let is_declared = !pou.is(PouKind::Function);
@@ -30,7 +30,7 @@ impl Machine<'_, '_> {
         for &pin in &unit.inputs {
             let port = &unit.flow.slots[pin];
             let Some(slot) = self.slot_of(scope, port, place) else { continue };
-            let is_global = matches!(port.slot.origin, Origin::Global(_));
+            let is_global = matches!(port.slot.origin, SlotOrigin::Global(_));
             let value = if is_global { self.read(slot) } else { self.flow.slots[slot].value };
             let senses_edges = pou.is_standard() && matches!(&*port.slot.name, "CU" | "CD");
             let value = self.signal_under_edge(value, enable).filter(|_| senses_edges).unwrap_or(value);
@@ -74,7 +74,7 @@ impl Machine<'_, '_> {
                 port.slot.init.ty(),
                 FxBuildHasher.hash_one((digest, &port.slot.full_name)),
             );
-            if is_declared && matches!(port.slot.origin, Origin::Own(Role::Output, _)) {
+            if is_declared && matches!(port.slot.origin, SlotOrigin::Own(Role::Output, _)) {
                 // A block holds its outputs while it is not enabled, so they are right in every arm.
                 self.overwrite(slot, value);
             } else {
@@ -85,7 +85,7 @@ impl Machine<'_, '_> {
 
     /// Beremiz draws an edge on each counter's pin. One that runs with the counter changes nothing.
     fn signal_under_edge(&self, node: NodeId, enable: NodeId) -> Option<NodeId> {
-        let Kind::Output(block, _) = self.flow.graph.kind(node) else { return None };
+        let FlowKind::Output(block, _) = self.flow.graph.kind(node) else { return None };
         let block = &self.flow.blocks[*block];
         (!block.is_declared
             && self.symbols.pous[block.pou].is_standard()

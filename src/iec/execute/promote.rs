@@ -3,12 +3,12 @@
 //! A result is kept both ways. Sums and products are the same once they are cut, so the wide form
 //! reaches the diagram only through a division, a comparison or a wider variable.
 
-use super::machine::Machine;
+use super::executor::Executor;
 use super::operand::Operand;
 use crate::iec::flow::NodeId;
 use crate::value::{Function, Op, Scalar, Type};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// `plain` is the function of the operands when each is first cut to `ty`.
     pub(super) fn promoted(
         &mut self,

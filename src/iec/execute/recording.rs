@@ -1,19 +1,19 @@
 //! Keeps the record of what is executed. Nothing here changes the flow.
 
+use super::executor::{Executor, RecordPosition};
 use super::location::{Instance, Location, Member};
-use super::machine::{Cursor, Machine};
 use super::operand::Operand;
 use crate::iec::code::{Statement, Term, TermId};
 use crate::iec::flow::{Access, Call, Executed, NodeId, Pass};
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::iec::symbols::PouId;
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// Gives the cursor to go back to after the call.
-    pub(super) fn record_call(&mut self, pou: PouId, host: Instance) -> Cursor {
+    pub(super) fn record_call(&mut self, pou: PouId, host: Instance) -> RecordPosition {
         let (calls, instance) = (&mut self.flow.record.calls, self.scopes[host.scope].template.name.clone());
         calls.push(Call { pou, instance, caller: self.state.cursor.statement, ran: self.path });
-        std::mem::replace(&mut self.state.cursor, Cursor { call: calls.len() - 1, pass: None, statement: None })
+        std::mem::replace(&mut self.state.cursor, RecordPosition { call: calls.len() - 1, pass: None, statement: None })
     }
 
     /// Arms and loops record their own heads.
@@ -32,13 +32,13 @@ impl Machine<'_, '_> {
     }
 
     /// Works out the condition of an arm or a loop.
-    pub(super) fn test_of(&mut self, condition: TermId, head: Place) -> Operand {
+    pub(super) fn test_of(&mut self, condition: TermId, head: SourcePlace) -> Operand {
         self.record(head, true);
         self.evaluate(condition)
     }
 
-    pub(super) fn record(&mut self, place: Place, is_head: bool) {
-        let (record, Cursor { call, pass, .. }) = (&mut self.flow.record, self.state.cursor);
+    pub(super) fn record(&mut self, place: SourcePlace, is_head: bool) {
+        let (record, RecordPosition { call, pass, .. }) = (&mut self.flow.record, self.state.cursor);
         self.state.cursor.statement = Some(record.statements.len());
         record.statements.push(Executed {
             place,
@@ -57,7 +57,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    pub(super) fn record_pass(&mut self, place: Place, outer: Option<usize>, number: usize) {
+    pub(super) fn record_pass(&mut self, place: SourcePlace, outer: Option<usize>, number: usize) {
         let passes = &mut self.flow.record.passes;
         self.state.cursor.pass = Some(passes.len());
         passes.push(Pass { place, call: self.state.cursor.call, outer, number, ran: self.path });
@@ -75,7 +75,13 @@ impl Machine<'_, '_> {
         self.flow.record.placings.push(self.state.cursor.statement);
     }
 
-    pub(super) fn record_access(&mut self, location: Location, value: Option<NodeId>, place: Place, is_write: bool) {
+    pub(super) fn record_access(
+        &mut self,
+        location: Location,
+        value: Option<NodeId>,
+        place: SourcePlace,
+        is_write: bool,
+    ) {
         if let (Member::Slot(slot), Some(value), Some(statement)) =
             (location.member, value, self.state.cursor.statement)
             && !self.state.is_initialising

@@ -1,17 +1,17 @@
 //! Finds what a path stands for: a variable, a global, an address, a member, a cell or a property.
 
+use super::executor::Executor;
 use super::location::{Instance, Location, Member};
-use super::machine::Machine;
 use crate::diagnostic::{Code, did_you_mean};
-use crate::iec::code::{Step, TermId};
-use crate::iec::flow::{Origin, Slot};
-use crate::iec::model::{Place, PouKind, Role};
+use crate::iec::code::{PathStep, TermId};
+use crate::iec::flow::{Slot, SlotOrigin};
+use crate::iec::model::{PouKind, Role, SourcePlace};
 use crate::iec::symbols::PouId;
 use crate::value::{Type, Value, fold_case};
 
 /// A method, action or half of a property, with the instance that it runs on and the block that defines it.
 #[derive(Clone, Copy)]
-pub struct Part {
+pub struct BoundPart {
     pub host: Instance,
     pub definer: PouId,
     pub pou: PouId,
@@ -21,7 +21,7 @@ pub struct Part {
 pub struct Resolved {
     pub location: Location,
     /// To run once the location, which is its input, has been written.
-    pub setter: Option<(Part, Instance)>,
+    pub setter: Option<(BoundPart, Instance)>,
 }
 
 impl From<Location> for Resolved {
@@ -30,20 +30,20 @@ impl From<Location> for Resolved {
     }
 }
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// What a path stands for; None if its first name is not declared.
-    pub(super) fn resolve(&mut self, path: &[Step], place: Place, writes: bool) -> Option<Resolved> {
+    pub(super) fn resolve(&mut self, path: &[PathStep], place: SourcePlace, writes: bool) -> Option<Resolved> {
         let (mut resolved, mut rest) = self.resolve_start(path, place, writes)?;
         let mut is_of_base = path[0].name() == Some("SUPER^");
         while let [step, after @ ..] = rest {
             let location = self.dereferenced(resolved.location, place);
             resolved = match step {
                 _ if location.member == Member::Invalid => return Some(Resolved::default()),
-                Step::Subscripts(subscripts) => self.element(location, subscripts, place).into(),
-                Step::Name(name) if let Some(instance) = location.instance() => {
+                PathStep::Subscripts(subscripts) => self.element(location, subscripts, place).into(),
+                PathStep::Name(name) if let Some(instance) = location.instance() => {
                     self.named_member(instance, name, place, (writes, after.is_empty()), is_of_base)
                 }
-                Step::Name(name) => {
+                PathStep::Name(name) => {
                     self.fail(Code::UnknownName, place, format!("`{}` has no member `{name}`", self.name_at(location)))
                 }
             };
@@ -61,13 +61,13 @@ impl Machine<'_, '_> {
         }
     }
 
-    pub(super) fn dereferenced(&mut self, location: Location, place: Place) -> Location {
+    pub(super) fn dereferenced(&mut self, location: Location, place: SourcePlace) -> Location {
         let Member::Reference(reference) = location.member else { return location };
         self.state.references[reference]
             .unwrap_or_else(|| self.refuse(place, "an interface variable whose instance is not known on loading"))
     }
 
-    fn element(&mut self, of: Location, subscripts: &[TermId], place: Place) -> Location {
+    fn element(&mut self, of: Location, subscripts: &[TermId], place: SourcePlace) -> Location {
         let Member::Array(array) = of.member else {
             if matches!(self.type_at(of), Some(Type::Enum(ty)) if ty.is_text()) {
                 return self.refuse(place, "strings that are built or taken apart");
@@ -93,7 +93,7 @@ impl Machine<'_, '_> {
         &mut self,
         of: Instance,
         name: &str,
-        place: Place,
+        place: SourcePlace,
         (writes, is_last): (bool, bool),
         is_of_base: bool,
     ) -> Resolved {
@@ -118,7 +118,7 @@ impl Machine<'_, '_> {
         &mut self,
         of: Instance,
         name: &str,
-        place: Place,
+        place: SourcePlace,
         (writes, is_last): (bool, bool),
         is_of_base: bool,
     ) -> Option<Resolved> {
@@ -142,13 +142,13 @@ impl Machine<'_, '_> {
     }
 
     /// An override wins, unless the base's own is asked for.
-    pub(super) fn part(&self, host: Instance, kind: PouKind, name: &str, is_of_base: bool) -> Option<Part> {
+    pub(super) fn part(&self, host: Instance, kind: PouKind, name: &str, is_of_base: bool) -> Option<BoundPart> {
         let from = if is_of_base { self.symbols.pous[self.frame.definer].base? } else { self.scopes[host.scope].pou };
-        self.symbols.part(from, kind, name).map(|(definer, pou)| Part { host, definer, pou })
+        self.symbols.part(from, kind, name).map(|(definer, pou)| BoundPart { host, definer, pou })
     }
 
     /// The place of a scope's variable, or an error.
-    pub(super) fn pin(&mut self, of: Instance, name: &str, place: Place) -> Option<usize> {
+    pub(super) fn pin(&mut self, of: Instance, name: &str, place: SourcePlace) -> Option<usize> {
         let pou = self.pou_of(of.scope);
         let found = pou.member(name);
         if found.is_none() && pou.lacks.is_none() {
@@ -159,7 +159,12 @@ impl Machine<'_, '_> {
         found
     }
 
-    fn resolve_start<'p>(&mut self, path: &'p [Step], place: Place, writes: bool) -> Option<(Resolved, &'p [Step])> {
+    fn resolve_start<'p>(
+        &mut self,
+        path: &'p [PathStep],
+        place: SourcePlace,
+        writes: bool,
+    ) -> Option<(Resolved, &'p [PathStep])> {
         let (name, rest) = (path[0].name()?, &path[1..]);
         let (own, this, first) = (self.frame.own, self.frame.this, fold_case(name));
         for of in [own, this] {
@@ -174,7 +179,8 @@ impl Machine<'_, '_> {
         if name.ends_with('^') {
             return Some((Location::from(this).into(), rest));
         }
-        let qualified = rest.first().and_then(Step::name).map(|second| (format!("{first}.{}", fold_case(second)), 2));
+        let qualified =
+            rest.first().and_then(PathStep::name).map(|second| (format!("{first}.{}", fold_case(second)), 2));
         let holder = if first == "eno" { own } else { this };
         let is_property = |kind| self.part(this, kind, name, false).is_some();
         let is_own = is_property(PouKind::Getter) || is_property(PouKind::Setter);
@@ -194,7 +200,7 @@ impl Machine<'_, '_> {
         has_one_scope.then(|| (Location::from(Member::Scope(self.singleton(pou, place))).into(), rest))
     }
 
-    fn address(&mut self, written: &str, place: Place) -> Member {
+    fn address(&mut self, written: &str, place: SourcePlace) -> Member {
         let address = written.to_uppercase();
         let sizes = [('B', Type::Byte), ('W', Type::Word), ('D', Type::Dword), ('L', Type::Lword)];
         let ty = sizes.into_iter().find(|(size, _)| address[2..].starts_with(*size)).map_or(Type::Bool, |(_, ty)| ty);
@@ -202,6 +208,6 @@ impl Machine<'_, '_> {
             return self.member(0, own, place);
         }
         let slot = Slot::inner(address[1..].into(), Value::zero(ty));
-        self.global(Slot { origin: Origin::Global(address.clone()), address: Some(address), ..slot }, place)
+        self.global(Slot { origin: SlotOrigin::Global(address.clone()), address: Some(address), ..slot }, place)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use super::executor::{BodyFrame, Executor, Findings, ImportJob, RunState, Session};
 use super::location::Scope;
-use super::machine::{Findings, Frame, Job, Machine, Session, State};
 use crate::iec::code::Code;
-use crate::iec::flow::{Flow, Origin, Program, Source, Unit};
+use crate::iec::flow::{Flow, Program, SlotOrigin, SlotSource, Unit};
 use crate::iec::lower::lower;
 use crate::iec::model::{PouKind, Role};
 use crate::iec::report::Report;
@@ -14,7 +14,7 @@ use crate::iec::symbols::PouId;
 /// The steps that an import may take, beyond those that the size of its files allows.
 const SPARE_STEPS: usize = 500_000;
 
-pub fn run(job: Job, report: &mut Report) -> Program {
+pub fn run(job: ImportJob, report: &mut Report) -> Program {
     let (units, bodies) = Default::default();
     let budget = SPARE_STEPS + 4 * job.symbols.project.sources.bytes();
     let mut session = Session { job, report, units, bodies, budget, depth: 0 };
@@ -49,7 +49,7 @@ impl Session<'_> {
         let (symbols, body, mut findings) = (self.job.symbols, self.body(pou), Findings::default());
         loop {
             let mut flow = Flow::default();
-            let mut machine = Machine {
+            let mut executor = Executor {
                 report: self.report.draft(&symbols.pous[pou].name),
                 session: self,
                 symbols,
@@ -59,15 +59,15 @@ impl Session<'_> {
                 path: flow.graph.boolean(true),
                 flow,
                 scopes: vec![Scope::new(pou, "", 0)],
-                frame: Frame { is_outermost: true, ..Frame::new(0.into(), pou, Rc::clone(&body)) },
-                state: State::default(),
+                frame: BodyFrame { is_outermost: true, ..BodyFrame::new(0.into(), pou, Rc::clone(&body)) },
+                state: RunState::default(),
             };
-            machine.scan(&body);
-            if machine.flow.is_abandoned {
-                return machine.flow;
-            } else if !machine.must_rerun || machine.session.budget == 0 {
-                machine.finish();
-                let Machine { flow, report, .. } = machine;
+            executor.scan(&body);
+            if executor.flow.is_abandoned {
+                return executor.flow;
+            } else if !executor.must_rerun || executor.session.budget == 0 {
+                executor.finish();
+                let Executor { flow, report, .. } = executor;
                 self.report.absorb(report);
                 return flow;
             }
@@ -75,7 +75,7 @@ impl Session<'_> {
     }
 }
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     fn scan(&mut self, body: &Code) {
         let pou = self.pou_of(0);
         let method = pou.parts.iter().map(|&part| &self.symbols.pous[part]).find(|part| part.is(PouKind::Method));
@@ -101,7 +101,7 @@ impl Machine<'_, '_> {
     fn find_literals(&mut self) {
         for tracked in self.flow.slots.iter().filter(|tracked| tracked.is_read && !tracked.slot.constant) {
             let is_symbol = !tracked.is_fixed && self.flow.graph.as_literal(tracked.start).is_none();
-            if is_symbol && tracked.source(self.is_top) == Source::Literal {
+            if is_symbol && tracked.source(self.is_top) == SlotSource::Literal {
                 self.must_rerun |= self.findings.literal.insert(tracked.slot.full_name.clone());
             }
         }
@@ -116,7 +116,7 @@ impl Machine<'_, '_> {
         }
         // An instance keeps what it writes to its own input, which a macro cannot.
         let mut written = self.flow.slots.iter().filter(|tracked| tracked.written.is_some());
-        let writes_input = written.any(|tracked| matches!(tracked.slot.origin, Origin::Own(Role::Input, _)));
+        let writes_input = written.any(|tracked| matches!(tracked.slot.origin, SlotOrigin::Own(Role::Input, _)));
         self.flow.must_inline |= writes_input && !self.pou_of(0).is_stateless();
         self.flow.notes = std::mem::take(&mut self.state.comments);
     }

@@ -1,7 +1,7 @@
 //! Runs lists of statements, and keeps their comments with what they write.
 
 use super::branch::Arms;
-use super::machine::Machine;
+use super::executor::Executor;
 use crate::iec::code::{Jump, Statement};
 use crate::iec::flow::{Slot, Version};
 use crate::value::Value;
@@ -9,7 +9,7 @@ use crate::value::Value;
 /// A comment of more lines than this is about the whole body.
 const MAX_REMARK_LINES: usize = 5;
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// What follows a jump runs as an arm, taken if that was not met.
     pub(super) fn statements(&mut self, statements: &[Statement]) {
         let (mut rests, is_outermost) =
@@ -51,8 +51,8 @@ impl Machine<'_, '_> {
                     self.learn_from_target(*value, ty);
                 }
             }
-            Statement::If(arms) => self.deeper(|machine| machine.conditional(arms)),
-            Statement::Loop(repeated) => self.deeper(|machine| machine.unroll(repeated)),
+            Statement::If(arms) => self.deeper(|executor| executor.conditional(arms)),
+            Statement::Loop(repeated) => self.deeper(|executor| executor.unroll(repeated)),
             Statement::Evaluate(term) => drop(self.evaluate(*term)),
             Statement::Jump(jump, _) => self.jump(*jump),
         }

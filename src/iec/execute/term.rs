@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use super::machine::Machine;
-use super::operand::{Given, Operand, Site};
+use super::executor::Executor;
+use super::operand::{CallSite, Given, Operand};
 use crate::diagnostic::{Code, did_you_mean};
-use crate::iec::code::{Path, Step, Term, TermId};
+use crate::iec::code::{Path, PathStep, Term, TermId};
 use crate::iec::flow::NodeId;
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::iec::symbols::elementary;
 use crate::value::{Function, Op, Scalar, Type, Value, fold_case};
 
 /// The epoch of a term that must be worked out only once in a run through its body.
 const FOR_GOOD: usize = usize::MAX;
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn evaluate(&mut self, root: TermId) -> Operand {
         let body = Rc::clone(&self.frame.body);
         // Each value comes with how many checks there were before it was worked out.
@@ -49,7 +49,7 @@ impl Machine<'_, '_> {
         values.pop().unwrap_or_default().0
     }
 
-    fn term(&mut self, id: TermId, term: &Term, place: Place, mut operands: Vec<Operand>) -> Operand {
+    fn term(&mut self, id: TermId, term: &Term, place: SourcePlace, mut operands: Vec<Operand>) -> Operand {
         match term {
             Term::Invalid => Operand::Invalid,
             Term::Zero => Operand::Zero,
@@ -87,7 +87,7 @@ impl Machine<'_, '_> {
             Term::Operator(function, terms) => {
                 let places = terms.iter().map(|&term| self.frame.body.place(term));
                 let given = operands.into_iter().zip(places).map(|(operand, place)| Given { operand, place }).collect();
-                self.function(*function, given, Site { label: &format!("`{function}`"), place, is_operator: true })
+                self.function(*function, given, CallSite { label: &format!("`{function}`"), place, is_operator: true })
             }
             Term::Call(call) => self.call(call, operands, place),
             Term::Edge(rises, _) => match operands.swap_remove(0) {
@@ -98,7 +98,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn short_circuit(&mut self, op: Op, left: Operand, right: TermId, place: Place) -> Operand {
+    fn short_circuit(&mut self, op: Op, left: Operand, right: TermId, place: SourcePlace) -> Operand {
         let is_needed = match left {
             Operand::Node(node) if self.flow.graph.ty(node) == Type::Bool => {
                 if op == Op::And {
@@ -109,13 +109,13 @@ impl Machine<'_, '_> {
             }
             _ => self.flow.graph.boolean(true),
         };
-        let right = self.under(is_needed, |machine| machine.deeper(|machine| machine.evaluate(right)));
+        let right = self.under(is_needed, |executor| executor.deeper(|executor| executor.evaluate(right)));
         let given = [left, right].map(|operand| Given { operand, place });
         let label = if op == Op::And { "`AND_THEN`" } else { "`OR_ELSE`" };
-        self.function(Function::Op(op), given.into(), Site { label, place, is_operator: true })
+        self.function(Function::Op(op), given.into(), CallSite { label, place, is_operator: true })
     }
 
-    fn path(&mut self, path: &Path, place: Place) -> Operand {
+    fn path(&mut self, path: &Path, place: SourcePlace) -> Operand {
         let enums = &self.symbols.enums;
         match (self.resolve(&path.0, place, false), &path.0[..]) {
             (Some(resolved), _) => {
@@ -123,22 +123,23 @@ impl Machine<'_, '_> {
                 self.record_access(resolved.location, value.node(), place, false);
                 value
             }
-            (None, [Step::Name(value)]) if let Some(types) = enums.with_value.get(&fold_case(value)) => match types[..]
-            {
-                [only] => self.enum_value(only, value).into(),
-                _ => Operand::Label(value.as_str().into()),
-            },
-            (None, [Step::Name(ty), Step::Name(value)]) if enums.named.contains_key(&fold_case(ty)) => {
+            (None, [PathStep::Name(value)]) if let Some(types) = enums.with_value.get(&fold_case(value)) => {
+                match types[..] {
+                    [only] => self.enum_value(only, value).into(),
+                    _ => Operand::Label(value.as_str().into()),
+                }
+            }
+            (None, [PathStep::Name(ty), PathStep::Name(value)]) if enums.named.contains_key(&fold_case(ty)) => {
                 self.qualified_value(ty, value, place)
             }
-            (None, [Step::Name(name)]) if name.eq_ignore_ascii_case("EN") => {
+            (None, [PathStep::Name(name)]) if name.eq_ignore_ascii_case("EN") => {
                 Operand::Node(self.flow.graph.boolean(true))
             }
             (None, _) => self.undeclared(path, place),
         }
     }
 
-    pub(super) fn undeclared<T: Default>(&mut self, path: &Path, place: Place) -> T {
+    pub(super) fn undeclared<T: Default>(&mut self, path: &Path, place: SourcePlace) -> T {
         // What a missing base would have declared has been reported with the base.
         if self.pou_of(self.frame.this.scope).lacks.is_none() {
             let variables =
@@ -157,7 +158,7 @@ impl Machine<'_, '_> {
         T::default()
     }
 
-    fn qualified_value(&mut self, ty: &str, value: &str, place: Place) -> Operand {
+    fn qualified_value(&mut self, ty: &str, value: &str, place: SourcePlace) -> Operand {
         match self.symbols.enums.named.get(&fold_case(ty)).and_then(|&ty| self.enum_value(ty, value)) {
             Some(node) => Operand::Node(node),
             None => self.fail(
@@ -169,7 +170,7 @@ impl Machine<'_, '_> {
     }
 
     /// The operand as a node that has such a bit.
-    pub(super) fn with_bit(&mut self, whole: &Operand, bit: u32, place: Place) -> Option<NodeId> {
+    pub(super) fn with_bit(&mut self, whole: &Operand, bit: u32, place: SourcePlace) -> Option<NodeId> {
         let node = self.settle(whole, place)?;
         let ty = self.flow.graph.ty(node);
         if (ty.is_integer() || ty.is_bit_string()) && bit < ty.repr().width() {

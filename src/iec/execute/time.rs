@@ -1,7 +1,7 @@
 //! TIME as each dialect has it. matiec converts it as seconds. In CODESYS it is whole milliseconds in 32
 //! unsigned bits, and LTIME counts nanoseconds.
 
-use super::machine::Machine;
+use super::executor::Executor;
 use super::operand::{Given, Operand};
 use crate::iec::flow::NodeId;
 use crate::value::literal::MILLISECOND;
@@ -10,7 +10,7 @@ use crate::value::{Function, Op, Type, Value};
 /// Where a TIME of CODESYS wraps.
 const TIME_RANGE: i64 = (1 << 32) * MILLISECOND;
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     pub(super) fn scale_time(&mut self, op: Op, given: &[Given], label: &str) -> Option<NodeId> {
         let first =
             given.iter().position(|given| self.type_of(&given.operand) == Some(Type::Time)).filter(|_| op == Op::Mul);

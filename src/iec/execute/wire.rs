@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::machine::Machine;
+use super::executor::Executor;
 use super::operand::Operand;
 use crate::iec::code::{Term, TermId, WireId};
 use crate::iec::flow::SlotId;
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::value::{Type, Value};
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// Tells a memory that the body at hand keeps unseen from all others.
     pub(super) fn hidden_key(&self, kind: &str, id: usize) -> String {
         format!(
@@ -40,7 +40,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    pub(super) fn write_wire(&mut self, wire: WireId, mut value: Operand, place: Place) {
+    pub(super) fn write_wire(&mut self, wire: WireId, mut value: Operand, place: SourcePlace) {
         if let Operand::Promoted { cut, .. } = value
             && !self.is_lax()
         {

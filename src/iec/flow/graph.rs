@@ -8,7 +8,7 @@ use super::slot::{NodeId, Slot, SlotId};
 use crate::value::{Function, Op, Type, Value};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum FlowKind {
     Literal(Value),
     /// What a slot holds when the scan starts.
     Start(SlotId),
@@ -30,7 +30,7 @@ pub enum Kind {
 }
 
 struct Node {
-    kind: Kind,
+    kind: FlowKind,
     ty: Type,
     /// Those of a grid; 0 for a single value.
     cells: usize,
@@ -42,9 +42,9 @@ struct Node {
 }
 
 #[derive(Default)]
-pub struct Graph {
+pub struct FlowGraph {
     nodes: Vec<Node>,
-    ids: FxHashMap<Kind, NodeId>,
+    ids: FxHashMap<FlowKind, NodeId>,
 }
 
 /// The operand that steers a function, and has a type of its own.
@@ -56,25 +56,25 @@ pub fn control_pin(function: Function) -> Option<usize> {
     }
 }
 
-impl Kind {
+impl FlowKind {
     pub fn operands(&self) -> &[NodeId] {
         match self {
-            Kind::Named(_, inner) | Kind::Bit(inner, _) => std::slice::from_ref(inner),
-            Kind::Apply(_, operands) | Kind::Patch(_, operands) => operands,
-            Kind::Load(operands) => operands,
-            Kind::Store(operands) => operands,
-            Kind::Either(operands) => operands,
+            FlowKind::Named(_, inner) | FlowKind::Bit(inner, _) => std::slice::from_ref(inner),
+            FlowKind::Apply(_, operands) | FlowKind::Patch(_, operands) => operands,
+            FlowKind::Load(operands) => operands,
+            FlowKind::Store(operands) => operands,
+            FlowKind::Either(operands) => operands,
             _ => &[],
         }
     }
 }
 
-impl Graph {
+impl FlowGraph {
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
 
-    pub fn kind(&self, node: NodeId) -> &Kind {
+    pub fn kind(&self, node: NodeId) -> &FlowKind {
         &self.nodes[node].kind
     }
 
@@ -96,28 +96,28 @@ impl Graph {
     }
 
     pub fn as_literal(&self, node: NodeId) -> Option<Value> {
-        if let Kind::Literal(value) = self.kind(node) { Some(*value) } else { None }
+        if let FlowKind::Literal(value) = self.kind(node) { Some(*value) } else { None }
     }
 
     /// The operands, if the node applies that function.
     pub fn applied(&self, node: NodeId, function: Function) -> Option<&[NodeId]> {
         match self.kind(node) {
-            Kind::Apply(own, operands) if *own == function => Some(operands),
+            FlowKind::Apply(own, operands) if *own == function => Some(operands),
             _ => None,
         }
     }
 
-    fn add(&mut self, kind: Kind, ty: Type, known: Option<Value>, digest: u64) -> NodeId {
+    fn add(&mut self, kind: FlowKind, ty: Type, known: Option<Value>, digest: u64) -> NodeId {
         let id = self.nodes.len();
         *self.ids.entry(kind).or_insert_with_key(|kind| {
-            let bare = if let Kind::Named(_, inner) = kind { self.nodes[*inner].bare } else { id };
+            let bare = if let FlowKind::Named(_, inner) = kind { self.nodes[*inner].bare } else { id };
             self.nodes.push(Node { kind: kind.clone(), ty, cells: 0, bare, known, digest });
             id
         })
     }
 
     pub fn literal(&mut self, value: Value) -> NodeId {
-        self.add(Kind::Literal(value), value.ty(), Some(value), FxBuildHasher.hash_one(value))
+        self.add(FlowKind::Literal(value), value.ty(), Some(value), FxBuildHasher.hash_one(value))
     }
 
     pub fn boolean(&mut self, value: bool) -> NodeId {
@@ -127,7 +127,7 @@ impl Graph {
     pub fn start(&mut self, id: SlotId, slot: &Slot) -> NodeId {
         let known = (slot.constant && !slot.is_grid()).then_some(slot.init);
         let node = self.add(
-            Kind::Start(id),
+            FlowKind::Start(id),
             slot.init.ty(),
             known,
             FxBuildHasher.hash_one((&slot.full_name, slot.init.bits())),
@@ -142,30 +142,30 @@ impl Graph {
     }
 
     /// Adds a node that reads or changes a grid.
-    pub(super) fn on_grid(&mut self, kind: Kind, grid: NodeId) -> NodeId {
+    pub(super) fn on_grid(&mut self, kind: FlowKind, grid: NodeId) -> NodeId {
         let digests: Vec<u64> = kind.operands().iter().map(|&operand| self.digest(operand)).collect();
-        let places = if let Kind::Patch(places, _) = &kind { &places[..] } else { &[] };
+        let places = if let FlowKind::Patch(places, _) = &kind { &places[..] } else { &[] };
         let digest = FxBuildHasher.hash_one((places, digests));
-        let cells = if matches!(kind, Kind::Load(_)) { 0 } else { self.cells(grid) };
+        let cells = if matches!(kind, FlowKind::Load(_)) { 0 } else { self.cells(grid) };
         let node = self.add(kind, self.ty(grid), None, digest);
         self.nodes[node].cells = cells;
         node
     }
 
     pub fn named(&mut self, slot: SlotId, value: NodeId) -> NodeId {
-        self.add(Kind::Named(slot, value), self.ty(value), self.known(value), self.digest(value))
+        self.add(FlowKind::Named(slot, value), self.ty(value), self.known(value), self.digest(value))
     }
 
     pub fn output(&mut self, block: usize, pin: SlotId, ty: Type, digest: u64) -> NodeId {
-        self.add(Kind::Output(block, pin), ty, None, digest)
+        self.add(FlowKind::Output(block, pin), ty, None, digest)
     }
 
     pub fn now(&mut self) -> NodeId {
-        self.add(Kind::Now, Type::Time, None, 1)
+        self.add(FlowKind::Now, Type::Time, None, 1)
     }
 
     pub fn bit(&mut self, whole: NodeId, bit: u32) -> NodeId {
-        self.add(Kind::Bit(whole, bit), Type::Bool, None, FxBuildHasher.hash_one((self.digest(whole), bit)))
+        self.add(FlowKind::Bit(whole, bit), Type::Bool, None, FxBuildHasher.hash_one((self.digest(whole), bit)))
     }
 
     /// Applies a function as it stands, but for working out literals.
@@ -181,7 +181,7 @@ impl Graph {
             return self.literal(value);
         }
         let digests: Vec<u64> = operands.iter().map(|&operand| self.digest(operand)).collect();
-        self.add(Kind::Apply(function, operands.to_vec()), ty, known, FxBuildHasher.hash_one((function, digests)))
+        self.add(FlowKind::Apply(function, operands.to_vec()), ty, known, FxBuildHasher.hash_one((function, digests)))
     }
 }
 

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::graph::{Graph, Kind};
+use super::graph::{FlowGraph, FlowKind};
 use super::slot::NodeId;
 use crate::value::Value;
 
 /// How many patches a read looks through.
 const MAX_LOOKUPS: usize = 32;
 
-impl Graph {
+impl FlowGraph {
     /// The value of a cell, or the earliest grid that is known to hold it.
     pub fn find_cell(&self, mut grid: NodeId, cell: usize) -> Result<NodeId, NodeId> {
         for _ in 0..MAX_LOOKUPS {
-            let Kind::Patch(places, values) = self.kind(grid) else { break };
+            let FlowKind::Patch(places, values) = self.kind(grid) else { break };
             match places.binary_search(&cell) {
                 Ok(found) => return Ok(values[found]),
                 Err(_) => grid = values[places.len()],
@@ -27,14 +27,14 @@ impl Graph {
     }
 
     pub fn load(&mut self, grid: NodeId, place: NodeId) -> NodeId {
-        self.on_grid(Kind::Load([grid, place]), grid)
+        self.on_grid(FlowKind::Load([grid, place]), grid)
     }
 
     pub fn store(&mut self, grid: NodeId, condition: NodeId, place: NodeId, value: NodeId) -> NodeId {
         if self.truth(condition) == Some(false) {
             grid
         } else {
-            self.on_grid(Kind::Store([grid, condition, place, value]), grid)
+            self.on_grid(FlowKind::Store([grid, condition, place, value]), grid)
         }
     }
 
@@ -45,13 +45,13 @@ impl Graph {
         } else if places.len() < self.cells(grid) {
             values.push(grid);
         }
-        self.on_grid(Kind::Patch(places, values), grid)
+        self.on_grid(FlowKind::Patch(places, values), grid)
     }
 
     pub fn either(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
         match self.truth(condition) {
             Some(false) => otherwise,
-            None if then != otherwise => self.on_grid(Kind::Either([condition, then, otherwise]), then),
+            None if then != otherwise => self.on_grid(FlowKind::Either([condition, then, otherwise]), then),
             _ => then,
         }
     }

@@ -9,9 +9,9 @@ mod simplify;
 mod slot;
 mod unit;
 
-pub use graph::{Kind, control_pin};
-pub use plan::Plan;
+pub use graph::{FlowKind, control_pin};
+pub use plan::FlowPlan;
 pub use record::{Access, Call, Executed, Pass, Record};
 pub use scan::{Block, Flow, Rule};
-pub use slot::{Dimension, NodeId, Origin, Slot, SlotId, Source, Tracked, Version};
+pub use slot::{Dimension, NodeId, Slot, SlotId, SlotOrigin, SlotSource, Tracked, Version};
 pub use unit::{Program, Unit};

@@ -1,14 +1,14 @@
 //! Decides what each slot becomes, and which nodes and blocks the diagram needs.
 
-use super::graph::Kind;
+use super::graph::FlowKind;
 use super::scan::Flow;
-use super::slot::{NodeId, Origin, SlotId, Source, Tracked};
+use super::slot::{NodeId, SlotId, SlotOrigin, SlotSource, Tracked};
 use crate::iec::model::Role;
 use crate::value::Value;
 
-pub struct Plan<'f> {
+pub struct FlowPlan<'f> {
     pub flow: &'f Flow,
-    pub sources: Vec<Source>,
+    pub sources: Vec<SlotSource>,
     pub is_output: Vec<bool>,
     /// Whether each slot's last value has a line of its own.
     pub has_line: Vec<bool>,
@@ -20,20 +20,20 @@ pub struct Plan<'f> {
     waiting: Vec<NodeId>,
 }
 
-fn is_declared_output(tracked: &Tracked, source: Source, is_top: bool) -> bool {
+fn is_declared_output(tracked: &Tracked, source: SlotSource, is_top: bool) -> bool {
     let (slot, is_changed) = (&tracked.slot, tracked.written.is_some());
     let is_located = is_top && slot.address.as_ref().is_some_and(|address| address.starts_with("%Q"));
     match slot.origin {
-        Origin::Own(Role::InOut, _) => is_changed,
-        Origin::Global(_) if !is_top => is_changed,
-        Origin::Own(Role::Output | Role::Result, _) => source != Source::Input,
-        _ => is_located && (is_changed || source == Source::Literal),
+        SlotOrigin::Own(Role::InOut, _) => is_changed,
+        SlotOrigin::Global(_) if !is_top => is_changed,
+        SlotOrigin::Own(Role::Output | Role::Result, _) => source != SlotSource::Input,
+        _ => is_located && (is_changed || source == SlotSource::Literal),
     }
 }
 
-impl<'f> Plan<'f> {
-    pub fn new(flow: &'f Flow, is_top: bool) -> Plan<'f> {
-        let sources: Vec<Source> = flow.slots.iter().map(|tracked| tracked.source(is_top)).collect();
+impl<'f> FlowPlan<'f> {
+    pub fn new(flow: &'f Flow, is_top: bool) -> FlowPlan<'f> {
+        let sources: Vec<SlotSource> = flow.slots.iter().map(|tracked| tracked.source(is_top)).collect();
         let declared =
             flow.slots.iter().zip(&sources).map(|(tracked, &source)| is_declared_output(tracked, source, is_top));
         let mut is_output: Vec<bool> = declared.collect();
@@ -41,19 +41,20 @@ impl<'f> Plan<'f> {
             is_output = flow
                 .slots
                 .iter()
-                .map(|tracked| tracked.written.is_some() && tracked.slot.origin != Origin::Inner)
+                .map(|tracked| tracked.written.is_some() && tracked.slot.origin != SlotOrigin::Inner)
                 .collect();
         }
         let mut written_as = Vec::new();
         for node in 0..flow.graph.len() {
             written_as.push(match *flow.graph.kind(node) {
-                Kind::Named(slot, value) if flow.slots[slot].value != value => written_as[value],
+                FlowKind::Named(slot, value) if flow.slots[slot].value != value => written_as[value],
                 _ => node,
             });
         }
         let (has_line, is_placed) = (vec![false; sources.len()], vec![false; flow.blocks.len()]);
         let uses = vec![0; written_as.len()];
-        let mut plan = Plan { flow, sources, is_output, has_line, is_placed, written_as, uses, waiting: Vec::new() };
+        let mut plan =
+            FlowPlan { flow, sources, is_output, has_line, is_placed, written_as, uses, waiting: Vec::new() };
         plan.find_what_is_needed();
         plan
     }
@@ -62,7 +63,7 @@ impl<'f> Plan<'f> {
         let flow = self.flow;
         for (slot, tracked) in flow.slots.iter().enumerate() {
             // A whole structure has a column for each part, even one that the program never changes.
-            let is_fixed_part = tracked.slot.is_path && self.sources[slot] == Source::Literal;
+            let is_fixed_part = tracked.slot.is_path && self.sources[slot] == SlotSource::Literal;
             if self.is_output[slot] || (tracked.is_shown && (tracked.written.is_some() || is_fixed_part)) {
                 self.need_line(slot);
             }
@@ -74,17 +75,19 @@ impl<'f> Plan<'f> {
             self.uses[node] += 1;
             match flow.graph.kind(node) {
                 _ if self.uses[node] > 1 => {}
-                Kind::Start(slot) if self.sources[*slot] == Source::Delay && flow.slots[*slot].slot.is_grid() => {
+                FlowKind::Start(slot)
+                    if self.sources[*slot] == SlotSource::Delay && flow.slots[*slot].slot.is_grid() =>
+                {
                     self.need_line(*slot)
                 }
-                Kind::Named(slot, _) => self.need_line(*slot),
-                Kind::Start(slot) if self.sources[*slot] == Source::Delay && !self.has_line[*slot] => {
+                FlowKind::Named(slot, _) => self.need_line(*slot),
+                FlowKind::Start(slot) if self.sources[*slot] == SlotSource::Delay && !self.has_line[*slot] => {
                     match flow.graph.kind(self.written_as[flow.slots[*slot].value]) {
-                        Kind::Apply(..) => self.need_line(*slot),
+                        FlowKind::Apply(..) => self.need_line(*slot),
                         _ => self.waiting.push(flow.slots[*slot].value),
                     }
                 }
-                Kind::Output(block, _) => self.need_block(*block),
+                FlowKind::Output(block, _) => self.need_block(*block),
                 kind => self.waiting.extend(kind.operands()),
             }
         }
@@ -106,20 +109,22 @@ impl<'f> Plan<'f> {
     /// Whether what a slot starts the scan as has a line.
     pub fn has_start(&self, slot: SlotId) -> bool {
         let tracked = &self.flow.slots[slot];
-        let is_pin = matches!(tracked.slot.origin, Origin::Own(Role::Input, _)) || tracked.written.is_none();
+        let is_pin = matches!(tracked.slot.origin, SlotOrigin::Own(Role::Input, _)) || tracked.written.is_none();
         let is_needed = self.uses[tracked.start] > 0;
         match self.sources[slot] {
-            Source::Literal => false,
-            Source::Input => is_needed || is_pin,
-            Source::Param | Source::Delay => is_needed,
+            SlotSource::Literal => false,
+            SlotSource::Input => is_needed || is_pin,
+            SlotSource::Param | SlotSource::Delay => is_needed,
         }
     }
 
     /// The value of a node that is written as a literal.
     pub fn literal(&self, node: NodeId) -> Option<Value> {
         match *self.flow.graph.kind(self.written_as[node]) {
-            Kind::Literal(value) => Some(value),
-            Kind::Start(slot) if self.sources[slot] == Source::Literal && !self.flow.slots[slot].slot.is_grid() => {
+            FlowKind::Literal(value) => Some(value),
+            FlowKind::Start(slot)
+                if self.sources[slot] == SlotSource::Literal && !self.flow.slots[slot].slot.is_grid() =>
+            {
                 Some(self.flow.slots[slot].slot.init)
             }
             _ => None,

@@ -1,7 +1,7 @@
 //! What symbolic execution met, statement by statement, for the way back from a diagram to its source.
 
 use super::slot::{NodeId, SlotId};
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::iec::symbols::PouId;
 
 #[derive(Clone, Default)]
@@ -29,7 +29,7 @@ pub struct Call {
 /// A statement, or the head of an arm or of a loop.
 #[derive(Clone, Copy)]
 pub struct Executed {
-    pub place: Place,
+    pub place: SourcePlace,
     pub call: usize,
     pub pass: Option<usize>,
     /// Its path condition.
@@ -43,7 +43,7 @@ pub struct Executed {
 #[derive(Clone, Copy)]
 pub struct Pass {
     /// The loop's head.
-    pub place: Place,
+    pub place: SourcePlace,
     pub call: usize,
     /// The pass of the loop round it, in the same call.
     pub outer: Option<usize>,
@@ -57,7 +57,7 @@ pub struct Pass {
 #[derive(Clone, Copy)]
 pub struct Access {
     pub statement: usize,
-    pub place: Place,
+    pub place: SourcePlace,
     pub slot: SlotId,
     /// Of an array, from 0.
     pub cell: Option<NodeId>,

@@ -4,10 +4,10 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::graph::Graph;
+use super::graph::FlowGraph;
 use super::record::Record;
-use super::slot::{NodeId, Origin, SlotId, Tracked};
-use crate::iec::model::Place;
+use super::slot::{NodeId, SlotId, SlotOrigin, Tracked};
+use crate::iec::model::SourcePlace;
 use crate::iec::symbols::PouId;
 use crate::value::{Type, Value};
 
@@ -35,7 +35,7 @@ pub struct Block {
 
 /// What must hold in each scan for the diagram to do as the program does.
 pub struct Rule {
-    pub place: Place,
+    pub place: SourcePlace,
     pub label: String,
     pub holds: NodeId,
     /// The value that it judges, with what to call that.
@@ -44,7 +44,7 @@ pub struct Rule {
 
 #[derive(Default)]
 pub struct Flow {
-    pub graph: Graph,
+    pub graph: FlowGraph,
     pub record: Record,
     pub slots: Vec<Tracked>,
     pub blocks: Vec<Block>,
@@ -68,9 +68,9 @@ impl Flow {
     pub fn in_order(&self) -> Vec<SlotId> {
         let mut slots: Vec<SlotId> = (0..self.slots.len()).collect();
         slots.sort_by_key(|&slot| match self.slots[slot].slot.origin {
-            Origin::Own(_, place) => (0, place),
-            Origin::Global(_) => (1, 0),
-            Origin::Inner => (2, 0),
+            SlotOrigin::Own(_, place) => (0, place),
+            SlotOrigin::Global(_) => (1, 0),
+            SlotOrigin::Inner => (2, 0),
         });
         slots
     }

@@ -1,13 +1,13 @@
 //! Builds nodes in the form that a person would write: `a OR b`, not `IF a THEN TRUE ELSE b`.
 
-use super::graph::Graph;
+use super::graph::FlowGraph;
 use super::slot::NodeId;
 use crate::value::{Function, Op, Type, Value};
 
 /// How far back along a chain of ANDs a condition is looked for.
 const MAX_CONJUNCTS: usize = 8;
 
-impl Graph {
+impl FlowGraph {
     /// The operands have the types that the function takes, and it gives a `ty`.
     pub fn apply(&mut self, function: Function, operands: &[NodeId], ty: Type) -> NodeId {
         let on_bools = self.ty(operands[0]) == Type::Bool;

@@ -13,7 +13,7 @@ pub type NodeId = usize;
 pub type SlotId = usize;
 
 #[derive(Clone, PartialEq)]
-pub enum Origin {
+pub enum SlotOrigin {
     /// The POU's own variable, with its place among those declared.
     Own(Role, usize),
     /// With the key that every POU knows it by.
@@ -43,7 +43,7 @@ pub struct Slot {
     pub name: String,
     /// What to call it if its name is taken.
     pub full_name: String,
-    pub origin: Origin,
+    pub origin: SlotOrigin,
     pub init: Value,
     pub dimensions: Vec<Dimension>,
     /// The initial value of each cell, unless that is `init` for all.
@@ -67,7 +67,7 @@ impl Slot {
         Slot {
             full_name: name.clone(),
             name,
-            origin: Origin::Inner,
+            origin: SlotOrigin::Inner,
             init,
             dimensions: Vec::new(),
             inits: Rc::default(),
@@ -123,7 +123,7 @@ pub struct Tracked {
 
 /// What a slot's value at the start of the scan is written as.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum SlotSource {
     Input,
     Param,
     Delay,
@@ -133,34 +133,34 @@ pub enum Source {
 impl Tracked {
     pub fn new(slot: Slot, start: NodeId) -> Tracked {
         let (patches, is_read, is_fixed, is_declared, written, versions) = Default::default();
-        let is_shown = slot.origin != Origin::Inner;
+        let is_shown = slot.origin != SlotOrigin::Inner;
         Tracked { slot, start, value: start, patches, is_read, is_fixed, is_shown, is_declared, written, versions }
     }
 
-    pub fn source(&self, is_top: bool) -> Source {
+    pub fn source(&self, is_top: bool) -> SlotSource {
         let slot = &self.slot;
         let is_changed = self.written.is_some();
         match slot.origin {
-            _ if self.is_fixed && !is_changed => Source::Literal,
-            Origin::Inner if !is_changed && (!slot.is_setting || slot.constant) => Source::Literal,
-            _ if slot.constant => Source::Param,
-            Origin::Own(Role::Input, _) => Source::Input,
-            Origin::Own(Role::InOut, _) | Origin::Global(_) if !is_top => Source::Input,
-            Origin::Own(Role::InOut, _) if slot.forgets || !is_changed => Source::Input,
+            _ if self.is_fixed && !is_changed => SlotSource::Literal,
+            SlotOrigin::Inner if !is_changed && (!slot.is_setting || slot.constant) => SlotSource::Literal,
+            _ if slot.constant => SlotSource::Param,
+            SlotOrigin::Own(Role::Input, _) => SlotSource::Input,
+            SlotOrigin::Own(Role::InOut, _) | SlotOrigin::Global(_) if !is_top => SlotSource::Input,
+            SlotOrigin::Own(Role::InOut, _) if slot.forgets || !is_changed => SlotSource::Input,
             _ if is_changed => {
                 if slot.forgets {
-                    Source::Literal
+                    SlotSource::Literal
                 } else {
-                    Source::Delay
+                    SlotSource::Delay
                 }
             }
-            Origin::Own(Role::Temporary | Role::Result, _) => Source::Literal,
-            Origin::Own(Role::Output, _) if !is_top || slot.forgets => Source::Literal,
-            Origin::Own(..) if is_top && slot.address.as_ref().is_some_and(|address| address.starts_with("%I")) => {
-                Source::Input
+            SlotOrigin::Own(Role::Temporary | Role::Result, _) => SlotSource::Literal,
+            SlotOrigin::Own(Role::Output, _) if !is_top || slot.forgets => SlotSource::Literal,
+            SlotOrigin::Own(..) if is_top && slot.address.as_ref().is_some_and(|address| address.starts_with("%I")) => {
+                SlotSource::Input
             }
-            _ if self.is_read => Source::Input,
-            _ => Source::Literal,
+            _ if self.is_read => SlotSource::Input,
+            _ => SlotSource::Literal,
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::plan::Plan;
+use super::plan::FlowPlan;
 use super::scan::Flow;
-use super::slot::{Origin, SlotId, Source};
+use super::slot::{SlotId, SlotOrigin, SlotSource};
 use crate::iec::model::Role;
 use crate::iec::symbols::PouId;
 
@@ -26,10 +26,11 @@ pub struct Unit {
 
 impl Unit {
     pub fn new(flow: Flow, is_top: bool) -> Unit {
-        let plan = Plan::new(&flow, is_top);
+        let plan = FlowPlan::new(&flow, is_top);
         let is_input = |&slot: &SlotId| {
-            let is_setting = matches!(flow.slots[slot].slot.origin, Origin::Own(Role::Local, _) | Origin::Inner);
-            plan.sources[slot] == Source::Input && plan.has_start(slot) && !is_setting
+            let is_setting =
+                matches!(flow.slots[slot].slot.origin, SlotOrigin::Own(Role::Local, _) | SlotOrigin::Inner);
+            plan.sources[slot] == SlotSource::Input && plan.has_start(slot) && !is_setting
         };
         let inputs = flow.in_order().into_iter().filter(is_input).collect();
         let outputs = flow.in_order().into_iter().filter(|&slot| plan.is_output[slot]).collect();

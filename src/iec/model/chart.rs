@@ -1,13 +1,13 @@
 //! The steps and transitions of a Sequential Function Chart.
 
 use super::drawing::Wire;
-use super::source::{Passage, Place};
+use super::source::{Passage, SourcePlace};
 
-pub struct Step {
+pub struct ChartStep {
     pub name: String,
     pub is_initial: bool,
     pub associations: Vec<Association>,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 /// What a step does with one of its POU's actions, or with a BOOL.
@@ -15,7 +15,7 @@ pub struct Association {
     pub action: String,
     pub qualifier: String,
     pub duration: Option<Passage>,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 /// In place of a qualifier, for the actions that CODESYS attaches to a step itself.
@@ -34,5 +34,5 @@ pub struct Transition {
     pub is_negated: bool,
     /// Of alternatives that have one, only the lowest that holds fires.
     pub priority: Option<u32>,
-    pub place: Place,
+    pub place: SourcePlace,
 }

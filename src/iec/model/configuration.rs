@@ -1,6 +1,6 @@
 //! What runs when, and the variables that programs share.
 
-use super::source::{Passage, Place};
+use super::source::{Passage, SourcePlace};
 use super::variable::Variable;
 
 pub struct GlobalList {
@@ -8,7 +8,7 @@ pub struct GlobalList {
     pub name: String,
     pub owner: Owner,
     pub variables: Vec<Variable>,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 /// Whose externals a list of globals is for.
@@ -26,7 +26,7 @@ pub struct Task {
     pub priority: i64,
     /// The variable whose rise runs it, if it is an event task.
     pub single: Option<String>,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 pub struct ProgramInstance {
@@ -37,12 +37,12 @@ pub struct ProgramInstance {
     pub task: Option<usize>,
     /// What the configuration wires to its pins, as in a call.
     pub arguments: Option<Passage>,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 impl ProgramInstance {
     /// One that has no name but its program's.
-    pub fn alone(program: &str, task: Option<usize>, place: Place) -> ProgramInstance {
+    pub fn alone(program: &str, task: Option<usize>, place: SourcePlace) -> ProgramInstance {
         ProgramInstance {
             name: program.into(),
             program: program.into(),

@@ -1,6 +1,6 @@
 //! A Function Block Diagram or a Ladder: its elements, and the wires between them.
 
-use super::source::{Passage, Place};
+use super::source::{Passage, SourcePlace};
 
 /// Its elements, in document order.
 pub type Drawing = Vec<Element>;
@@ -39,11 +39,11 @@ pub struct Element {
     pub size: (f64, f64),
     /// Its execution order number; 0 if it has none.
     pub number: u64,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 impl Element {
-    pub fn new(kind: ElementKind, id: &str, place: Place) -> Element {
+    pub fn new(kind: ElementKind, id: &str, place: SourcePlace) -> Element {
         let pins = || if kind == ElementKind::Block { Vec::new() } else { vec![Pin { place, ..Pin::default() }] };
         let (name, type_name, text, position, size, number) = Default::default();
         let (id, inputs, outputs) = (id.into(), pins(), pins());
@@ -63,7 +63,7 @@ pub struct Pin {
     pub wires: Vec<Wire>,
     /// Where it is drawn, from its element's position.
     pub offset: (f64, f64),
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,5 +85,5 @@ pub struct Wire {
     /// The output of a block that it comes from. If that has no name, `start` tells it.
     pub pin: String,
     pub start: Option<(f64, f64)>,
-    pub place: Place,
+    pub place: SourcePlace,
 }

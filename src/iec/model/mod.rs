@@ -9,12 +9,12 @@ mod pou;
 mod source;
 mod variable;
 
-pub use chart::{Association, Step, Transition};
+pub use chart::{Association, ChartStep, Transition};
 pub use configuration::{GlobalList, Owner, ProgramInstance, Task};
 pub use dialect::{Detection, Dialect, Order};
 pub use drawing::{Drawing, Edge, Element, ElementKind, Pin, Storage, Wire};
 pub use pou::{Body, Chart, Pou, PouKind};
-pub use source::{Fault, Passage, Place, Sources};
+pub use source::{Fault, Passage, SourcePlace, Sources};
 pub use variable::{Bounds, DataType, Role, TypeSpec, Variable};
 
 #[derive(Default)]

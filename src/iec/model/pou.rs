@@ -1,8 +1,8 @@
 //! Programs, function blocks and functions, with their methods, properties and actions.
 
-use super::chart::{Step, Transition};
+use super::chart::{ChartStep, Transition};
 use super::drawing::Drawing;
-use super::source::{Fault, Passage, Place};
+use super::source::{Fault, Passage, SourcePlace};
 use super::variable::Variable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,17 +27,17 @@ pub struct Pou {
     pub bodies: Vec<Body>,
     /// Its actions, methods, getters and setters.
     pub parts: Vec<Pou>,
-    pub extends: Option<(String, Place)>,
+    pub extends: Option<(String, SourcePlace)>,
     /// Whether it comes with the editor or a mock, and not with the project.
     pub is_built_in: bool,
     /// What could not be read of it. They stop only a run that uses it.
     pub faults: Vec<Fault>,
     pub about: Option<String>,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 impl Pou {
-    pub fn new(name: &str, kind: PouKind, place: Place) -> Pou {
+    pub fn new(name: &str, kind: PouKind, place: SourcePlace) -> Pou {
         let (variables, bodies, parts, extends, is_built_in, faults, about) = Default::default();
         Pou { name: name.into(), kind, variables, bodies, parts, extends, is_built_in, faults, about, place }
     }
@@ -49,13 +49,13 @@ pub enum Body {
     Drawing(Drawing),
     Chart(Chart),
     /// With what it would need, such as "IL (Instruction List)".
-    Unsupported(Place, String),
+    Unsupported(SourcePlace, String),
 }
 
 /// A Sequential Function Chart.
 #[derive(Default)]
 pub struct Chart {
-    pub steps: Vec<Step>,
+    pub steps: Vec<ChartStep>,
     /// Alternatives are from left to right.
     pub transitions: Vec<Transition>,
     /// The actions that are written in its steps.
@@ -66,5 +66,5 @@ pub struct Chart {
     pub statements: Passage,
     /// Whether actions run as the steps name them, and not as they are declared.
     pub runs_by_first_use: bool,
-    pub place: Place,
+    pub place: SourcePlace,
 }

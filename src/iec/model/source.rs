@@ -7,15 +7,15 @@ use crate::diagnostic::{Code, Diagnostic, Source, Span};
 
 /// Bytes of one of the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct SourcePlace {
     pub file: usize,
     pub start: usize,
     pub end: usize,
 }
 
-impl Place {
-    pub fn through(self, last: Place) -> Place {
-        Place { end: last.end, ..self }
+impl SourcePlace {
+    pub fn through(self, last: SourcePlace) -> SourcePlace {
+        SourcePlace { end: last.end, ..self }
     }
 }
 
@@ -29,7 +29,7 @@ impl Sources {
         self.0.len() - 1
     }
 
-    pub fn span(&self, place: Place) -> Span {
+    pub fn span(&self, place: SourcePlace) -> Span {
         Span::new(&self.0[place.file], place.start..place.end)
     }
 
@@ -46,7 +46,7 @@ impl Sources {
 #[derive(Clone)]
 pub struct Fault {
     pub code: Code,
-    pub place: Place,
+    pub place: SourcePlace,
     pub message: String,
 }
 
@@ -71,7 +71,7 @@ impl Passage {
     }
 
     /// Text that is reported as a whole, such as an attribute's.
-    pub fn at(text: &str, place: Place) -> Passage {
+    pub fn at(text: &str, place: SourcePlace) -> Passage {
         Passage { text: text.into(), file: place.file, offsets: vec![place.start as u32; text.len()] }
     }
 
@@ -101,13 +101,13 @@ impl Passage {
     }
 
     /// Where some bytes of the text were in the file.
-    pub fn place(&self, start: usize, end: usize) -> Place {
+    pub fn place(&self, start: usize, end: usize) -> SourcePlace {
         let offset = |at: usize| self.offsets.get(at).or(self.offsets.last()).map_or(0, |&offset| offset as usize);
-        Place { file: self.file, start: offset(start), end: offset(end.saturating_sub(1).max(start)) + 1 }
+        SourcePlace { file: self.file, start: offset(start), end: offset(end.saturating_sub(1).max(start)) + 1 }
     }
 
     /// The bytes of the text that came from a place, if it starts within the text.
-    pub fn bytes_at(&self, place: Place) -> Option<std::ops::Range<usize>> {
+    pub fn bytes_at(&self, place: SourcePlace) -> Option<std::ops::Range<usize>> {
         let from =
             |at: usize| self.text.ceil_char_boundary(self.offsets.partition_point(|&offset| (offset as usize) < at));
         let bytes = from(place.start)..from(place.end);
@@ -115,7 +115,7 @@ impl Passage {
         (is_within && !bytes.is_empty()).then_some(bytes)
     }
 
-    pub fn whole(&self) -> Place {
+    pub fn whole(&self) -> SourcePlace {
         self.place(0, self.text.len())
     }
 }

@@ -1,6 +1,6 @@
 //! Variables and data types, as they are declared.
 
-use super::source::{Passage, Place};
+use super::source::{Passage, SourcePlace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -48,11 +48,11 @@ pub struct Variable {
     /// It is the compiler's, and not the user's.
     pub is_hidden: bool,
     pub about: Option<String>,
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
 impl Variable {
-    pub fn new(name: &str, role: Role, ty: TypeSpec, place: Place) -> Variable {
+    pub fn new(name: &str, role: Role, ty: TypeSpec, place: SourcePlace) -> Variable {
         let (constant, retain, init, address, is_hidden, about) = Default::default();
         Variable { name: name.into(), role, ty, constant, retain, init, address, is_hidden, about, place }
     }
@@ -63,5 +63,5 @@ pub struct DataType {
     pub name: String,
     pub ty: TypeSpec,
     pub init: Option<Passage>,
-    pub place: Place,
+    pub place: SourcePlace,
 }

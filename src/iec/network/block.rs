@@ -1,8 +1,8 @@
 //! A drawn block as a call.
 
-use super::links::{Link, label};
-use super::{Lowering, Progress};
-use crate::iec::code::{Argument, Call, Path, Statement, Step, Term, TermId};
+use super::links::{WireLink, label};
+use super::{Lowering, VisitState};
+use crate::iec::code::{Argument, Call, Path, PathStep, Statement, Term, TermId};
 use crate::iec::model::{Dialect, Element, ElementKind, Passage, Pin, PouKind};
 use crate::iec::st;
 use crate::iec::symbols::{Definition, standard_function, without_library};
@@ -28,7 +28,7 @@ impl<'a> Lowering<'a> {
             name => name,
         };
         if !name.contains('[') {
-            return Some(Path(name.split('.').map(|part| Step::Name(part.trim().into())).collect()));
+            return Some(Path(name.split('.').map(|part| PathStep::Name(part.trim().into())).collect()));
         }
         let term = st::expression(&Passage::at(name, block.place), self.symbols.dialect, self.code, self.report);
         if let Term::Path(path) = &self.code.terms[term].0 { Some(path.clone()) } else { None }
@@ -36,7 +36,7 @@ impl<'a> Lowering<'a> {
 
     fn enable_wire(&mut self, place: usize) -> Option<TermId> {
         let block = &self.elements[place];
-        let is_enable = |(pin, _): &(&Pin, &Vec<Link>)| self.is_implicit(block, pin, "EN");
+        let is_enable = |(pin, _): &(&Pin, &Vec<WireLink>)| self.is_implicit(block, pin, "EN");
         let (pin, links) = block.inputs.iter().zip(&block.links).find(is_enable)?;
         if links.is_empty() && pin.expression.is_none() {
             return None;
@@ -46,14 +46,14 @@ impl<'a> Lowering<'a> {
 
     /// What must hold for a variable on this output to be written. In CODESYS, `ENO` is always
     /// passed on, and so is the result of a comparison that stands in a rung with no `ENO`.
-    pub(super) fn guard(&mut self, link: Link) -> Option<TermId> {
+    pub(super) fn guard(&mut self, link: WireLink) -> Option<TermId> {
         let block = &self.elements[link.element];
         let is_eno = |pin: &Pin| self.is_implicit(block, pin, "ENO");
         let carries_power = is_eno(&block.outputs[link.output]) || !block.outputs.iter().any(is_eno);
         if self.symbols.dialect == Dialect::Codesys && carries_power { None } else { self.enable_wire(link.element) }
     }
 
-    pub(super) fn output(&mut self, link: Link) -> TermId {
+    pub(super) fn output(&mut self, link: WireLink) -> TermId {
         let block = &self.elements[link.element];
         let pin = &block.outputs[link.output];
         let value = if self.is_implicit(block, pin, "ENO") {
@@ -63,7 +63,7 @@ impl<'a> Lowering<'a> {
         } else if let Some(variable) = self.variable_through(link) {
             self.value(variable)
         } else if let Some(mut path) = self.instance(block) {
-            path.0.push(Step::Name(pin.name.clone()));
+            path.0.push(PathStep::Name(pin.name.clone()));
             self.code.add(Term::Path(path), pin.place)
         } else {
             self.result_wire(link)
@@ -72,7 +72,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The variable that an in-out pin passes on, perhaps through a row of blocks.
-    fn variable_through(&self, mut link: Link) -> Option<Link> {
+    fn variable_through(&self, mut link: WireLink) -> Option<WireLink> {
         for _ in 0..self.elements.len() {
             let block = &self.elements[link.element];
             if block.kind != ElementKind::Block {
@@ -85,14 +85,14 @@ impl<'a> Lowering<'a> {
     }
 
     /// The wire that holds an output of a function.
-    fn result_wire(&mut self, link: Link) -> TermId {
+    fn result_wire(&mut self, link: WireLink) -> TermId {
         let block = &self.elements[link.element];
         *self.results.entry(link).or_insert_with(|| self.code.wire(&block.type_name.to_lowercase(), block.place))
     }
 
     pub(super) fn call(&mut self, place: usize) {
         let block = &self.elements[place];
-        self.progress[place] = Progress::Done;
+        self.progress[place] = VisitState::Done;
         let (mut inputs, mut enable) = (Vec::new(), None);
         for (pin, links) in block.inputs.iter().zip(&block.links) {
             let value = self.fed(pin, links, block).map(|value| self.modified(value, pin));
@@ -114,7 +114,7 @@ impl<'a> Lowering<'a> {
         }
         for (output, pin) in block.outputs.iter().enumerate() {
             if let Some(text) = &pin.expression {
-                let link = Link { element: place, output };
+                let link = WireLink { element: place, output };
                 let (target, value) =
                     (st::expression(text, self.symbols.dialect, self.code, self.report), self.value(link));
                 let statement = self.store(target, value, pin.storage, Some(link));
@@ -168,7 +168,7 @@ impl<'a> Lowering<'a> {
         let instance = self.instance(block);
         let (mut outputs, mut result) = (Vec::new(), None);
         for (output, pin) in block.outputs.iter().enumerate().filter(|_| instance.is_none()) {
-            let link = Link { element: place, output };
+            let link = WireLink { element: place, output };
             if self.is_implicit(block, pin, "ENO")
                 || block.inputs.iter().any(|input| !pin.name.is_empty() && input.name == pin.name)
             {

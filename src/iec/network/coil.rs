@@ -1,7 +1,7 @@
 //! Coils, written variables and returns as statements.
 
 use super::Lowering;
-use super::links::{Link, label};
+use super::links::{WireLink, label};
 use crate::iec::code::{Jump, Statement, TermId};
 use crate::iec::model::{Dialect, ElementKind, Storage};
 
@@ -38,14 +38,14 @@ impl Lowering<'_> {
         target: TermId,
         value: TermId,
         storage: Option<Storage>,
-        from: Option<Link>,
+        from: Option<WireLink>,
     ) -> Statement {
         let from = from.filter(|link| self.elements[link.element].kind == ElementKind::Block);
         let statement = if let Some(storage) = storage {
             let condition = self.boolean(value, "what sets or resets a variable".into(), self.code.place(target));
             self.code.latch(target, storage == Storage::Set, condition)
         } else {
-            let pin = |link: Link| {
+            let pin = |link: WireLink| {
                 let block = &self.elements[link.element];
                 format!("pin {} of {}", block.outputs[link.output].name, label(block))
             };

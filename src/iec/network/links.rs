@@ -11,7 +11,7 @@ use crate::value::fold_case;
 
 /// A wire, by where it comes from: a place among the elements, and one among that element's outputs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Link {
+pub struct WireLink {
     pub element: usize,
     pub output: usize,
 }
@@ -19,7 +19,7 @@ pub struct Link {
 pub struct Linked<'p> {
     pub element: &'p Element,
     /// Those into each input.
-    pub links: Vec<Vec<Link>>,
+    pub links: Vec<Vec<WireLink>>,
 }
 
 impl Deref for Linked<'_> {
@@ -31,7 +31,7 @@ impl Deref for Linked<'_> {
 }
 
 impl Linked<'_> {
-    pub fn all_links(&self) -> impl DoubleEndedIterator<Item = Link> + '_ {
+    pub fn all_links(&self) -> impl DoubleEndedIterator<Item = WireLink> + '_ {
         self.links.iter().flatten().copied()
     }
 }
@@ -70,13 +70,13 @@ pub fn link_all<'p>(drawing: &'p [Element], report: &mut Report) -> Vec<Linked<'
     }
     let mut all = Vec::new();
     for element in drawing {
-        let mut links: Vec<Vec<Link>> = Vec::new();
+        let mut links: Vec<Vec<WireLink>> = Vec::new();
         for pin in &element.inputs {
             links.push(pin.wires.iter().filter_map(|wire| link(wire, element, drawing, &ids, report)).collect());
         }
         if element.kind == ElementKind::Continuation {
             match connectors.get(&fold_case(&element.name)) {
-                Some(&connector) => links[0].push(Link { element: connector, output: 0 }),
+                Some(&connector) => links[0].push(WireLink { element: connector, output: 0 }),
                 None => {
                     let message = format!("the continuation `{}` has no connector", element.name);
                     report.add(Code::BadProgram, element.place, message);
@@ -88,7 +88,13 @@ pub fn link_all<'p>(drawing: &'p [Element], report: &mut Report) -> Vec<Linked<'
     all
 }
 
-fn link(wire: &Wire, to: &Element, all: &[Element], ids: &FxHashMap<&str, usize>, report: &mut Report) -> Option<Link> {
+fn link(
+    wire: &Wire,
+    to: &Element,
+    all: &[Element],
+    ids: &FxHashMap<&str, usize>,
+    report: &mut Report,
+) -> Option<WireLink> {
     let Some(&element) = ids.get(&*wire.from) else {
         let message = format!("a wire into {} comes from the id {}, which gives no value", label(to), wire.from);
         report.add(Code::BadProgram, wire.place, message);
@@ -103,9 +109,9 @@ fn link(wire: &Wire, to: &Element, all: &[Element], ids: &FxHashMap<&str, usize>
             if output.is_none() {
                 report.add(Code::BadProgram, wire.place, format!("{} has no output `{}`", label(from), wire.pin));
             }
-            Some(Link { element, output: output? })
+            Some(WireLink { element, output: output? })
         }
-        _ => Some(Link { element, output: 0 }),
+        _ => Some(WireLink { element, output: 0 }),
     }
 }
 

@@ -8,16 +8,16 @@ mod order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Code, Statement, Term, TermId};
-use super::model::{Dialect, Edge, Element, ElementKind, Order, Pin, Place};
+use super::model::{Dialect, Edge, Element, ElementKind, Order, Pin, SourcePlace};
 use super::report::Report;
 use super::st;
 use super::symbols::Symbols;
 use crate::diagnostic::Code as ErrorCode;
 use crate::value::Op;
-use links::{Link, Linked, label};
+use links::{Linked, WireLink, label};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Progress {
+enum VisitState {
     Untouched,
     /// What feeds it is being worked out.
     Open,
@@ -32,13 +32,13 @@ struct Lowering<'a> {
     code: &'a mut Code,
     report: &'a mut Report,
     statements: Vec<Statement>,
-    progress: Vec<Progress>,
+    progress: Vec<VisitState>,
     /// What each output gives.
-    values: FxHashMap<Link, TermId>,
+    values: FxHashMap<WireLink, TermId>,
     /// The elements that a wire comes from.
     sources: FxHashSet<usize>,
     /// The wire that holds each output of a function.
-    results: FxHashMap<Link, TermId>,
+    results: FxHashMap<WireLink, TermId>,
     /// The wire that holds each block's `EN`, and after the call its `ENO`.
     enables: FxHashMap<usize, TermId>,
     comments: FxHashMap<Option<usize>, Vec<String>>,
@@ -56,7 +56,7 @@ pub fn statements(
     let elements = &links::link_all(drawing, report);
     let (statements, values, results, enables, comments) = Default::default();
     let sources = elements.iter().flat_map(Linked::all_links).map(|link| link.element).collect();
-    let progress = vec![Progress::Untouched; elements.len()];
+    let progress = vec![VisitState::Untouched; elements.len()];
     let mut lowering =
         Lowering { symbols, elements, code, report, statements, progress, values, sources, results, enables, comments };
     for (subject, text) in order::comments(drawing) {
@@ -72,7 +72,7 @@ impl Lowering<'_> {
     fn run(&mut self, place: usize) {
         let element = &self.elements[place];
         match element.kind {
-            ElementKind::Block if self.progress[place] == Progress::Untouched => {
+            ElementKind::Block if self.progress[place] == VisitState::Untouched => {
                 // Beremiz runs a numbered block in its turn, even if that is before what feeds it.
                 let pulls = element.number == 0 || self.symbols.dialect == Dialect::Codesys;
                 self.reach(place, pulls);
@@ -80,10 +80,10 @@ impl Lowering<'_> {
             }
             ElementKind::Block => {}
             _ => {
-                if self.progress[place] != Progress::Done {
+                if self.progress[place] != VisitState::Done {
                     self.reach(place, true);
                 }
-                self.progress[place] = Progress::Done;
+                self.progress[place] = VisitState::Done;
                 self.write(place);
             }
         }
@@ -95,7 +95,7 @@ impl Lowering<'_> {
         while let Some((place, is_fed)) = stack.pop() {
             let element = &self.elements[place];
             if is_fed {
-                self.progress[place] = if pulls || place == root { Progress::Done } else { Progress::Passed };
+                self.progress[place] = if pulls || place == root { VisitState::Done } else { VisitState::Passed };
                 match element.kind {
                     ElementKind::Block if place != root => self.call(place),
                     ElementKind::Contact | ElementKind::Coil | ElementKind::Connector | ElementKind::Continuation => {
@@ -106,15 +106,15 @@ impl Lowering<'_> {
                 continue;
             }
             let is_wanted = match self.progress[place] {
-                Progress::Untouched => {
+                VisitState::Untouched => {
                     place == root
                         || (element.kind != ElementKind::Both && (pulls || element.kind != ElementKind::Block))
                 }
-                Progress::Passed => pulls,
-                Progress::Open | Progress::Done => false,
+                VisitState::Passed => pulls,
+                VisitState::Open | VisitState::Done => false,
             };
             if is_wanted {
-                self.progress[place] = Progress::Open;
+                self.progress[place] = VisitState::Open;
                 self.comment_on(Some(place));
                 stack.push((place, true));
                 stack.extend(element.all_links().rev().map(|link| (link.element, false)));
@@ -127,7 +127,7 @@ impl Lowering<'_> {
     }
 
     fn pass_power(&mut self, place: usize) {
-        let (element, link) = (&self.elements[place], Link { element: place, output: 0 });
+        let (element, link) = (&self.elements[place], WireLink { element: place, output: 0 });
         if self.values.contains_key(&link) {
             return;
         }
@@ -157,7 +157,7 @@ impl Lowering<'_> {
         wire
     }
 
-    fn boolean(&mut self, term: TermId, of: String, place: Place) -> TermId {
+    fn boolean(&mut self, term: TermId, of: String, place: SourcePlace) -> TermId {
         self.code.add(Term::Boolean(term, of), place)
     }
 
@@ -188,7 +188,7 @@ impl Lowering<'_> {
     }
 
     /// What is written at a pin, or else comes along the wires into it.
-    fn fed(&mut self, pin: &Pin, links: &[Link], into: &Element) -> Option<TermId> {
+    fn fed(&mut self, pin: &Pin, links: &[WireLink], into: &Element) -> Option<TermId> {
         if let Some(text) = &pin.expression {
             return Some(st::expression(text, self.symbols.dialect, self.code, self.report));
         }
@@ -201,7 +201,7 @@ impl Lowering<'_> {
         Some(self.code.operator(Op::Or, &terms, into.place))
     }
 
-    fn value(&mut self, link: Link) -> TermId {
+    fn value(&mut self, link: WireLink) -> TermId {
         if let Some(&known) = self.values.get(&link) {
             return known;
         }
@@ -233,7 +233,7 @@ impl Lowering<'_> {
             if let Some(pin) = element.outputs.iter().find(written).filter(|_| !is_block) {
                 self.report.needs(pin.place, "an `expression` at the output of what is not a block");
             }
-            if element.kind == ElementKind::Contact && self.progress[place] == Progress::Untouched {
+            if element.kind == ElementKind::Contact && self.progress[place] == VisitState::Untouched {
                 self.warn(element, "feeds nothing, and is left out");
             }
             self.comment_on(Some(place));

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::text::{Names, Writer, any};
+use super::text::{ChartNames, StWriter, any};
 use crate::diagnostic::Code;
-use crate::iec::model::{Association, Chart, Dialect, Fault, Role, Step};
+use crate::iec::model::{Association, Chart, ChartStep, Dialect, Fault, Role};
 use crate::value::fold_case;
 
 const UNTIMED: [&str; 6] = ["N", "S", "R", "P", "P1", "P0"];
@@ -13,12 +13,12 @@ const STEP_ACTIONS: [&str; 3] = [Association::ON_EXIT, Association::ON_ENTRY, As
 
 pub struct Actions<'a> {
     chart: &'a Chart,
-    names: &'a Names<'a>,
+    names: &'a ChartNames<'a>,
     /// The actions of the POU that have a body, as declared. Any other is a BOOL.
     bodies: Vec<&'a str>,
     is_codesys: bool,
     /// By first use.
-    actions: Vec<Vec<(&'a Step, &'a Association)>>,
+    actions: Vec<Vec<(&'a ChartStep, &'a Association)>>,
     /// A body that runs in every call, after those that the initial step names.
     pub always: Option<&'a str>,
 }
@@ -36,7 +36,7 @@ struct Demands {
 impl<'a> Actions<'a> {
     pub fn new(
         chart: &'a Chart,
-        names: &'a Names,
+        names: &'a ChartNames,
         bodies: Vec<&'a str>,
         dialect: Dialect,
         faults: &mut Vec<Fault>,
@@ -62,7 +62,7 @@ impl<'a> Actions<'a> {
         Actions { chart, names, bodies, is_codesys: dialect == Dialect::Codesys, actions, always: None }
     }
 
-    pub fn write(&self, writer: &mut Writer) {
+    pub fn write(&self, writer: &mut StWriter) {
         self.step_actions(writer);
         let declared: FxHashMap<String, usize> = self.bodies.iter().map(|name| fold_case(name)).zip(0..).collect();
         let mut running = Vec::new();
@@ -111,9 +111,9 @@ impl<'a> Actions<'a> {
     }
 
     /// Those that CODESYS attaches to a step itself. They come first, and have no last run.
-    fn step_actions(&self, writer: &mut Writer) {
+    fn step_actions(&self, writer: &mut StWriter) {
         for kind in STEP_ACTIONS {
-            for Step { name, associations, .. } in &self.chart.steps {
+            for ChartStep { name, associations, .. } in &self.chart.steps {
                 for (number, Association { action, place, .. }) in
                     associations.iter().enumerate().filter(|(_, it)| it.qualifier == kind)
                 {
@@ -132,7 +132,7 @@ impl<'a> Actions<'a> {
     }
 
     /// Also writes what counts the times of `SD`, `DS` and `SL` down.
-    fn demands(&self, uses: &[(&Step, &Association)], name: &str, writer: &mut Writer) -> Demands {
+    fn demands(&self, uses: &[(&ChartStep, &Association)], name: &str, writer: &mut StWriter) -> Demands {
         let (mut demands, elapsed) = (Demands::default(), &self.names.elapsed);
         let has = |qualifiers: &[&str]| uses.iter().any(|(_, it)| qualifiers.contains(&&*it.qualifier));
         writer.place = uses[0].1.place;
@@ -195,7 +195,7 @@ impl<'a> Actions<'a> {
     }
 
     /// Gives the condition that the action is stored.
-    fn store(&self, name: &str, set: &[String], reset: &[String], writer: &mut Writer) -> String {
+    fn store(&self, name: &str, set: &[String], reset: &[String], writer: &mut StWriter) -> String {
         if set.is_empty() {
             return "FALSE".into();
         }

@@ -4,10 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::actions::Actions;
 use super::conditions::Sheets;
-use super::text::{Names, Writer};
+use super::text::{ChartNames, StWriter};
 use crate::diagnostic::Code;
 use crate::iec::model::{
-    Body, Chart, Dialect, Fault, Passage, Place, Pou, PouKind, Project, Role, Step, Transition, TypeSpec, Variable,
+    Body, Chart, ChartStep, Dialect, Fault, Passage, Pou, PouKind, Project, Role, SourcePlace, Transition, TypeSpec,
+    Variable,
 };
 use crate::value::fold_case;
 
@@ -39,7 +40,7 @@ fn rewrite_all(bodies: Vec<Body>, owner: &mut Pou, count: &mut usize, dialect: D
 }
 
 fn rewrite(chart: &mut Chart, owner: &mut Pou, prefix: &str, dialect: Dialect) -> Passage {
-    let (mut writer, faults) = (Writer::new(chart.place), owner.faults.len());
+    let (mut writer, faults) = (StWriter::new(chart.place), owner.faults.len());
     check(chart, &mut owner.faults);
     owner.parts.append(&mut chart.inline_actions);
     let mut sheets = Sheets::new(std::mem::take(&mut chart.sheets), prefix);
@@ -72,7 +73,7 @@ fn rewrite(chart: &mut Chart, owner: &mut Pou, prefix: &str, dialect: Dialect) -
 }
 
 fn check(chart: &Chart, faults: &mut Vec<Fault>) {
-    let mut fault = |place: Place, message: String| faults.push(Fault { code: Code::BadProgram, place, message });
+    let mut fault = |place: SourcePlace, message: String| faults.push(Fault { code: Code::BadProgram, place, message });
     let steps: FxHashSet<String> = chart.steps.iter().map(|step| fold_case(&step.name)).collect();
     if !chart.steps.iter().any(|step| step.is_initial) {
         fault(chart.place, "the chart has no initial step".into());
@@ -90,7 +91,7 @@ fn check(chart: &Chart, faults: &mut Vec<Fault>) {
     }
 }
 
-fn step_variable(step: &Step) -> Variable {
+fn step_variable(step: &ChartStep) -> Variable {
     let member = |name, ty: &str| Variable::new(name, Role::Local, TypeSpec::Named(ty.into()), step.place);
     let active = Variable { init: step.is_initial.then(|| Passage::at("TRUE", step.place)), ..member("X", "BOOL") };
     let ty = TypeSpec::Structure { extends: None, members: vec![active, member("T", "TIME")] };
@@ -98,7 +99,7 @@ fn step_variable(step: &Step) -> Variable {
 }
 
 /// Active steps add the time since the last call.
-fn keep_time<'a>(chart: &Chart, prefix: &'a str, writer: &mut Writer) -> Names<'a> {
+fn keep_time<'a>(chart: &Chart, prefix: &'a str, writer: &mut StWriter) -> ChartNames<'a> {
     writer.place = chart.place;
     let elapsed = writer.declare(format!("{prefix}_elapsed"), Role::Local, "TIME");
     let last = writer.declare(format!("{prefix}_last_call"), Role::Local, "TIME");
@@ -106,8 +107,8 @@ fn keep_time<'a>(chart: &Chart, prefix: &'a str, writer: &mut Writer) -> Names<'
     writer.write(format_args!(
         "{elapsed} := SEL({started}, T#0s, TIME() - {last}); {last} := TIME(); {started} := TRUE;"
     ));
-    let names = Names { prefix, elapsed };
-    for Step { name, is_initial, place, .. } in &chart.steps {
+    let names = ChartNames { prefix, elapsed };
+    for ChartStep { name, is_initial, place, .. } in &chart.steps {
         writer.place = *place;
         writer.declare(names.was_active(name), Role::Local, "BOOL");
         writer
@@ -124,8 +125,8 @@ fn keep_time<'a>(chart: &Chart, prefix: &'a str, writer: &mut Writer) -> Names<'
 }
 
 /// Tests the transitions, and fires those that hold. If they are `exclusive`, a step is left by the first only.
-fn evolve(chart: &Chart, names: &Names, exclusive: bool, writer: &mut Writer) {
-    for Step { name, place, .. } in &chart.steps {
+fn evolve(chart: &Chart, names: &ChartNames, exclusive: bool, writer: &mut StWriter) {
+    for ChartStep { name, place, .. } in &chart.steps {
         writer.place = *place;
         writer.write(format_args!("{} := {name}.X;", names.was_active(name)));
     }

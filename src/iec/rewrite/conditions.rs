@@ -3,9 +3,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::text::Writer;
+use super::text::StWriter;
 use crate::diagnostic::Code;
-use crate::iec::model::{Body, Drawing, Element, ElementKind, Fault, Passage, Pin, Place, Pou, PouKind, Role, Wire};
+use crate::iec::model::{
+    Body, Drawing, Element, ElementKind, Fault, Passage, Pin, Pou, PouKind, Role, SourcePlace, Wire,
+};
 use crate::syntax::MAX_NESTING;
 use crate::value::fold_case;
 
@@ -38,8 +40,8 @@ impl<'a> Sheets<'a> {
         Sheets { sheets: drawings.into_iter().map(sheet).collect(), prefix, results: 0 }
     }
 
-    pub fn condition(&mut self, sheet: usize, wires: &[Wire], owner: &mut Writer) -> Result<Passage, Fault> {
-        let (mut text, mut budget) = (Writer::new(owner.place), MAX_TERMS);
+    pub fn condition(&mut self, sheet: usize, wires: &[Wire], owner: &mut StWriter) -> Result<Passage, Fault> {
+        let (mut text, mut budget) = (StWriter::new(owner.place), MAX_TERMS);
         self.any_of(sheet, wires, (0, &mut budget), &mut text)?;
         owner.variables.append(&mut text.variables);
         Ok(text.text)
@@ -50,7 +52,7 @@ impl<'a> Sheets<'a> {
         sheet: usize,
         wires: &[Wire],
         (depth, budget): (usize, &mut usize),
-        text: &mut Writer,
+        text: &mut StWriter,
     ) -> Result<(), Fault> {
         text.write(if wires.is_empty() { "(FALSE" } else { "(" });
         for (number, wire) in wires.iter().enumerate() {
@@ -70,7 +72,7 @@ impl<'a> Sheets<'a> {
     }
 
     /// Writes an element's own part, and gives the wires whose value must follow.
-    fn term(&mut self, sheet: usize, place: usize, pin: &str, text: &mut Writer) -> Option<Vec<Wire>> {
+    fn term(&mut self, sheet: usize, place: usize, pin: &str, text: &mut StWriter) -> Option<Vec<Wire>> {
         let element = &self.sheets[sheet].elements[place];
         let (kind, inputs) = (element.kind, element.inputs.first().map(|pin| pin.wires.clone()));
         match kind {
@@ -96,7 +98,7 @@ impl<'a> Sheets<'a> {
     }
 
     /// Draws a variable that takes a block's output, or the edge that a contact senses.
-    fn hold(&mut self, sheet: usize, place: usize, pin: &str, text: &mut Writer) -> String {
+    fn hold(&mut self, sheet: usize, place: usize, pin: &str, text: &mut StWriter) -> String {
         let Sheet { elements, held, places } = &mut self.sheets[sheet];
         let held = held.entry((place, fold_case(pin))).or_insert_with(|| {
             self.results += 1;
@@ -125,7 +127,7 @@ impl<'a> Sheets<'a> {
     }
 
     /// All that has state or writes a variable, with what feeds it.
-    pub fn into_action(self, place: Place) -> Option<Pou> {
+    pub fn into_action(self, place: SourcePlace) -> Option<Pou> {
         let mut action = Pou::new(&format!("{}_blocks", self.prefix), PouKind::Action, place);
         for Sheet { elements, places, .. } in self.sheets {
             let writes = |&place: &usize| matches!(elements[place].kind, ElementKind::Write | ElementKind::Coil);

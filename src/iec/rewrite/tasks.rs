@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::text::Writer;
+use super::text::StWriter;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::iec::model::{Body, Dialect, Owner, Pou, PouKind, ProgramInstance, Project, Role, Task, TypeSpec, Variable};
 use crate::value::fold_case;
@@ -33,7 +33,7 @@ pub fn all_programs(project: &mut Project, dialect: Dialect) -> Result<(), Vec<D
         pou.variables.push(Variable::new(name, Role::Local, TypeSpec::Named(program.clone()), *place));
         let scans =
             task_of(instance).and_then(|task| task.interval).zip(cycle).map_or(1, |(every, cycle)| every / cycle);
-        let mut writer = Writer::new(*place);
+        let mut writer = StWriter::new(*place);
         if scans > 1 {
             let phase =
                 phases.entry(scans).or_insert_with(|| writer.declare(format!("phase_of_{scans}"), Role::Local, "LINT"));
@@ -45,7 +45,7 @@ pub fn all_programs(project: &mut Project, dialect: Dialect) -> Result<(), Vec<D
         pou.variables.append(&mut writer.variables);
         pou.bodies.push(Body::Text(writer.text));
     }
-    let (mut writer, mut phases) = (Writer::new(first.place), Vec::from_iter(phases));
+    let (mut writer, mut phases) = (StWriter::new(first.place), Vec::from_iter(phases));
     phases.sort();
     for (scans, phase) in phases {
         writer.write(format_args!("{phase} := SEL({phase} < {scans} - 1, 0, {phase} + 1);"));

@@ -2,18 +2,18 @@
 
 use std::fmt::Display;
 
-use crate::iec::model::{Passage, Place, Role, TypeSpec, Variable};
+use crate::iec::model::{Passage, Role, SourcePlace, TypeSpec, Variable};
 
-pub struct Writer {
+pub struct StWriter {
     pub text: Passage,
     pub variables: Vec<Variable>,
     /// What the text that comes next stands for.
-    pub place: Place,
+    pub place: SourcePlace,
 }
 
-impl Writer {
-    pub fn new(place: Place) -> Writer {
-        Writer { text: Passage::empty(place.file), variables: Vec::new(), place }
+impl StWriter {
+    pub fn new(place: SourcePlace) -> StWriter {
+        StWriter { text: Passage::empty(place.file), variables: Vec::new(), place }
     }
 
     pub fn write(&mut self, text: impl Display) {
@@ -41,13 +41,13 @@ pub fn any(conditions: &[String]) -> String {
 }
 
 /// The names of what one chart needs besides its steps.
-pub struct Names<'a> {
+pub struct ChartNames<'a> {
     pub prefix: &'a str,
     /// The time since the last call.
     pub elapsed: String,
 }
 
-impl Names<'_> {
+impl ChartNames<'_> {
     /// Whether a step was active before the transitions that were tested last.
     pub fn was_active(&self, step: &str) -> String {
         format!("{}_{step}_was_active", self.prefix)

@@ -1,8 +1,8 @@
 //! The expressions of Structured Text.
 
-use super::tokens::Kind;
+use super::tokens::LexemeKind;
 use super::{Parsed, Parser};
-use crate::iec::code::{Argument, Call, Path, Step, Term, TermId};
+use crate::iec::code::{Argument, Call, Path, PathStep, Term, TermId};
 use crate::iec::model::Dialect;
 use crate::iec::symbols::standard_function;
 
@@ -51,7 +51,7 @@ impl Parser<'_> {
     }
 
     fn signed(&mut self, operand: fn(&mut Self) -> Parsed) -> Parsed {
-        let (start, mut prefixes) = (self.piece.start, Vec::new());
+        let (start, mut prefixes) = (self.lexeme.start, Vec::new());
         loop {
             let names_its_pin = || self.ahead().take(3).eq(["(", "IN", ":="]);
             if self.sees("NOT") && !names_its_pin() {
@@ -78,21 +78,21 @@ impl Parser<'_> {
     }
 
     pub(super) fn primary(&mut self) -> Parsed {
-        let start = self.piece.start;
-        let term = match self.piece.kind {
-            Kind::Plain(Token::Symbol("(")) => {
+        let start = self.lexeme.start;
+        let term = match self.lexeme.kind {
+            LexemeKind::Plain(Token::Symbol("(")) => {
                 self.advance();
                 let inner = self.nested(Self::expression)?;
                 return self.require(")").map(|()| inner);
             }
-            Kind::Foreign(need) => {
+            LexemeKind::Foreign(need) => {
                 self.report.needs(self.here(), need);
                 self.advance();
                 Term::Invalid
             }
-            Kind::Address => Term::Path(Path::of(&self.word())),
-            Kind::Text => Term::Text(literal::parse_text(&self.word())),
-            Kind::Plain(Token::Time(nanoseconds)) if self.written().starts_with(['L', 'l']) => {
+            LexemeKind::Address => Term::Path(Path::of(&self.word())),
+            LexemeKind::Text => Term::Text(literal::parse_text(&self.word())),
+            LexemeKind::Plain(Token::Time(nanoseconds)) if self.written().starts_with(['L', 'l']) => {
                 self.advance();
                 Term::LongTime(nanoseconds)
             }
@@ -100,7 +100,7 @@ impl Parser<'_> {
                 self.advance();
                 Term::Literal(literal)
             }
-            Kind::Plain(Token::Word) if !is_keyword(self.written()) || self.sees_function() => self.named()?,
+            LexemeKind::Plain(Token::Word) if !is_keyword(self.written()) || self.sees_function() => self.named()?,
             _ => return Err(self.expected("a value")),
         };
         Ok(self.code.add(term, self.since(start)))
@@ -111,17 +111,17 @@ impl Parser<'_> {
     }
 
     pub(super) fn literal(&self) -> Option<Scalar> {
-        match self.piece.kind {
-            Kind::Plain(Token::Integer(value)) => Some(Scalar::Integer(value)),
-            Kind::Plain(Token::Real(value)) => Some(Scalar::Real(value)),
-            Kind::Plain(Token::Time(value)) => Some(Scalar::Typed(Value::time(value))),
+        match self.lexeme.kind {
+            LexemeKind::Plain(Token::Integer(value)) => Some(Scalar::Integer(value)),
+            LexemeKind::Plain(Token::Real(value)) => Some(Scalar::Real(value)),
+            LexemeKind::Plain(Token::Time(value)) => Some(Scalar::Typed(Value::time(value))),
             _ if self.sees("TRUE") || self.sees("FALSE") => Some(Scalar::Typed(Value::boolean(self.sees("TRUE")))),
             _ => None,
         }
     }
 
     fn named(&mut self) -> Parsed<Term> {
-        let start = self.piece.start;
+        let start = self.lexeme.start;
         let first = self.word();
         if self.take("#") {
             if self.is(Token::Word) && self.literal().is_none() {
@@ -140,7 +140,7 @@ impl Parser<'_> {
                     subscripts.push(self.nested(Self::expression)?);
                 }
                 self.require("]")?;
-                path.0.push(Step::Subscripts(subscripts));
+                path.0.push(PathStep::Subscripts(subscripts));
             } else if self.take("^") {
                 self.report.needs(place, "pointers");
                 refused = true;
@@ -150,8 +150,8 @@ impl Parser<'_> {
             } else if !self.take(".") {
                 return Ok(if refused { Term::Invalid } else { Term::Path(path) });
             } else if self.is(Token::Word) {
-                path.0.push(Step::Name(self.word()));
-            } else if let Kind::Plain(Token::Integer(bit @ 0..64)) = self.piece.kind {
+                path.0.push(PathStep::Name(self.word()));
+            } else if let LexemeKind::Plain(Token::Integer(bit @ 0..64)) = self.lexeme.kind {
                 self.advance();
                 let whole = self.code.add(if refused { Term::Invalid } else { Term::Path(path) }, self.since(start));
                 return Ok(Term::Bit(whole, bit as u32));

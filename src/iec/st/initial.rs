@@ -6,7 +6,7 @@ use crate::syntax::lexer::Token;
 
 impl Parser<'_> {
     pub(super) fn initial_value(&mut self) -> Parsed {
-        let start = self.piece.start;
+        let start = self.lexeme.start;
         let is_record = self.sees("(") && (self.ahead().nth(1) == Some(":=") || self.ahead().next() == Some(")"));
         let term = if self.take("[") {
             Term::List(self.items("]", Self::cells)?)

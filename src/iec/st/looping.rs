@@ -6,7 +6,7 @@ use crate::value::{Function, Op, Scalar};
 
 impl Parser<'_> {
     pub(super) fn for_loop(&mut self, list: &mut Vec<Statement>) -> Parsed<()> {
-        let start = self.piece.start;
+        let start = self.lexeme.start;
         self.advance();
         let counter = self.primary()?;
         self.require(":=")?;
@@ -32,7 +32,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn while_loop(&mut self, list: &mut Vec<Statement>) -> Parsed<()> {
-        let start = self.piece.start;
+        let start = self.lexeme.start;
         self.advance();
         let (condition, place) = (self.condition("the condition")?, self.since(start));
         self.require("DO")?;

@@ -8,13 +8,13 @@ pub mod tokens;
 
 use super::code::{Code, Statement, Term, TermId};
 use super::model::Dialect;
-use super::model::{Passage, Place};
+use super::model::{Passage, SourcePlace};
 use super::report::Report;
 use crate::diagnostic::Code as ErrorCode;
 use crate::syntax::MAX_NESTING;
 use crate::syntax::lexer::Token;
 
-use tokens::{Kind, Piece};
+use tokens::{Lexeme, LexemeKind};
 
 /// An error has been reported, and the rest of the text cannot be read.
 struct Stopped;
@@ -41,11 +41,11 @@ struct Parser<'a> {
     dialect: Dialect,
     code: &'a mut Code,
     report: &'a mut Report,
-    piece: Piece,
+    lexeme: Lexeme,
     /// Where the token before this one ended.
     consumed: usize,
     /// Comments that have been passed, and belong to no statement yet.
-    comments: Vec<Piece>,
+    comments: Vec<Lexeme>,
     depth: usize,
     /// How many loops are round the statement at hand.
     loops: usize,
@@ -53,9 +53,9 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(passage: &'a Passage, dialect: Dialect, code: &'a mut Code, report: &'a mut Report) -> Parser<'a> {
-        let piece = Piece { kind: Kind::Comment, start: 0, end: 0 };
+        let lexeme = Lexeme { kind: LexemeKind::Comment, start: 0, end: 0 };
         let mut parser =
-            Parser { passage, dialect, code, report, piece, consumed: 0, comments: Vec::new(), depth: 0, loops: 0 };
+            Parser { passage, dialect, code, report, lexeme, consumed: 0, comments: Vec::new(), depth: 0, loops: 0 };
         parser.advance();
         parser
     }
@@ -66,12 +66,12 @@ impl<'a> Parser<'a> {
     }
 
     fn advance(&mut self) {
-        self.consumed = self.piece.end;
+        self.consumed = self.lexeme.end;
         loop {
-            self.piece = tokens::next(&self.passage.text, self.piece.end, self.dialect);
-            match self.piece.kind {
-                Kind::Comment => self.comments.push(self.piece),
-                Kind::Pragma(need) => self.report.needs(self.here(), need),
+            self.lexeme = tokens::next(&self.passage.text, self.lexeme.end, self.dialect);
+            match self.lexeme.kind {
+                LexemeKind::Comment => self.comments.push(self.lexeme),
+                LexemeKind::Pragma(need) => self.report.needs(self.here(), need),
                 _ => return,
             }
         }
@@ -80,12 +80,15 @@ impl<'a> Parser<'a> {
     /// The tokens after this one, as written.
     fn ahead(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let (text, dialect) = (&self.passage.text, self.dialect);
-        let pieces = std::iter::successors(Some(self.piece), move |last| Some(tokens::next(text, last.end, dialect)));
-        pieces.skip(1).filter(|piece| piece.kind != Kind::Comment).map(|piece| &text[piece.start..piece.end])
+        let lexemes = std::iter::successors(Some(self.lexeme), move |last| Some(tokens::next(text, last.end, dialect)));
+        lexemes
+            .skip(1)
+            .filter(|lexeme| lexeme.kind != LexemeKind::Comment)
+            .map(|lexeme| &text[lexeme.start..lexeme.end])
     }
 
     fn written(&self) -> &'a str {
-        &self.passage.text[self.piece.start..self.piece.end]
+        &self.passage.text[self.lexeme.start..self.lexeme.end]
     }
 
     fn word(&mut self) -> String {
@@ -95,7 +98,7 @@ impl<'a> Parser<'a> {
     }
 
     fn is(&self, token: Token) -> bool {
-        self.piece.kind == Kind::Plain(token)
+        self.lexeme.kind == LexemeKind::Plain(token)
     }
 
     fn sees(&self, wanted: &str) -> bool {
@@ -118,21 +121,21 @@ impl<'a> Parser<'a> {
         if self.is(Token::End) { Ok(()) } else { Err(self.expected(instead)) }
     }
 
-    fn here(&self) -> Place {
-        let start = if self.is(Token::End) { self.consumed.saturating_sub(1) } else { self.piece.start };
-        self.passage.place(start, self.piece.end.min(start + 40))
+    fn here(&self) -> SourcePlace {
+        let start = if self.is(Token::End) { self.consumed.saturating_sub(1) } else { self.lexeme.start };
+        self.passage.place(start, self.lexeme.end.min(start + 40))
     }
 
     /// From a byte to the end of the token before this one.
-    fn since(&self, start: usize) -> Place {
+    fn since(&self, start: usize) -> SourcePlace {
         self.passage.place(start, self.consumed)
     }
 
     fn expected(&mut self, what: &str) -> Stopped {
         let found: String = self.written().chars().take_while(|&c| c != '\n').take(40).collect();
-        let message = match self.piece.kind {
-            Kind::Plain(Token::BadLiteral(cause)) => format!("cannot read `{found}`: {cause}"),
-            Kind::Plain(Token::End) => format!("expected {what}, but the text ends"),
+        let message = match self.lexeme.kind {
+            LexemeKind::Plain(Token::BadLiteral(cause)) => format!("cannot read `{found}`: {cause}"),
+            LexemeKind::Plain(Token::End) => format!("expected {what}, but the text ends"),
             _ => format!("expected {what}, found `{found}`"),
         };
         self.report.add(ErrorCode::BadProgram, self.here(), message);

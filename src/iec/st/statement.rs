@@ -1,6 +1,6 @@
 //! The statements of Structured Text.
 
-use super::tokens::{Kind, Piece};
+use super::tokens::{Lexeme, LexemeKind};
 use super::{Parsed, Parser};
 use crate::iec::code::{Jump, Statement, Term, TermId};
 
@@ -28,7 +28,7 @@ impl Parser<'_> {
             self.statement(&mut made)?;
             // A comment within a statement, or after it on its line, is about that statement.
             let text = &self.passage.text;
-            let belongs = |comment: &&Piece| !text[self.consumed.min(comment.start)..comment.start].contains('\n');
+            let belongs = |comment: &&Lexeme| !text[self.consumed.min(comment.start)..comment.start].contains('\n');
             self.flush_comments(self.comments.iter().take(8).take_while(belongs).count(), &mut list);
             list.append(&mut made);
         }
@@ -72,7 +72,7 @@ impl Parser<'_> {
     }
 
     fn assignment_or_call(&mut self, list: &mut Vec<Statement>) -> Parsed<()> {
-        if !(self.is(Token::Word) || self.piece.kind == Kind::Address) || lexer::is_keyword(self.written()) {
+        if !(self.is(Token::Word) || self.lexeme.kind == LexemeKind::Address) || lexer::is_keyword(self.written()) {
             return Err(self.expected("a statement"));
         }
         let target = self.primary()?;
@@ -156,7 +156,7 @@ impl Parser<'_> {
     /// Whether the next arm of a `CASE` starts here.
     fn sees_label(&self) -> bool {
         if !self.is(Token::Word) {
-            return self.piece.kind != Kind::Address;
+            return self.lexeme.kind != LexemeKind::Address;
         }
         let mut ahead = self.ahead();
         loop {

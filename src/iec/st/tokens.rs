@@ -7,7 +7,7 @@ use crate::syntax::lexer::{Lexer, Token};
 use crate::value::literal;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum LexemeKind {
     Plain(Token),
     Comment,
     /// Between quotes.
@@ -21,55 +21,57 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub struct Piece {
-    pub kind: Kind,
+pub struct Lexeme {
+    pub kind: LexemeKind,
     pub start: usize,
     pub end: usize,
 }
 
 /// The first token at or after a byte.
-pub fn next(text: &str, mut start: usize, dialect: Dialect) -> Piece {
+pub fn next(text: &str, mut start: usize, dialect: Dialect) -> Lexeme {
     loop {
         let rest = text[start..].trim_start();
         start = text.len() - rest.len();
         match first(rest, dialect) {
-            (Some(kind), length) => return Piece { kind, start, end: start + length },
+            (Some(kind), length) => return Lexeme { kind, start, end: start + length },
             (None, length) => start += length,
         }
     }
 }
 
 /// The kind and length of the token that starts the text; no kind if it means nothing.
-fn first(text: &str, dialect: Dialect) -> (Option<Kind>, usize) {
+fn first(text: &str, dialect: Dialect) -> (Option<LexemeKind>, usize) {
     let through = |close: &str| text[1..].find(close).map(|at| at + 1 + close.len());
     let run = |from: usize, more: &str| {
         from + text[from..].find(|c: char| !c.is_alphanumeric() && !more.contains(c)).unwrap_or(text.len() - from)
     };
     let (kind, length) = match text.as_bytes() {
-        [b'/', b'/', ..] => (Kind::Comment, Some(text.find('\n').unwrap_or(text.len()))),
-        [b'/', b'*', ..] => (Kind::Comment, text[2..].find("*/").map(|at| at + 4)),
-        [b'(', b'*', ..] => (Kind::Comment, comment_length(text, dialect)),
-        [b'%', b'I' | b'Q' | b'M' | b'i' | b'q' | b'm', ..] => (Kind::Address, Some(run(1, "."))),
-        [b'\'' | b'"', ..] => (Kind::Text, literal::text_length(text)),
-        [b'{', b'{', ..] => (Kind::Pragma("inline C"), through("}}")),
-        [b'{', ..] if dialect != Dialect::Codesys => (Kind::Pragma("inline C"), through("}")),
-        [b'{', ..] if is_conditional(&text[1..]) => (Kind::Pragma("conditional compilation"), through("}")),
+        [b'/', b'/', ..] => (LexemeKind::Comment, Some(text.find('\n').unwrap_or(text.len()))),
+        [b'/', b'*', ..] => (LexemeKind::Comment, text[2..].find("*/").map(|at| at + 4)),
+        [b'(', b'*', ..] => (LexemeKind::Comment, comment_length(text, dialect)),
+        [b'%', b'I' | b'Q' | b'M' | b'i' | b'q' | b'm', ..] => (LexemeKind::Address, Some(run(1, "."))),
+        [b'\'' | b'"', ..] => (LexemeKind::Text, literal::text_length(text)),
+        [b'{', b'{', ..] => (LexemeKind::Pragma("inline C"), through("}}")),
+        [b'{', ..] if dialect != Dialect::Codesys => (LexemeKind::Pragma("inline C"), through("}")),
+        [b'{', ..] if is_conditional(&text[1..]) => (LexemeKind::Pragma("conditional compilation"), through("}")),
         [b'{', ..] if let Some(length) = through("}") => return (None, length),
         // Always a bit number here; the lexer, not seeing what came before, would read a fraction.
-        [b'.', b'0'..=b'9', ..] => (Kind::Plain(Token::Symbol(".")), Some(1)),
-        _ if let Some((token, length)) = spaced_time(text) => (Kind::Plain(token), Some(length)),
+        [b'.', b'0'..=b'9', ..] => (LexemeKind::Plain(Token::Symbol(".")), Some(1)),
+        _ if let Some((token, length)) = spaced_time(text) => (LexemeKind::Plain(token), Some(length)),
         _ => match Lexer::new(text).next_token() {
             (Token::Word, word)
                 if text[word.end..].starts_with('#')
                     && !text[word.end + 1..].starts_with(char::is_alphabetic)
                     && let Some(need) = need_of_standard_type(&text[..word.end]) =>
             {
-                (Kind::Foreign(need), Some(run(word.end, "#-:._")))
+                (LexemeKind::Foreign(need), Some(run(word.end, "#-:._")))
             }
-            (token, range) => (Kind::Plain(token), Some(range.end)),
+            (token, range) => (LexemeKind::Plain(token), Some(range.end)),
         },
     };
-    length.map_or((Some(Kind::Plain(Token::BadLiteral("it never ends"))), text.len()), |length| (Some(kind), length))
+    length.map_or((Some(LexemeKind::Plain(Token::BadLiteral("it never ends"))), text.len()), |length| {
+        (Some(kind), length)
+    })
 }
 
 /// `T# 20ms`, with its length.
@@ -85,11 +87,12 @@ fn spaced_time(text: &str) -> Option<(Token, usize)> {
 
 /// The text of each string literal.
 pub fn texts(source: &str, dialect: Dialect) -> impl Iterator<Item = String> {
-    let pieces =
+    let lexemes =
         std::iter::successors(Some(next(source, 0, dialect)), move |last| Some(next(source, last.end, dialect)));
-    let strings =
-        pieces.take_while(|piece| piece.kind != Kind::Plain(Token::End)).filter(|piece| piece.kind == Kind::Text);
-    strings.map(|piece| literal::parse_text(&source[piece.start..piece.end]))
+    let strings = lexemes
+        .take_while(|lexeme| lexeme.kind != LexemeKind::Plain(Token::End))
+        .filter(|lexeme| lexeme.kind == LexemeKind::Text);
+    strings.map(|lexeme| literal::parse_text(&source[lexeme.start..lexeme.end]))
 }
 
 pub fn is_conditional(pragma: &str) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::iec::model::{Bounds, Owner, Passage, Place, Pou, PouKind, Role, Variable};
+use crate::iec::model::{Bounds, Owner, Passage, Pou, PouKind, Role, SourcePlace, Variable};
 use crate::value::{Type, fold_case};
 
 /// A place among the definitions.
@@ -82,14 +82,14 @@ pub struct Definition<'p> {
     pub lacks: Option<String>,
     /// Its own actions, methods, getters and setters.
     pub parts: Vec<PouId>,
-    pub place: Place,
+    pub place: SourcePlace,
     pub repeats_a_name: bool,
     /// Places in `variables`, by folded name and by address.
     pub(super) members: FxHashMap<String, usize>,
 }
 
 impl<'p> Definition<'p> {
-    pub fn new(name: &str, definer: Definer<'p>, place: Place) -> Definition<'p> {
+    pub fn new(name: &str, definer: Definer<'p>, place: SourcePlace) -> Definition<'p> {
         let (variables, base, lacks, parts, members) = Default::default();
         Definition { name: name.into(), definer, variables, base, lacks, parts, place, repeats_a_name: false, members }
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::iec::names::Names;
+use crate::iec::names::UniqueNames;
 use crate::value::{EnumType, fold_case, literal};
 
 pub struct Enumeration {
@@ -20,7 +20,7 @@ pub struct Enums {
     pub with_value: FxHashMap<String, Vec<EnumType>>,
     /// The type of every string, whose values are the project's literals.
     pub strings: EnumType,
-    names: Names,
+    names: UniqueNames,
     keeps_numbers: bool,
 }
 
@@ -32,14 +32,14 @@ impl Enums {
             named,
             with_value,
             strings: EnumType::of_texts("STRING".into(), literals),
-            names: Names::of_types(),
+            names: UniqueNames::of_types(),
             keeps_numbers,
         }
     }
 
     /// None unless its values are distinct numbers.
     pub fn declare(&mut self, name: &str, declared: &[(String, Option<String>)]) -> Option<EnumType> {
-        let (mut names, mut taken) = (Names::of_values(), FxHashSet::default());
+        let (mut names, mut taken) = (UniqueNames::of_values(), FxHashSet::default());
         let (mut values, mut numbers, mut places) = (Vec::new(), Vec::new(), FxHashMap::default());
         for (value, number) in declared {
             let number = match number.as_ref().filter(|_| self.keeps_numbers) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::definition::{Definer, Definition, PouId};
-use crate::iec::model::{Owner, Place, Role};
+use crate::iec::model::{Owner, Role, SourcePlace};
 use crate::value::fold_case;
 
 /// Lists and places in them, by folded name, by that after the list's, and by address.
@@ -20,7 +20,7 @@ impl Globals {
             }
         }
         // An editor's extensions declare globals outside the file; an external says all that is needed.
-        let mut implied = Definition::new("", Definer::Globals(&Owner::Project), Place::default());
+        let mut implied = Definition::new("", Definer::Globals(&Owner::Project), SourcePlace::default());
         for (_, external) in pous.iter().flat_map(|pou| pou.with_roles(&[Role::External])) {
             globals.entry(fold_case(&external.name)).or_insert_with(|| {
                 let mut global = external.clone();

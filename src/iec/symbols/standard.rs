@@ -4,7 +4,7 @@
 //! several cannot, since a block runs once a scan, so each call is worked out from the text here.
 
 use super::definition::{Definer, Definition, Holds, Symbol};
-use crate::iec::model::{Dialect, Passage, Place, Role, TypeSpec, Variable};
+use crate::iec::model::{Dialect, Passage, Role, SourcePlace, TypeSpec, Variable};
 use crate::value::Type;
 
 /// A name, then inputs, outputs and locals, then the body. A pin's other names follow it after `/`.
@@ -134,7 +134,7 @@ pub fn blocks<'p>(dialect: Dialect) -> Vec<Definition<'p>> {
 fn block<'p>(name: &str, (_, sections, body): &Standard, counts: Type, dialect: Dialect) -> Definition<'p> {
     let own = dialect_block(name, dialect);
     let body = own.map_or(*body, |(_, body)| body);
-    let mut pou = Definition::new(name, Definer::Standard(body), Place::default());
+    let mut pou = Definition::new(name, Definer::Standard(body), SourcePlace::default());
     for (role, section) in [Role::Input, Role::Output, Role::Local].into_iter().zip(sections) {
         for pin in section.split_whitespace() {
             let (name, alias) = pin.split_once('/').unwrap_or((pin, pin));
@@ -144,9 +144,9 @@ fn block<'p>(name: &str, (_, sections, body): &Standard, counts: Type, dialect: 
                 _ => Type::Bool,
             };
             pou.alias(alias, pou.variables.len());
-            let init = (name == "was_low" && own.is_some()).then(|| Passage::at("TRUE", Place::default()));
+            let init = (name == "was_low" && own.is_some()).then(|| Passage::at("TRUE", SourcePlace::default()));
             let variable =
-                Variable { init, ..Variable::new(name, role, TypeSpec::Named(ty.to_string()), Place::default()) };
+                Variable { init, ..Variable::new(name, role, TypeSpec::Named(ty.to_string()), SourcePlace::default()) };
             pou.declare(Symbol { variable, typed: Holds::Value(ty).into() });
         }
     }

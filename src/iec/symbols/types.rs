@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::definition::{Definer, Definition, Holds, PouId, Symbol, Typed};
 use super::elementary::{elementary, need_of_standard_type, without_library};
 use super::enums::Enums;
-use crate::iec::model::{DataType, Place, TypeSpec, Variable};
+use crate::iec::model::{DataType, SourcePlace, TypeSpec, Variable};
 use crate::syntax::MAX_NESTING;
 use crate::value::{Type, fold_case};
 
@@ -60,7 +60,7 @@ impl<'a, 'p> TypeResolver<'a, 'p> {
     }
 
     /// `name` is for the type, should it have none.
-    fn resolve(&mut self, spec: &'p TypeSpec, name: &str, place: Place, depth: usize) -> Typed {
+    fn resolve(&mut self, spec: &'p TypeSpec, name: &str, place: SourcePlace, depth: usize) -> Typed {
         if let Some(known) = self.made.get(&std::ptr::from_ref(spec)) {
             return known.clone().into();
         }

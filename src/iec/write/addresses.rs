@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::yaml::Entry;
+use super::yaml::YamlEntry;
 use crate::iec::flow::Slot;
 use crate::value::{Address, AddressBook};
 
@@ -20,12 +20,12 @@ impl<'f> Addresses<'f> {
     }
 
     /// Gives an input or an output its address, if `check` would pass that and it has a Modbus place.
-    pub fn locate(&mut self, entry: Entry, slot: &Slot, is_input: bool) -> Entry {
+    pub fn locate(&mut self, entry: YamlEntry, slot: &Slot, is_input: bool) -> YamlEntry {
         let own = slot.address.as_deref().filter(|address| self.users.get(address) == Some(&1));
         let is_mapped = |at: &Address| at.suits(slot.init.ty()) && !at.modbus_places(slot.cells(), is_input).is_empty();
         match own.and_then(Address::parse).filter(is_mapped) {
             Some(at) if self.taken.take(at, slot.cells(), is_input, ()).is_ok() => {
-                Entry { remark: None, needs_format_2: true, ..entry.with("at", Some(at.to_string())) }
+                YamlEntry { remark: None, needs_format_2: true, ..entry.with("at", Some(at.to_string())) }
             }
             _ => entry,
         }

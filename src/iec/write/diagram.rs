@@ -7,17 +7,17 @@ use super::expression::Phrase;
 use super::grid::with_inits;
 use super::naming::{SlotName, subscripted};
 use super::phrasing::Phrasing;
-use super::yaml::{Entry, Page};
-use crate::iec::flow::{NodeId, Rule, Slot, SlotId, Source};
+use super::yaml::{YamlEntry, YamlWriter};
+use crate::iec::flow::{NodeId, Rule, Slot, SlotId, SlotSource};
 use crate::iec::model::Sources;
 use crate::value::Value;
 
 /// A line among the blocks: where it goes, the node that it gives, and that of the line which it is a part of.
-struct Line {
+struct BlockLine {
     order: (usize, u8),
     node: Option<NodeId>,
     owner: Option<NodeId>,
-    entry: Entry,
+    entry: YamlEntry,
 }
 
 impl<'f> Phrasing<'f> {
@@ -26,21 +26,21 @@ impl<'f> Phrasing<'f> {
         flow.in_order().into_iter().map(|id| (id, &flow.slots[id].slot))
     }
 
-    fn starts(&self, source: Source) -> impl Iterator<Item = (SlotId, &'f Slot)> {
+    fn starts(&self, source: SlotSource) -> impl Iterator<Item = (SlotId, &'f Slot)> {
         self.slots().filter(move |&(id, _)| self.plan.sources[id] == source && self.plan.has_start(id))
     }
 
-    pub fn write(mut self, page: &mut Page, is_top: bool, sources: &Sources) {
+    pub fn write(mut self, page: &mut YamlWriter, is_top: bool, sources: &Sources) {
         let param = |(id, slot): (SlotId, &Slot)| {
             described(
-                Entry::new(&self.naming.starts[id].text, "value", Phrase::literal(slot.init).alone().into()),
+                YamlEntry::new(&self.naming.starts[id].text, "value", Phrase::literal(slot.init).alone().into()),
                 slot,
             )
         };
-        page.section("params", &self.starts(Source::Param).map(param).collect::<Vec<_>>());
+        page.section("params", &self.starts(SlotSource::Param).map(param).collect::<Vec<_>>());
         let mut addresses = Addresses::new(self.slots().map(|(_, slot)| slot).filter(|_| is_top));
         let inputs =
-            self.starts(Source::Input).map(|(id, slot)| addresses.locate(self.input(id, slot, is_top), slot, true));
+            self.starts(SlotSource::Input).map(|(id, slot)| addresses.locate(self.input(id, slot, is_top), slot, true));
         page.section("inputs", &inputs.collect::<Vec<_>>());
         page.section("blocks", &self.blocks());
         let outputs = self.slots().filter(|&(id, _)| self.plan.is_output[id]);
@@ -52,13 +52,15 @@ impl<'f> Phrasing<'f> {
     }
 
     /// In the order of the program: what was made at a size of the graph comes before the node of that number.
-    fn blocks(&mut self) -> Vec<Entry> {
-        let (flow, line) = (self.plan.flow, |order, node, entry| Line { order, node, owner: None, entry });
+    fn blocks(&mut self) -> Vec<YamlEntry> {
+        let (flow, line) = (self.plan.flow, |order, node, entry| BlockLine { order, node, owner: None, entry });
         let parts = std::mem::take(&mut self.parts).into_iter();
-        let mut lines: Vec<Line> =
-            parts.map(|part| Line { owner: part.owner, ..line((part.node, 2), Some(part.node), part.entry) }).collect();
+        let mut lines: Vec<BlockLine> = parts
+            .map(|part| BlockLine { owner: part.owner, ..line((part.node, 2), Some(part.node), part.entry) })
+            .collect();
         lines.extend(
-            self.starts(Source::Delay).map(|(id, slot)| line((flow.slots[id].start, 2), None, self.delay(id, slot))),
+            self.starts(SlotSource::Delay)
+                .map(|(id, slot)| line((flow.slots[id].start, 2), None, self.delay(id, slot))),
         );
         let placed = (0..flow.blocks.len()).filter(|&block| self.plan.is_placed[block]);
         lines.extend(placed.map(|block| line((flow.blocks[block].placed, 1), None, self.block(block))));
@@ -80,7 +82,7 @@ impl<'f> Phrasing<'f> {
                 lines.push(line(
                     (written.unwrap_or(0), 0),
                     None,
-                    Entry::new(path, "from", self.naming.ends[id].text.clone()),
+                    YamlEntry::new(path, "from", self.naming.ends[id].text.clone()),
                 ));
             }
         }
@@ -95,8 +97,8 @@ impl<'f> Phrasing<'f> {
         lines.into_iter().map(|line| line.entry).collect()
     }
 
-    fn input(&self, id: SlotId, slot: &Slot, is_top: bool) -> Entry {
-        let mut entry = Entry::new("", "type", slot.init.ty().to_string())
+    fn input(&self, id: SlotId, slot: &Slot, is_top: bool) -> YamlEntry {
+        let mut entry = YamlEntry::new("", "type", slot.init.ty().to_string())
             .with("grid", slot.is_grid().then(|| slot.cells().to_string()));
         entry = match slot.inits.is_empty() {
             true => entry.with("init", (slot.init.bits() != 0).then(|| Phrase::literal(slot.init).text)),
@@ -106,37 +108,37 @@ impl<'f> Phrasing<'f> {
         described(named(entry, &self.naming.starts[id], slot), slot)
     }
 
-    fn delay(&self, id: SlotId, slot: &Slot) -> Entry {
+    fn delay(&self, id: SlotId, slot: &Slot) -> YamlEntry {
         let stored = match self.plan.has_line[id] {
             true => &self.naming.ends[id].text,
             false => &self.phrase(self.plan.flow.slots[id].value).text,
         };
-        let mut entry = Entry::new(&self.naming.starts[id].text, "type", "DELAY".into());
+        let mut entry = YamlEntry::new(&self.naming.starts[id].text, "type", "DELAY".into());
         entry.needs_format_2 = slot.is_grid();
         let entry =
             entry.with("grid", slot.is_grid().then(|| slot.cells().to_string())).with("IN", Some(stored.clone()));
         with_inits(entry, "INIT", slot).with("retain", slot.retain.then(|| "true".into()))
     }
 
-    fn wire(&self, id: SlotId) -> Entry {
+    fn wire(&self, id: SlotId) -> YamlEntry {
         let tracked = &self.plan.flow.slots[id];
-        let whole = || Entry::new("", "from", self.phrase(tracked.value).alone().into());
-        let entry = Entry {
+        let whole = || YamlEntry::new("", "from", self.phrase(tracked.value).alone().into());
+        let entry = YamlEntry {
             comments: self.comments[id].clone(),
             ..self.grids.get(&tracked.value).cloned().unwrap_or_else(whole)
         };
         described(named(entry, &self.naming.ends[id], &tracked.slot), &tracked.slot)
     }
 
-    fn block(&self, place: usize) -> Entry {
+    fn block(&self, place: usize) -> YamlEntry {
         let block = &self.plan.flow.blocks[place];
         let pin = |node: NodeId, default: Value| {
             (self.plan.literal(node) != Some(default)).then(|| self.phrase(node).text.clone())
         };
         let signature = &self.signatures[&block.pou];
         let entry =
-            Entry::new(&self.naming.blocks[place], "type", block.dialect_block.unwrap_or(&signature.name).into());
-        let entry = Entry { is_block: true, comments: block.comments.clone(), ..entry };
+            YamlEntry::new(&self.naming.blocks[place], "type", block.dialect_block.unwrap_or(&signature.name).into());
+        let entry = YamlEntry { is_block: true, comments: block.comments.clone(), ..entry };
         let entry =
             entry.with("of", block.counts.map(|ty| ty.to_string())).with("EN", pin(block.enable, Value::boolean(true)));
         let entry = block
@@ -147,7 +149,7 @@ impl<'f> Phrasing<'f> {
     }
 
     /// Each is labelled with its file and line. They come in the order of their places.
-    fn rules(&self, sources: &Sources) -> Vec<Entry> {
+    fn rules(&self, sources: &Sources) -> Vec<YamlEntry> {
         let (mut seen, mut counted) = (FxHashMap::<String, Vec<NodeId>>::default(), (usize::MAX, 0, 0));
         let rule = |rule: &Rule| {
             let span = sources.span(rule.place);
@@ -165,14 +167,14 @@ impl<'f> Phrasing<'f> {
             }
             same.push(rule.holds);
             let label = if same.len() > 1 { format!("{label} ({})", same.len()) } else { label };
-            Some(Entry::new(&label, "from", self.phrase(rule.holds).text.clone()))
+            Some(YamlEntry::new(&label, "from", self.phrase(rule.holds).text.clone()))
         };
         self.plan.flow.rules.iter().filter_map(rule).collect()
     }
 }
 
 /// Ranges in a key take the place of `grid`.
-fn named(mut entry: Entry, name: &SlotName, slot: &Slot) -> Entry {
+fn named(mut entry: YamlEntry, name: &SlotName, slot: &Slot) -> YamlEntry {
     entry.name = name.text.clone();
     if name.is_ranged {
         let range = |at: usize| format!("{}..{}", slot.dimensions[at].low, slot.dimensions[at].high());
@@ -182,6 +184,6 @@ fn named(mut entry: Entry, name: &SlotName, slot: &Slot) -> Entry {
     entry
 }
 
-fn described(entry: Entry, slot: &Slot) -> Entry {
-    Entry { remark: slot.address.clone(), ..entry.with("about", slot.about.clone()) }
+fn described(entry: YamlEntry, slot: &Slot) -> YamlEntry {
+    YamlEntry { remark: slot.address.clone(), ..entry.with("about", slot.about.clone()) }
 }

@@ -5,15 +5,15 @@ use rustc_hash::FxHashSet;
 use super::expression::Phrase;
 use super::naming::subscripted;
 use super::phrasing::Phrasing;
-use super::yaml::Entry;
-use crate::iec::flow::{Kind, NodeId, Slot, Source};
+use super::yaml::YamlEntry;
+use crate::iec::flow::{FlowKind, NodeId, Slot, SlotSource};
 
 /// More fixed cells than this are written as a list, unless they are few among all the grid's.
 const MAX_CHAINED_CELLS: usize = 8;
 const MAX_CELLS_FOR_EACH_LISTED: usize = 64;
 
 /// Gives an entry a slot's initial values.
-pub fn with_inits(entry: Entry, key: &str, slot: &Slot) -> Entry {
+pub fn with_inits(entry: YamlEntry, key: &str, slot: &Slot) -> YamlEntry {
     let typed = |value| Phrase::literal(value).alone().to_owned();
     if slot.inits.is_empty() {
         entry.with(key, Some(typed(slot.init)))
@@ -27,7 +27,7 @@ impl Phrasing<'_> {
     pub fn grids_read_whole(&self) -> FxHashSet<NodeId> {
         let graph = &self.plan.flow.graph;
         let is_fixed_read =
-            |node| matches!(graph.kind(node), Kind::Load([_, place]) if graph.as_literal(*place).is_some());
+            |node| matches!(graph.kind(node), FlowKind::Load([_, place]) if graph.as_literal(*place).is_some());
         let readers = (0..graph.len()).filter(|&node| self.plan.uses[node] > 0 && !is_fixed_read(node));
         let last_values =
             self.plan.flow.slots.iter().filter(|tracked| tracked.written.is_some()).map(|tracked| tracked.value);
@@ -42,19 +42,20 @@ impl Phrasing<'_> {
     /// The name of a grid whose cells count from 0. With `is_in_place`, it needs none.
     pub fn grid(&mut self, node: NodeId, is_in_place: bool, is_read_whole: bool) -> Phrase {
         let (flow, ty) = (self.plan.flow, self.plan.flow.graph.ty(node));
-        let mut entry = Entry::new("", "type", ty.to_string()).with("grid", Some(flow.graph.cells(node).to_string()));
+        let mut entry =
+            YamlEntry::new("", "type", ty.to_string()).with("grid", Some(flow.graph.cells(node).to_string()));
         let mut wanted = None;
         match *flow.graph.kind(node) {
-            Kind::Start(slot) if self.plan.sources[slot] == Source::Literal => {
+            FlowKind::Start(slot) if self.plan.sources[slot] == SlotSource::Literal => {
                 entry = with_inits(entry, "from", &flow.slots[slot].slot);
                 wanted = Some(format!("{}_init", flow.slots[slot].slot.name));
             }
-            Kind::Start(slot) if self.naming.starts[slot].is_ranged && is_read_whole => {
+            FlowKind::Start(slot) if self.naming.starts[slot].is_ranged && is_read_whole => {
                 let name = self.naming.names.claim(&format!("{}_cells", flow.slots[slot].slot.name));
-                self.add_part(node, Entry::new(&name, "from", self.naming.starts[slot].text.clone()));
+                self.add_part(node, YamlEntry::new(&name, "from", self.naming.starts[slot].text.clone()));
                 return Phrase::name(name, ty);
             }
-            Kind::Start(slot) => return Phrase::name(self.naming.starts[slot].text.clone(), ty),
+            FlowKind::Start(slot) => return Phrase::name(self.naming.starts[slot].text.clone(), ty),
             _ => entry = self.with_cells(entry, node),
         }
         if is_in_place {
@@ -70,7 +71,7 @@ impl Phrasing<'_> {
         Phrase::name(name, ty)
     }
 
-    fn with_cells(&mut self, entry: Entry, node: NodeId) -> Entry {
+    fn with_cells(&mut self, entry: YamlEntry, node: NodeId) -> YamlEntry {
         let graph = &self.plan.flow.graph;
         let (cells, kind) = (graph.cells(node), graph.kind(node));
         let is_chained = |places: &[usize]| {
@@ -79,19 +80,19 @@ impl Phrasing<'_> {
         };
         let texts: Vec<String> = kind.operands().iter().map(|&operand| self.in_a_grid(operand)).collect();
         let from = match kind {
-            Kind::Store([_, condition, ..]) => {
+            FlowKind::Store([_, condition, ..]) => {
                 let when = if graph.truth(*condition).is_some() { String::new() } else { format!("{} AND ", texts[1]) };
                 format!("IF {when}index = {} THEN {} ELSE {}[index]", texts[2], texts[3], texts[0])
             }
-            Kind::Patch(places, _) if is_chained(places) => {
+            FlowKind::Patch(places, _) if is_chained(places) => {
                 let arms: Vec<String> =
                     places.iter().zip(&texts).map(|(place, value)| format!("index = {place} THEN {value}")).collect();
                 format!("IF {} ELSE {}[index]", arms.join(" ELSIF "), texts[places.len()])
             }
-            Kind::Patch(places, _) if places.len() == cells && texts.iter().all(|text| *text == texts[0]) => {
+            FlowKind::Patch(places, _) if places.len() == cells && texts.iter().all(|text| *text == texts[0]) => {
                 texts[0].clone()
             }
-            Kind::Patch(places, _) => {
+            FlowKind::Patch(places, _) => {
                 let cell = |place| {
                     places
                         .binary_search(&place)
@@ -113,7 +114,7 @@ impl Phrasing<'_> {
             return phrase.as_operand();
         }
         let name = self.name_part(node);
-        self.add_part(node, Entry::new(&name, "from", phrase.alone().into()));
+        self.add_part(node, YamlEntry::new(&name, "from", phrase.alone().into()));
         self.rename(node, Phrase::name(name.clone(), self.plan.flow.graph.ty(node)));
         name
     }
@@ -121,7 +122,7 @@ impl Phrasing<'_> {
     /// A read of one cell. A fixed one of an input goes by the program's own subscripts.
     pub fn cell(&self, grid: NodeId, place: NodeId) -> Phrase {
         let (flow, ty) = (self.plan.flow, self.plan.flow.graph.ty(grid));
-        let (Kind::Start(slot), Some(fixed)) = (flow.graph.kind(grid), flow.graph.as_literal(place)) else {
+        let (FlowKind::Start(slot), Some(fixed)) = (flow.graph.kind(grid), flow.graph.as_literal(place)) else {
             return self.phrase(grid).cell(self.phrase(place));
         };
         let (name, dimensions) = (&self.naming.starts[*slot], &flow.slots[*slot].slot.dimensions);

@@ -2,10 +2,10 @@
 
 use super::naming::SlotName;
 use super::phrasing::Phrasing;
-use crate::iec::flow::{Kind, NodeId, Origin, Rule, Source};
+use crate::iec::flow::{FlowKind, NodeId, Rule, SlotOrigin, SlotSource};
 use crate::iec::model::{Body, PouKind};
 use crate::iec::rewrite::{ALL_PROGRAMS, is_made_up};
-use crate::iec::source_map::{BodyText, Term, UnitMap, Variable};
+use crate::iec::source_map::{BodyText, MappedTerm, MappedVariable, UnitMap};
 use crate::iec::symbols::Definition;
 use crate::value::fold_case;
 
@@ -17,8 +17,8 @@ impl Phrasing<'_> {
     pub fn map(&self) -> UnitMap {
         let (flow, naming) = (self.plan.flow, &self.naming);
         let name = |names: &[SlotName], slot: usize| key(&names[slot].text);
-        let variables: Vec<Variable> = (flow.slots.iter().enumerate())
-            .map(|(slot, tracked)| Variable {
+        let variables: Vec<MappedVariable> = (flow.slots.iter().enumerate())
+            .map(|(slot, tracked)| MappedVariable {
                 path: tracked.slot.name.clone(),
                 start: name(&naming.starts, slot),
                 end: name(&naming.ends, slot),
@@ -26,7 +26,7 @@ impl Phrasing<'_> {
             })
             .collect();
         let mut is_users: Vec<bool> =
-            flow.slots.iter().map(|it| it.slot.origin != Origin::Inner || it.slot.is_path).collect();
+            flow.slots.iter().map(|it| it.slot.origin != SlotOrigin::Inner || it.slot.is_path).collect();
         for access in &flow.record.accesses {
             is_users[access.slot] = !is_made_up(&flow.slots[access.slot].slot.name, access.place);
         }
@@ -47,32 +47,34 @@ impl Phrasing<'_> {
         }
     }
 
-    fn term(&self, node: NodeId) -> Term {
+    fn term(&self, node: NodeId) -> MappedTerm {
         let (flow, naming) = (self.plan.flow, &self.naming);
         match *flow.graph.kind(node) {
-            Kind::Literal(value) => Term::Literal(value),
-            Kind::Start(id) => match (key(&naming.starts[id].text), self.plan.sources[id], &flow.slots[id].slot) {
-                (Some(name), ..) => Term::Name(name),
-                (None, Source::Literal | Source::Param, slot) if slot.inits.is_empty() => Term::Literal(slot.init),
-                (None, Source::Literal | Source::Param, slot) => Term::Table(slot.inits.to_vec()),
-                _ => Term::Unknown,
+            FlowKind::Literal(value) => MappedTerm::Literal(value),
+            FlowKind::Start(id) => match (key(&naming.starts[id].text), self.plan.sources[id], &flow.slots[id].slot) {
+                (Some(name), ..) => MappedTerm::Name(name),
+                (None, SlotSource::Literal | SlotSource::Param, slot) if slot.inits.is_empty() => {
+                    MappedTerm::Literal(slot.init)
+                }
+                (None, SlotSource::Literal | SlotSource::Param, slot) => MappedTerm::Table(slot.inits.to_vec()),
+                _ => MappedTerm::Unknown,
             },
             // By its name, so that a force on it shows.
-            Kind::Named(slot, _) if self.plan.written_as[node] == node && self.plan.has_line[slot] => {
-                Term::Name(fold_case(&naming.ends[slot].text))
+            FlowKind::Named(slot, _) if self.plan.written_as[node] == node && self.plan.has_line[slot] => {
+                MappedTerm::Name(fold_case(&naming.ends[slot].text))
             }
-            Kind::Named(_, inner) => Term::Same(inner),
-            Kind::Output(block, pin) => match key(&naming.blocks[block]) {
-                Some(name) => Term::Pin(name, fold_case(&self.signatures[&flow.blocks[block].pou].outputs[pin])),
-                None => Term::Unknown,
+            FlowKind::Named(_, inner) => MappedTerm::Same(inner),
+            FlowKind::Output(block, pin) => match key(&naming.blocks[block]) {
+                Some(name) => MappedTerm::Pin(name, fold_case(&self.signatures[&flow.blocks[block].pou].outputs[pin])),
+                None => MappedTerm::Unknown,
             },
-            Kind::Now => Term::Now,
-            Kind::Apply(function, ref operands) => Term::Apply(function, operands.clone()),
-            Kind::Bit(whole, bit) => Term::Bit(whole, bit),
-            Kind::Load(operands) => Term::Load(operands, flow.graph.cells(operands[0])),
-            Kind::Store(operands) => Term::Store(operands),
-            Kind::Patch(ref cells, ref values) => Term::Patch(cells.clone(), values.clone()),
-            Kind::Either(operands) => Term::Either(operands),
+            FlowKind::Now => MappedTerm::Now,
+            FlowKind::Apply(function, ref operands) => MappedTerm::Apply(function, operands.clone()),
+            FlowKind::Bit(whole, bit) => MappedTerm::Bit(whole, bit),
+            FlowKind::Load(operands) => MappedTerm::Load(operands, flow.graph.cells(operands[0])),
+            FlowKind::Store(operands) => MappedTerm::Store(operands),
+            FlowKind::Patch(ref cells, ref values) => MappedTerm::Patch(cells.clone(), values.clone()),
+            FlowKind::Either(operands) => MappedTerm::Either(operands),
         }
     }
 }

@@ -15,9 +15,9 @@ mod yaml;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::choice::Choice;
-use super::flow::{Flow, Plan, Program};
+use super::flow::{Flow, FlowPlan, Program};
 use super::model::{Dialect, PouKind};
-use super::names::Names;
+use super::names::UniqueNames;
 use super::source_map::SourceMap;
 use super::symbols::{PouId, Symbols};
 use crate::diagnostic::Diagnostics;
@@ -25,7 +25,7 @@ use crate::value::{EnumType, Type, fold_case, literal};
 use naming::SlotName;
 use phrasing::Phrasing;
 use signature::{Signature, Signatures};
-use yaml::{Page, scalar};
+use yaml::{YamlWriter, scalar};
 
 /// How an imported diagram starts. Its dialect follows.
 const OPENING: &str = "Imported by scanloop, in the dialect";
@@ -35,10 +35,10 @@ pub fn imported_dialect(yaml: &str) -> Option<Dialect> {
     Dialect::named(yaml.lines().next()?.strip_prefix("# ")?.strip_prefix(OPENING)?.trim_matches([' ', '.']))
 }
 
-struct Writer<'a> {
+struct DiagramWriter<'a> {
     symbols: &'a Symbols<'a>,
     program: &'a Program,
-    type_names: Names,
+    type_names: UniqueNames,
     signatures: Signatures,
     /// The text of each macro that is placed.
     macros: BTreeMap<PouId, String>,
@@ -48,13 +48,13 @@ struct Writer<'a> {
 }
 
 pub fn file(symbols: &Symbols, choice: &Choice, program: &Program, warnings: &Diagnostics) -> (String, SourceMap) {
-    let mut type_names = Names::of_types();
+    let mut type_names = UniqueNames::of_types();
     type_names.reserve(&blocks::names().collect::<Vec<_>>());
     symbols.enums.declared.keys().for_each(|ty| drop(type_names.claim(ty.name())));
     let (signatures, macros, dialect_blocks, enums) = Default::default();
     let map = SourceMap { sources: symbols.project.sources.clone(), ..SourceMap::default() };
-    let mut writer = Writer { symbols, program, type_names, signatures, macros, dialect_blocks, enums, map };
-    let (pou, mut page, mut logic) = (&symbols.pous[choice.pou], Page::default(), Page::default());
+    let mut writer = DiagramWriter { symbols, program, type_names, signatures, macros, dialect_blocks, enums, map };
+    let (pou, mut page, mut logic) = (&symbols.pous[choice.pou], YamlWriter::default(), YamlWriter::default());
     writer.body(choice.pou, String::new(), &mut logic);
     page.comment(&format!("{OPENING} {}.", symbols.dialect));
     warnings.0.iter().for_each(|warning| page.comment(&format!("Warning: {}.", warning.message)));
@@ -87,7 +87,7 @@ pub fn file(symbols: &Symbols, choice: &Choice, program: &Program, warnings: &Di
     (page.text, writer.map)
 }
 
-impl<'a> Writer<'a> {
+impl<'a> DiagramWriter<'a> {
     fn about(&self, pou: PouId) -> Option<&'a String> {
         self.symbols.pous[pou].pou()?.about.as_ref()
     }
@@ -97,9 +97,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the macros that a POU places, and then its own sections.
-    fn body(&mut self, pou: PouId, name: String, page: &mut Page) -> Signature {
+    fn body(&mut self, pou: PouId, name: String, page: &mut YamlWriter) -> Signature {
         let (flow, is_top) = (self.flow(pou), pou == self.program.top);
-        let plan = Plan::new(flow, is_top);
+        let plan = FlowPlan::new(flow, is_top);
         let parts = if is_top { parts::out_of_order(&plan) } else { Vec::new() };
         for (block, _) in flow.blocks.iter().zip(&plan.is_placed).filter(|(_, is_placed)| **is_placed) {
             self.block_type(block.pou);
@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
 
     fn own_macro(&mut self, pou: PouId) -> Signature {
         let name = self.type_names.claim(&self.symbols.pous[pou].name);
-        let mut page = Page { indent: 4, ..Page::default() };
+        let mut page = YamlWriter { indent: 4, ..YamlWriter::default() };
         self.about(pou).iter().for_each(|about| page.field("about", about));
         let signature = self.body(pou, name, &mut page);
         if page.text.lines().all(|line| line.trim_start().starts_with('#')) {

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use crate::iec::flow::{Dimension, Kind, Origin, Plan, Slot, SlotId, Source};
+use crate::iec::flow::{Dimension, FlowKind, FlowPlan, Slot, SlotId, SlotOrigin, SlotSource};
 use crate::iec::model::Role;
-use crate::iec::names::{Names, valid};
+use crate::iec::names::{UniqueNames, valid};
 use crate::syntax::RESERVED_PINS;
 
 #[derive(Clone, Default)]
@@ -18,7 +18,7 @@ pub struct SlotName {
 }
 
 pub struct Naming {
-    pub names: Names,
+    pub names: UniqueNames,
     /// What each slot is called at the start of the scan, and at its end.
     pub starts: Vec<SlotName>,
     pub ends: Vec<SlotName>,
@@ -46,22 +46,22 @@ pub fn subscripted(path: &str, dimensions: &[Dimension], mut subscript: impl FnM
 
 impl Naming {
     /// The program's names come first, so that those made up here never displace one.
-    pub fn new(plan: &Plan, is_top: bool) -> Naming {
+    pub fn new(plan: &FlowPlan, is_top: bool) -> Naming {
         let (flow, unnamed) = (plan.flow, vec![SlotName::default(); plan.flow.slots.len()]);
         let (blocks, roots) = (vec![String::new(); flow.blocks.len()], FxHashMap::default());
         let mut naming = Naming {
-            names: Names::of_values(),
+            names: UniqueNames::of_values(),
             starts: unnamed.clone(),
             ends: unnamed,
             blocks,
             aliases: FxHashMap::default(),
             roots,
         };
-        if (0..flow.graph.len()).any(|node| plan.uses[node] > 0 && *flow.graph.kind(node) == Kind::Now) {
+        if (0..flow.graph.len()).any(|node| plan.uses[node] > 0 && *flow.graph.kind(node) == FlowKind::Now) {
             naming.names.reserve(&["NOW"]);
         }
         let (inner, outer): (Vec<_>, Vec<_>) =
-            flow.in_order().into_iter().partition(|&id| flow.slots[id].slot.origin == Origin::Inner);
+            flow.in_order().into_iter().partition(|&id| flow.slots[id].slot.origin == SlotOrigin::Inner);
         outer.iter().for_each(|&slot| naming.name_slot(plan, slot, is_top));
         for is_declared in [true, false] {
             for (place, block) in flow.blocks.iter().enumerate() {
@@ -94,11 +94,11 @@ impl Naming {
     }
 
     /// A variable's name goes to its last value, but a declared input keeps its own.
-    fn name_slot(&mut self, plan: &Plan, id: SlotId, is_top: bool) {
+    fn name_slot(&mut self, plan: &FlowPlan, id: SlotId, is_top: bool) {
         let slot = &plan.flow.slots[id].slot;
         let names_end = plan.has_line[id]
-            && !(matches!(slot.origin, Origin::Own(Role::Input, _)) && plan.sources[id] == Source::Input);
-        if !names_end && (!plan.has_start(id) || plan.sources[id] == Source::Delay) {
+            && !(matches!(slot.origin, SlotOrigin::Own(Role::Input, _)) && plan.sources[id] == SlotSource::Input);
+        if !names_end && (!plan.has_start(id) || plan.sources[id] == SlotSource::Delay) {
             return;
         }
         let is_key = |key: &&str| key.eq_ignore_ascii_case(&slot.name) && (!names_end || *key == "eno");

@@ -2,16 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::iec::flow::{Plan, Source};
+use crate::iec::flow::{FlowPlan, SlotSource};
 
 /// The members of each structure that does not already have its inputs first and its outputs last.
-pub fn out_of_order(plan: &Plan) -> Vec<String> {
+pub fn out_of_order(plan: &FlowPlan) -> Vec<String> {
     let (mut members, mut sections, mut mixed) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
     for (id, tracked) in plan.flow.slots.iter().enumerate().filter(|(_, tracked)| tracked.slot.is_path) {
         let Some((root, _)) = tracked.slot.name.split_once('.') else { continue };
         let section: u8 = match plan.sources[id] {
             _ if plan.is_output[id] => 2,
-            Source::Input if plan.has_start(id) => 0,
+            SlotSource::Input if plan.has_start(id) => 0,
             _ if plan.has_line[id] => 1,
             _ => continue,
         };

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::expression::Phrase;
 use super::naming::Naming;
 use super::signature::Signatures;
-use super::yaml::Entry;
-use crate::iec::flow::{Kind, NodeId, Plan};
+use super::yaml::YamlEntry;
+use crate::iec::flow::{FlowKind, FlowPlan, NodeId};
 use crate::value::Type;
 
 /// Text that is used again is repeated up to this many bytes, and beyond that gets a name.
@@ -24,22 +24,22 @@ const MAX_DEPTH: usize = 12;
 /// A BOOL that this many rungs or statements change has a line for each.
 const MIN_RUNGS: usize = 3;
 
-pub struct Part {
+pub struct NamedPart {
     pub node: NodeId,
-    pub entry: Entry,
+    pub entry: YamlEntry,
     /// The node of the line that it is a part of.
     pub owner: Option<NodeId>,
 }
 
 pub struct Phrasing<'f> {
-    pub plan: Plan<'f>,
+    pub plan: FlowPlan<'f>,
     pub naming: Naming,
     pub signatures: &'f Signatures,
     phrases: FxHashMap<NodeId, Phrase>,
     /// The wires for parts of expressions.
-    pub parts: Vec<Part>,
+    pub parts: Vec<NamedPart>,
     /// The grids that are written on the line of the slot whose last value they are.
-    pub grids: FxHashMap<NodeId, Entry>,
+    pub grids: FxHashMap<NodeId, YamlEntry>,
     /// The comments for each slot's own line.
     pub comments: Vec<Vec<String>>,
     /// For each node, the name and the node of the line that it first feeds.
@@ -47,7 +47,7 @@ pub struct Phrasing<'f> {
 }
 
 impl<'f> Phrasing<'f> {
-    pub fn new(plan: Plan<'f>, is_top: bool, signatures: &'f Signatures) -> Phrasing<'f> {
+    pub fn new(plan: FlowPlan<'f>, is_top: bool, signatures: &'f Signatures) -> Phrasing<'f> {
         let (naming, (phrases, parts, grids, comments, feeds)) = (Naming::new(&plan, is_top), Default::default());
         let mut phrasing = Phrasing { plan, naming, signatures, phrases, parts, grids, comments, feeds };
         phrasing.trace_feeds();
@@ -89,7 +89,7 @@ impl<'f> Phrasing<'f> {
         let (flow, mut steps) = (self.plan.flow, FxHashMap::default());
         for (id, tracked) in flow.slots.iter().enumerate() {
             let is_shown =
-                |value: NodeId| self.plan.uses[value] > 0 && matches!(flow.graph.kind(value), Kind::Apply(..));
+                |value: NodeId| self.plan.uses[value] > 0 && matches!(flow.graph.kind(value), FlowKind::Apply(..));
             let count = tracked.versions.iter().filter(|version| is_shown(version.value)).count();
             let is_ladder = count >= MIN_RUNGS && tracked.slot.init.ty() == Type::Bool;
             let (mut comments, mut has_steps) = (Vec::new(), false);
@@ -144,17 +144,17 @@ impl<'f> Phrasing<'f> {
                     Some(name) => self.naming.names.claim(name),
                     None => self.name_part(node),
                 };
-                let entry = Entry::new(&name, "from", phrase.alone().into());
-                self.add_part(node, Entry { comments: comments.unwrap_or_default(), ..entry });
+                let entry = YamlEntry::new(&name, "from", phrase.alone().into());
+                self.add_part(node, YamlEntry { comments: comments.unwrap_or_default(), ..entry });
                 phrase = Phrase::name(name, ty);
             }
             self.phrases.insert(node, phrase);
         }
     }
 
-    pub fn add_part(&mut self, node: NodeId, entry: Entry) {
+    pub fn add_part(&mut self, node: NodeId, entry: YamlEntry) {
         let owner = self.feeds[node].as_ref().map(|&(_, owner)| owner).filter(|&owner| owner != node);
-        self.parts.push(Part { node, entry, owner });
+        self.parts.push(NamedPart { node, entry, owner });
     }
 
     pub fn name_part(&mut self, node: NodeId) -> String {
@@ -173,17 +173,17 @@ impl<'f> Phrasing<'f> {
         let (flow, ty) = (self.plan.flow, self.plan.flow.graph.ty(node));
         match flow.graph.kind(node) {
             _ if let Some(value) = self.plan.literal(node) => Phrase::literal(value),
-            Kind::Start(slot) => Phrase::name(self.naming.starts[*slot].text.clone(), ty),
-            Kind::Named(slot, _) => Phrase::name(self.naming.ends[*slot].text.clone(), ty),
-            Kind::Output(block, pin) => {
+            FlowKind::Start(slot) => Phrase::name(self.naming.starts[*slot].text.clone(), ty),
+            FlowKind::Named(slot, _) => Phrase::name(self.naming.ends[*slot].text.clone(), ty),
+            FlowKind::Output(block, pin) => {
                 let pin = &self.signatures[&flow.blocks[*block].pou].outputs[*pin];
                 Phrase::name(format!("{}.{pin}", self.naming.blocks[*block]), ty)
             }
-            Kind::Bit(whole, bit) => self.phrase(*whole).bit(*bit),
-            Kind::Apply(function, operands) => {
+            FlowKind::Bit(whole, bit) => self.phrase(*whole).bit(*bit),
+            FlowKind::Apply(function, operands) => {
                 Phrase::apply(*function, &operands.iter().map(|&operand| self.phrase(operand)).collect::<Vec<_>>(), ty)
             }
-            Kind::Load([grid, place]) => self.cell(*grid, *place),
+            FlowKind::Load([grid, place]) => self.cell(*grid, *place),
             _ => Phrase::name("NOW".into(), ty),
         }
     }

@@ -7,7 +7,7 @@ const WIDTH: usize = 110;
 
 /// One key of a section. The first field is what a wire or an input is, and stands alone if it can.
 #[derive(Clone, Default)]
-pub struct Entry {
+pub struct YamlEntry {
     pub name: String,
     pub fields: Vec<(String, String)>,
     /// A last field whose value is a list.
@@ -21,29 +21,29 @@ pub struct Entry {
     pub remark: Option<String>,
 }
 
-impl Entry {
-    pub fn new(name: &str, key: &str, value: String) -> Entry {
-        Entry { name: name.into(), fields: vec![(key.into(), value)], ..Entry::default() }
+impl YamlEntry {
+    pub fn new(name: &str, key: &str, value: String) -> YamlEntry {
+        YamlEntry { name: name.into(), fields: vec![(key.into(), value)], ..YamlEntry::default() }
     }
 
-    pub fn with_list(self, key: &str, items: Vec<String>) -> Entry {
-        Entry { list: Some((key.into(), items)), needs_format_2: true, ..self }
+    pub fn with_list(self, key: &str, items: Vec<String>) -> YamlEntry {
+        YamlEntry { list: Some((key.into(), items)), needs_format_2: true, ..self }
     }
 
-    pub fn with(mut self, key: &str, value: Option<String>) -> Entry {
+    pub fn with(mut self, key: &str, value: Option<String>) -> YamlEntry {
         self.fields.extend(value.map(|value| (key.into(), value)));
         self
     }
 }
 
 #[derive(Default)]
-pub struct Page {
+pub struct YamlWriter {
     pub text: String,
     pub indent: usize,
     pub needs_format_2: bool,
 }
 
-impl Page {
+impl YamlWriter {
     pub fn line(&mut self, text: &str) {
         let _ = writeln!(self.text, "{:indent$}{text}", "", indent = self.indent);
     }
@@ -63,22 +63,22 @@ impl Page {
         }
     }
 
-    pub fn nested(&mut self, key: &str, fill: impl FnOnce(&mut Page)) {
+    pub fn nested(&mut self, key: &str, fill: impl FnOnce(&mut YamlWriter)) {
         self.line(&format!("{}:", scalar(key, false)));
         self.indent += 2;
         fill(self);
         self.indent -= 2;
     }
 
-    pub fn section(&mut self, key: &str, entries: &[Entry]) {
+    pub fn section(&mut self, key: &str, entries: &[YamlEntry]) {
         if !entries.is_empty() {
-            let is_path = |entry: &Entry| key != "always" && entry.name.contains(['.', '[']);
+            let is_path = |entry: &YamlEntry| key != "always" && entry.name.contains(['.', '[']);
             self.needs_format_2 |= entries.iter().any(|entry| entry.needs_format_2 || is_path(entry));
             self.nested(key, |page| entries.iter().for_each(|entry| page.entry(entry)));
         }
     }
 
-    fn entry(&mut self, entry: &Entry) {
+    fn entry(&mut self, entry: &YamlEntry) {
         entry.comments.iter().for_each(|comment| self.comment(comment));
         if let Some((key, items)) = &entry.list {
             entry.remark.iter().for_each(|remark| self.comment(remark));

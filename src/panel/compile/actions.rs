@@ -7,8 +7,8 @@ use super::texts::subscripted;
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::elaborate;
 use crate::netlist::{InputId, Member, Owner, Probe, Role, ScopeId, SignalId};
-use crate::panel::action::{Action, Actions, Place, Source, Target};
-use crate::panel::{Binding, Kind};
+use crate::panel::action::{Action, Actions, Target, ValueSource, WrittenPlace};
+use crate::panel::{Binding, WidgetKind};
 use crate::syntax::panel::{Options, bad};
 use crate::syntax::{Decoder, Expr, Name, Setting, Step, TermKind, Text, Yaml};
 use crate::value::{Type, fold_case};
@@ -69,22 +69,22 @@ impl Compiler<'_> {
         Some(target)
     }
 
-    fn assignment(&mut self, name: &Name, value: &Yaml) -> Option<(Target, Source)> {
+    fn assignment(&mut self, name: &Name, value: &Yaml) -> Option<(Target, ValueSource)> {
         let path = Text { value: name.text.clone(), span: name.span.clone() };
         let target = self.target(&path).map_err(|error| self.found.0.extend(error)).ok()?;
-        let cells = if let Place::Grid(_, shape) = target.place { shape.cells() } else { 1 };
+        let cells = if let WrittenPlace::Grid(_, shape) = target.place { shape.cells() } else { 1 };
         let setting = self.decoder().setting(value);
         let constant = |compiler: &Self| elaborate::constant(compiler.runtime.netlist(), &setting, target.ty, cells);
         let Setting::Expr(expr) = &setting else {
             let values = self.settle(constant(self))?;
-            return Some((target, Source::Constants(values)));
+            return Some((target, ValueSource::Constants(values)));
         };
         let probe = match self.try_probe(expr, Some(target.ty)) {
             Ok(probe) => probe,
             Err(errors) => match (self.other_integer(expr, target.ty), constant(self)) {
                 (Some(probe), _) => probe,
                 // `mode: auto`, with no type before the enum's value.
-                (None, Ok(values)) => return Some((target, Source::Constants(values))),
+                (None, Ok(values)) => return Some((target, ValueSource::Constants(values))),
                 (None, Err(_)) => return self.settle(Err(errors)),
             },
         };
@@ -93,7 +93,7 @@ impl Compiler<'_> {
             let message = format!("`{}` has {} cells, and `{name}` takes {cells}", probe.label, probe.cells());
             self.report(value.span(), message, None);
         }
-        Some((target, if whole.is_some() { Source::Grid } else { Source::One }(Binding::from(&probe))))
+        Some((target, if whole.is_some() { ValueSource::Grid } else { ValueSource::One }(Binding::from(&probe))))
     }
 
     /// An expression that reads something, and gives an integer of another width than the one wanted.
@@ -110,16 +110,16 @@ impl Compiler<'_> {
             let probe = probe.as_ref().ok_or(None)?;
             let own = self.panel.variables.iter().position(|variable| variable.node == probe.node);
             let own = own.filter(|&variable| variable >= self.built_in.len() && cell.is_none());
-            let target = own.map(|variable| Target { ty: probe.ty, place: Place::Variable(variable) });
+            let target = own.map(|variable| Target { ty: probe.ty, place: WrittenPlace::Variable(variable) });
             return target.ok_or_else(|| Some(self.not_settable(path, &key)));
         }
         let input = self.input_named(path, &key)?;
         let netlist = self.runtime.netlist();
         let whole = netlist.top_level_probe(netlist.inputs[input].signal);
         let place = match (whole.shape, cell) {
-            (None, None) => Place::Input(input),
-            (Some(shape), None) => Place::Grid(input, shape),
-            (Some(shape), Some(_)) => Place::Cell(input, shape, self.indices(path).ok_or(None)?),
+            (None, None) => WrittenPlace::Input(input),
+            (Some(shape), None) => WrittenPlace::Grid(input, shape),
+            (Some(shape), Some(_)) => WrittenPlace::Cell(input, shape, self.indices(path).ok_or(None)?),
             (None, Some(_)) => return Err(Some(bad(&path.span, format!("`{}` is not a grid", whole.label)))),
         };
         Ok(Target { ty: whole.ty, place })
@@ -168,7 +168,7 @@ impl Compiler<'_> {
 
     pub(super) fn match_saves(&mut self) {
         let lists = self.panel.widgets.iter().filter_map(|widget| match &widget.kind {
-            Kind::List(list) => list.file.clone(),
+            WidgetKind::List(list) => list.file.clone(),
             _ => None,
         });
         let files: Vec<String> = lists.collect();

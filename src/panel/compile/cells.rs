@@ -4,12 +4,12 @@ use super::Compiler;
 use super::controls::Use;
 use super::widgets::ALIGNS;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::panel::action::Place;
+use crate::panel::action::WrittenPlace;
 use crate::panel::board::{Cursor, MAX_LISTED, Walls};
-use crate::panel::style::{Rule, Style};
+use crate::panel::style::{Style, StyleRule};
 use crate::panel::text::Part;
-use crate::panel::{Binding, Board, Cells, DRAG_START, Kind, List, Menu, Template};
-use crate::syntax::panel::{Align, Format, Options};
+use crate::panel::{Binding, Board, Cells, DRAG_START, List, Menu, Template, WidgetKind};
+use crate::syntax::panel::{Align, Options, ValueFormat};
 use crate::syntax::{Decoder, Text, Yaml};
 use crate::value::{Shape, Type};
 
@@ -49,12 +49,12 @@ impl Compiler<'_> {
         &mut self,
         options: &mut Options,
         grid: Option<(Shape, Option<Yaml>)>,
-        rest: impl FnOnce(&mut Self, &mut Options, Cells) -> Kind,
-    ) -> Kind {
+        rest: impl FnOnce(&mut Self, &mut Options, Cells) -> WidgetKind,
+    ) -> WidgetKind {
         // With no grid, a cell's expressions would only draw more errors.
         let Some((shape, over)) = grid else {
             options.give_up();
-            return Kind::default();
+            return WidgetKind::default();
         };
         let outer = self.names.bound.len();
         self.names.grid = Some(self.runtime.new_axis(shape));
@@ -62,7 +62,7 @@ impl Compiler<'_> {
         self.names.bound.extend(value.clone().map(|value| ("value".into(), value)));
         let value = value.flatten().as_ref().map(Binding::from);
         self.lets(options.take("let"));
-        let plain = || value.map(|value| Template::of(Part::Value(value, Format::default()))).unwrap_or_default();
+        let plain = || value.map(|value| Template::of(Part::Value(value, ValueFormat::default()))).unwrap_or_default();
         let cells = Cells {
             shape,
             value,
@@ -74,14 +74,14 @@ impl Compiler<'_> {
         let kind = rest(self, options, cells);
         self.names.grid = None;
         self.names.bound.truncate(outer);
-        if shape.cells() > MAX_LISTED && !matches!(&kind, Kind::Board(board) if board.at.is_none()) {
+        if shape.cells() > MAX_LISTED && !matches!(&kind, WidgetKind::Board(board) if board.at.is_none()) {
             let message = format!("a list, a menu or a board with `at` may have {MAX_LISTED} cells");
             self.found.push(Diagnostic::new(Code::Limit, message).at(&options.span));
         }
         kind
     }
 
-    pub(super) fn list(&mut self, options: &mut Options) -> Kind {
+    pub(super) fn list(&mut self, options: &mut Options) -> WidgetKind {
         let empty = self.text_option(options, "empty").unwrap_or_default();
         let is_plain = |name: &str| !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\', ':']);
         let file = options.take("file").and_then(|file| {
@@ -89,11 +89,11 @@ impl Compiler<'_> {
         });
         let grid = self.shape(options);
         self.among_cells(options, grid, |compiler, options, cells| {
-            Kind::List(List { cells, marked: compiler.condition(options.take("marked")), empty, file })
+            WidgetKind::List(List { cells, marked: compiler.condition(options.take("marked")), empty, file })
         })
     }
 
-    pub(super) fn menu(&mut self, options: &mut Options) -> Kind {
+    pub(super) fn menu(&mut self, options: &mut Options) -> WidgetKind {
         let label = self.text_option(options, "label");
         let columns = self.count(options, "columns").filter(|&columns| columns > 0).map(usize::from);
         let first = options.take("first").and_then(|first| self.decoder().integer::<i32>(&first, "a whole number"));
@@ -126,11 +126,11 @@ impl Compiler<'_> {
                 compiler.names.grid = grid;
             }
             let [marked, locked] = ["marked", "locked"].map(|key| compiler.condition(options.take(key)));
-            Kind::Menu(Menu { cells, label, marked, locked, columns, choice })
+            WidgetKind::Menu(Menu { cells, label, marked, locked, columns, choice })
         })
     }
 
-    pub(super) fn board(&mut self, options: &mut Options) -> Kind {
+    pub(super) fn board(&mut self, options: &mut Options) -> WidgetKind {
         let (gap, dense) = (self.lengths(options.take("gap")), self.condition(options.take("dense")));
         if options.has("at") && (options.has("walls") || dense.is_some()) {
             self.report(&options.span, "a board with `at` can have neither `walls` nor `dense`", None);
@@ -140,7 +140,7 @@ impl Compiler<'_> {
             self.report(&options.span, "a board with `at` or `dense` cannot have `rulers`", None);
         }
         let color = options.take("wall_color").and_then(|color| self.shade(&color));
-        let wall_style = Style(vec![Rule { color, ..Rule::default() }]);
+        let wall_style = Style(vec![StyleRule { color, ..StyleRule::default() }]);
         let grid = self.shape(options);
         self.among_cells(options, grid, |compiler, options, cells| {
             let cursor = match options.take("cursor") {
@@ -174,7 +174,7 @@ impl Compiler<'_> {
                 drag,
                 drop,
             };
-            Kind::Board(Box::new(board))
+            WidgetKind::Board(Box::new(board))
         })
     }
 
@@ -194,7 +194,7 @@ impl Compiler<'_> {
             let name = self.decoder().text(&yaml, "one of the panel's `values`")?;
             let target = self.target(name).map_err(|error| self.found.0.extend(error)).ok()?;
             match target.place {
-                Place::Variable(variable) if target.ty.is_integer() => return Some(variable),
+                WrittenPlace::Variable(variable) if target.ty.is_integer() => return Some(variable),
                 _ => self.report(&name.span, "a cursor is kept in one of the panel's `values`, an integer", None),
             }
             None

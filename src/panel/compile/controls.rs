@@ -3,10 +3,10 @@
 use super::Compiler;
 use crate::diagnostic::did_you_mean;
 use crate::netlist::{Member, ScopeId, Signal};
-use crate::panel::action::Place;
+use crate::panel::action::WrittenPlace;
 use crate::panel::style::Style;
-use crate::panel::{Binding, Control, Kind, Series, Template, Trend};
-use crate::syntax::panel::{Format, Key, Options};
+use crate::panel::{Binding, Control, Series, Template, Trend, WidgetKind};
+use crate::syntax::panel::{Key, Options, ValueFormat};
 use crate::syntax::{Decoder, Text, Yaml};
 use crate::value::literal::MILLISECOND;
 use crate::value::{Type, Value, fold_case};
@@ -20,39 +20,39 @@ pub(super) enum Use {
 }
 
 impl Compiler<'_> {
-    pub(super) fn leaf(&mut self, kind: &str, options: &mut Options) -> Kind {
+    pub(super) fn leaf(&mut self, kind: &str, options: &mut Options) -> WidgetKind {
         let built = match kind {
-            "text" => Some(Kind::Text {
+            "text" => Some(WidgetKind::Text {
                 text: self.required_text(options, "text"),
                 align: self.align(options),
                 wraps: self.flag(options, "wrap").unwrap_or(true),
             }),
             "notice" => {
                 let text = self.required_text(options, "text");
-                options.require("on").map(|on| Kind::Notice { on: self.value(&on), text })
+                options.require("on").map(|on| WidgetKind::Notice { on: self.value(&on), text })
             }
-            "button" => Some(Kind::Button {
+            "button" => Some(WidgetKind::Button {
                 label: self.required_text(options, "label"),
                 key: self.key(options),
                 actions: self.own_actions(options),
             }),
             "switch" => {
                 let key = self.key(options);
-                self.control(options, Use::Sets, Some(Type::Bool)).map(|control| Kind::Switch { control, key })
+                self.control(options, Use::Sets, Some(Type::Bool)).map(|control| WidgetKind::Switch { control, key })
             }
             "number" => {
                 let usage = if self.flag(options, "readonly") == Some(true) { Use::Shows } else { Use::SetsIfItCan };
-                self.measure(options, usage).map(Kind::Number)
+                self.measure(options, usage).map(WidgetKind::Number)
             }
             "slider" => self.slider(options),
             "bar" => {
                 let vertical = self.flag(options, "vertical").unwrap_or(false);
-                self.measure(options, Use::Shows).map(|control| Kind::Bar { control, vertical })
+                self.measure(options, Use::Shows).map(|control| WidgetKind::Bar { control, vertical })
             }
             "lamp" => self.lamp(options),
             "trend" => Some(self.trend(options)),
             "field" => self.field(options),
-            _ => Some(Kind::Legend { vertical: self.flag(options, "vertical").unwrap_or(false) }),
+            _ => Some(WidgetKind::Legend { vertical: self.flag(options, "vertical").unwrap_or(false) }),
         };
         built.unwrap_or_default()
     }
@@ -81,8 +81,10 @@ impl Compiler<'_> {
         };
         let netlist = self.runtime.netlist();
         let range = target.as_ref().and_then(|target| match target.place {
-            Place::Variable(variable) => self.panel.variables[variable].range,
-            Place::Input(input) | Place::Cell(input, ..) | Place::Grid(input, _) => netlist.inputs[input].range,
+            WrittenPlace::Variable(variable) => self.panel.variables[variable].range,
+            WrittenPlace::Input(input) | WrittenPlace::Cell(input, ..) | WrittenPlace::Grid(input, _) => {
+                netlist.inputs[input].range
+            }
         });
         Some(Control {
             value: Binding::from(&probe),
@@ -102,7 +104,7 @@ impl Compiler<'_> {
         let ty = control.value.ty;
         control.unit = self.decoder().prose(unit.as_ref()).map(|unit| unit.to_string()).or(control.unit);
         control.format =
-            format.and_then(|format| self.decoder().parsed(&format, "a format such as 5.1", Format::parse));
+            format.and_then(|format| self.decoder().parsed(&format, "a format such as 5.1", ValueFormat::parse));
         control.range = range.and_then(|range| self.range(&range, ty)).or(control.range);
         control.step = step.as_ref().and_then(|step| self.fixed(step, Some(ty)));
         let is_sound = |step: Value| step.as_real() > 0.0 && step.as_real().is_finite();
@@ -112,21 +114,21 @@ impl Compiler<'_> {
         Some(control)
     }
 
-    fn slider(&mut self, options: &mut Options) -> Option<Kind> {
+    fn slider(&mut self, options: &mut Options) -> Option<WidgetKind> {
         let has_own_range = options.has("range");
         let control = self.measure(options, Use::Sets)?;
         if control.range.is_none() && !has_own_range {
             let help = "give it, or its input, `range: [low, high]`".to_string();
             self.report(&options.span, "a slider needs a range", help);
         }
-        Some(Kind::Slider(control))
+        Some(WidgetKind::Slider(control))
     }
 
-    fn lamp(&mut self, options: &mut Options) -> Option<Kind> {
+    fn lamp(&mut self, options: &mut Options) -> Option<WidgetKind> {
         let text = self.text_option(options, "text");
         let lit = self.color_alone(options);
         let Control { value, label, .. } = self.control(options, Use::Shows, Some(Type::Bool))?;
-        Some(Kind::Lamp { value, label, text, lit })
+        Some(WidgetKind::Lamp { value, label, text, lit })
     }
 
     /// Takes `color` for one part of a widget, so that the rest of it does not inherit it.
@@ -135,7 +137,7 @@ impl Compiler<'_> {
         self.style(&mut Options::new("", entry.as_slice(), &options.span))
     }
 
-    fn field(&mut self, options: &mut Options) -> Option<Kind> {
+    fn field(&mut self, options: &mut Options) -> Option<WidgetKind> {
         let (label, length) = (self.text_option(options, "label"), self.count(options, "length").unwrap_or(16));
         let name = options.require("setting").and_then(|name| self.decoder().name(&name, "the name of a setting"))?;
         let Some(&setting) = self.names.settings.get(&name.key) else {
@@ -143,14 +145,14 @@ impl Compiler<'_> {
             self.report(&name.span, format!("`{name}` is not among the panel's `settings`"), help);
             return None;
         };
-        Some(Kind::Field {
+        Some(WidgetKind::Field {
             setting,
             label: label.unwrap_or_else(|| Template::plain(&name.text)),
             length: length.into(),
         })
     }
 
-    fn trend(&mut self, options: &mut Options) -> Kind {
+    fn trend(&mut self, options: &mut Options) -> WidgetKind {
         let values = options.require("values");
         let listed = values.iter().flat_map(Decoder::one_or_many);
         let series: Vec<Series> = listed.filter_map(|series| self.series(series)).collect();
@@ -158,7 +160,7 @@ impl Compiler<'_> {
         let ty =
             if series.first().is_some_and(|first| first.value.ty == Type::Time) { Type::Time } else { Type::Lreal };
         let range = options.take("range").and_then(|range| self.range(&range, ty));
-        Kind::Trend(Trend { series, span, range: range.map(|range| range.map(Value::as_real)) })
+        WidgetKind::Trend(Trend { series, span, range: range.map(|range| range.map(Value::as_real)) })
     }
 
     fn series(&mut self, yaml: &Yaml) -> Option<Series> {

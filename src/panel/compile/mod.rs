@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Binding, Panel, Template, Variable, default};
+use super::{Binding, Panel, PanelVariable, Template, default};
 use crate::diagnostic::{Diagnostics, Result, Span};
 use crate::elaborate::Project;
 use crate::netlist::{AxisId, NodeId, Probe, ScopeId};
@@ -26,7 +26,7 @@ struct Compiler<'a> {
     runtime: &'a mut Runtime,
     panel: Panel,
     found: Diagnostics,
-    names: Names,
+    names: NameScope,
     /// The names of the variables that every panel has.
     built_in: Vec<Probe>,
     /// The diagram's own nodes come before this one.
@@ -41,7 +41,7 @@ struct Compiler<'a> {
 
 /// What the expressions and texts at hand can name. A placed diagram's panel has its own.
 #[derive(Default)]
-struct Names {
+struct NameScope {
     /// `None` is the diagram itself.
     scope: Option<ScopeId>,
     /// The grid whose cells are being described.
@@ -61,7 +61,7 @@ impl Panel {
             runtime,
             panel: Panel::default(),
             found: Diagnostics::default(),
-            names: Names::default(),
+            names: NameScope::default(),
             built_in: Vec::new(),
             first_node,
             supposed: FxHashSet::default(),
@@ -144,7 +144,7 @@ impl Compiler<'_> {
     fn variable(&mut self, name: &str, init: Value, range: Option<[Value; 2]>) -> Probe {
         let probe = self.runtime.variable(name, init.ty());
         self.supposed.insert(probe.node);
-        self.panel.variables.push(Variable { name: name.into(), node: probe.node, init, range, retain: false });
+        self.panel.variables.push(PanelVariable { name: name.into(), node: probe.node, init, range, retain: false });
         probe
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Compiler, Names};
+use super::{Compiler, NameScope};
 use crate::diagnostic::did_you_mean;
 use crate::netlist::{BlockKind, Member, ScopeId};
 use crate::panel::action::{KeyBinding, Timer};
@@ -14,7 +14,7 @@ use crate::value::Type;
 impl Compiler<'_> {
     /// Gives its outermost widget.
     pub(super) fn whole_panel(&mut self, section: &Yaml, scope: Option<ScopeId>) -> WidgetId {
-        let enclosing = std::mem::replace(&mut self.names, Names { scope, ..Names::default() });
+        let enclosing = std::mem::replace(&mut self.names, NameScope { scope, ..NameScope::default() });
         let mut options = Options::new("a panel", self.decoder().entries(section, "a panel"), section.span());
         self.bind_built_in(ROOM_ACROSS);
         self.bind_built_in(ROOM_DOWN);

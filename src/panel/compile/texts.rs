@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 
 use super::Compiler;
 use crate::diagnostic::did_you_mean;
-use crate::panel::style::{Rule, Shade, Style};
+use crate::panel::style::{Shade, Style, StyleRule};
 use crate::panel::text::{Part, Table};
-use crate::panel::{Binding, Figure, Frame, Paint, Template};
+use crate::panel::{Binding, Figure, FrameStyle, Paint, Template};
 use crate::syntax::lexer::{Lexer, Token};
-use crate::syntax::panel::{Color, Format, Options, Piece, parse_template};
+use crate::syntax::panel::{Color, Options, TemplatePiece, ValueFormat, parse_template};
 use crate::syntax::{Name, Text, Yaml};
 use crate::value::literal::parse_integer;
 use crate::value::{Type, fold_case};
 
-const FRAMES: [(&str, Frame); 7] = [
-    ("plain", Frame::Plain),
-    ("round", Frame::Round),
-    ("double", Frame::Double),
-    ("heavy", Frame::Heavy),
-    ("none", Frame::None),
-    ("true", Frame::Round),
-    ("false", Frame::None),
+const FRAMES: [(&str, FrameStyle); 7] = [
+    ("plain", FrameStyle::Plain),
+    ("round", FrameStyle::Round),
+    ("double", FrameStyle::Double),
+    ("heavy", FrameStyle::Heavy),
+    ("none", FrameStyle::None),
+    ("true", FrameStyle::Round),
+    ("false", FrameStyle::None),
 ];
 
 const SHAPES: [(&str, Figure); 3] = [("tile", Figure::Tile), ("disc", Figure::Disc), ("none", Figure::None)];
@@ -75,13 +75,13 @@ impl Compiler<'_> {
         let Some(text) = self.decoder().text(yaml, "text") else { return Vec::new() };
         let pieces = self.settle(parse_template(text).map_err(Into::into)).unwrap_or_default();
         let part = |piece| match piece {
-            Piece::Literal(literal) => Part::Literal(literal),
-            Piece::Hole(inside, format) => self.hole(inside, format),
+            TemplatePiece::Literal(literal) => Part::Literal(literal),
+            TemplatePiece::Hole(inside, format) => self.hole(inside, format),
         };
         pieces.into_iter().map(part).collect()
     }
 
-    fn hole(&mut self, inside: Text, format: Format) -> Part {
+    fn hole(&mut self, inside: Text, format: ValueFormat) -> Part {
         if let Some(&setting) = self.names.settings.get(&*fold_case(inside.value.trim())) {
             return Part::Setting(setting, format);
         }
@@ -149,14 +149,14 @@ impl Compiler<'_> {
     /// Text that shows the entry of a list for the cell at hand.
     pub(super) fn item_text(&mut self, items: &Yaml, index: Binding) -> Template {
         let entries = self.table_entries(items);
-        Template::of(Part::Entry(self.table_for(entries, Type::Dint), index, Format::default()))
+        Template::of(Part::Entry(self.table_for(entries, Type::Dint), index, ValueFormat::default()))
     }
 
     pub(super) fn style(&mut self, options: &mut Options) -> Style {
         let mut rules = vec![self.rule(options)];
         let conditional = options.take("styles");
         for yaml in conditional.iter().flat_map(|list| self.decoder().items(list, "`styles`")).collect::<Vec<_>>() {
-            rules.push(self.with_options(yaml, "a style", |compiler, options| Rule {
+            rules.push(self.with_options(yaml, "a style", |compiler, options| StyleRule {
                 when: compiler.condition(options.take("when")),
                 ..compiler.rule(options)
             }));
@@ -164,8 +164,8 @@ impl Compiler<'_> {
         Style(rules)
     }
 
-    fn rule(&mut self, options: &mut Options) -> Rule {
-        Rule {
+    fn rule(&mut self, options: &mut Options) -> StyleRule {
+        StyleRule {
             when: None,
             color: options.take("color").and_then(|color| self.shade(&color)),
             background: options.take("background").and_then(|color| self.shade(&color)),

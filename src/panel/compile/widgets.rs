@@ -2,8 +2,8 @@
 
 use super::Compiler;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::panel::style::{Rule, Style};
-use crate::panel::{ACROSS, DOWN, Frame, Group, Kind, Widget, WidgetId};
+use crate::panel::style::{Style, StyleRule};
+use crate::panel::{ACROSS, DOWN, FrameStyle, Group, Widget, WidgetId, WidgetKind};
 use crate::syntax::panel::{Align, Options};
 use crate::syntax::{Name, Text, Yaml};
 
@@ -37,8 +37,8 @@ pub(super) const ALIGNS: [(&str, Align); 4] =
 const MAX_WIDGETS: usize = 10_000;
 const MAX_DEPTH: usize = 64;
 
-fn framed(frame: Frame, mut style: Style) -> Style {
-    style.0.insert(0, Rule { frame: Some(frame), ..Rule::default() });
+fn framed(frame: FrameStyle, mut style: Style) -> Style {
+    style.0.insert(0, StyleRule { frame: Some(frame), ..StyleRule::default() });
     style
 }
 
@@ -120,7 +120,7 @@ impl Compiler<'_> {
             "banner" => self.banner(options),
             "panel" => {
                 let items = options.require("block").and_then(|block| self.placed_panel(&block)).into_iter().collect();
-                Kind::Group(Group { along: DOWN, items, gap: 0, align: Align::Start })
+                WidgetKind::Group(Group { along: DOWN, items, gap: 0, align: Align::Start })
             }
             "list" => self.list(options),
             "menu" => self.menu(options),
@@ -129,9 +129,9 @@ impl Compiler<'_> {
         };
         widget.style = self.style(options);
         if kind == "banner" {
-            widget.style = framed(Frame::Double, widget.style);
+            widget.style = framed(FrameStyle::Double, widget.style);
         } else if kind == "box" || widget.title.is_some() || widget.floats {
-            widget.style = framed(Frame::Round, widget.style);
+            widget.style = framed(FrameStyle::Round, widget.style);
         }
         widget
     }
@@ -140,33 +140,34 @@ impl Compiler<'_> {
         options.take("align").and_then(|align| self.decoder().choice(&align, &ALIGNS)).unwrap_or_default()
     }
 
-    fn group(&mut self, options: &mut Options, along: usize) -> Kind {
+    fn group(&mut self, options: &mut Options, along: usize) -> WidgetKind {
         let listed = options.take("items");
         let listed = listed.as_ref().map_or(&[][..], |listed| self.decoder().items(listed, "the widgets inside"));
         let items = listed.iter().map(|item| self.widget(item, along)).collect();
         let gap = self.count(options, "gap").map_or(i32::from(along == ACROSS), i32::from);
-        Kind::Group(Group { along, items, gap, align: self.align(options) })
+        WidgetKind::Group(Group { along, items, gap, align: self.align(options) })
     }
 
-    fn space(&mut self, options: &mut Options, widget: &mut Widget, along: usize) -> Kind {
+    fn space(&mut self, options: &mut Options, widget: &mut Widget, along: usize) -> WidgetKind {
         match options.take("size") {
             Some(Yaml::Scalar(size)) if size.value.eq_ignore_ascii_case("grow") => widget.grows[along] = true,
             Some(size) => widget.size[along] = Some(self.integer(&size)),
             None => widget.grows[along] = true,
         }
-        Kind::Space
+        WidgetKind::Space
     }
 
     /// A centred column of a picture, text and a row of buttons.
-    fn banner(&mut self, options: &mut Options) -> Kind {
+    fn banner(&mut self, options: &mut Options) -> WidgetKind {
         let mut items = Vec::new();
         if let Some(text) = self.text_option(options, "picture") {
-            let kind = Kind::Text { text, align: Align::Middle, wraps: false };
+            let kind = WidgetKind::Text { text, align: Align::Middle, wraps: false };
             items.push(self.add(Widget { kind, ..Widget::default() }));
         }
         if let Some(text) = self.text_option(options, "text") {
-            let bold = Style(vec![Rule { emphasis: [Some(true), None, None, None, None], ..Rule::default() }]);
-            let kind = Kind::Text { text, align: Align::Middle, wraps: true };
+            let bold =
+                Style(vec![StyleRule { emphasis: [Some(true), None, None, None, None], ..StyleRule::default() }]);
+            let kind = WidgetKind::Text { text, align: Align::Middle, wraps: true };
             items.push(self.add(Widget { kind, style: bold, ..Widget::default() }));
         }
         if let Some(listed) = options.take("buttons") {
@@ -176,9 +177,9 @@ impl Compiler<'_> {
                 self.widget_from(Options::new("a button", &[(kind, button.clone())], button.span()), ACROSS)
             });
             let group = Group { along: ACROSS, items: buttons.collect(), gap: 1, align: Align::Middle };
-            self.panel.widgets[row].kind = Kind::Group(group);
+            self.panel.widgets[row].kind = WidgetKind::Group(group);
             items.push(row);
         }
-        Kind::Group(Group { along: DOWN, items, gap: 0, align: Align::Middle })
+        WidgetKind::Group(Group { along: DOWN, items, gap: 0, align: Align::Middle })
     }
 }

@@ -2,14 +2,15 @@
 
 use super::{Event, Operator};
 use crate::panel::action::Actions;
-use crate::panel::{Gesture, Kind, Look, Menu, WidgetId};
+use crate::panel::{Gesture, Look, Menu, WidgetId, WidgetKind};
 use crate::syntax::panel::Key;
 use crate::value::Value;
 
 /// Where the focus starts: on a board that keeps the arrows, or on what Enter works anyway, or else on the first.
 fn home(look: &Look, controls: &[WidgetId]) -> Option<WidgetId> {
-    let find = |is_wanted: fn(&Kind) -> bool| controls.iter().find(|&&id| is_wanted(&look.panel.widgets[id].kind));
-    find(Kind::keeps_arrows).or(find(|kind| kind.key() == Some(Key::Enter))).or(controls.first()).copied()
+    let find =
+        |is_wanted: fn(&WidgetKind) -> bool| controls.iter().find(|&&id| is_wanted(&look.panel.widgets[id].kind));
+    find(WidgetKind::keeps_arrows).or(find(|kind| kind.key() == Some(Key::Enter))).or(controls.first()).copied()
 }
 
 impl Operator {
@@ -26,7 +27,7 @@ impl Operator {
 
     /// Whether the focus has been moved to a control that Enter would work, whoever else wants that key.
     fn focus_claims_enter(&self, look: &Look) -> bool {
-        let is_control = |widget: WidgetId| !matches!(look.panel.widgets[widget].kind, Kind::Board(_));
+        let is_control = |widget: WidgetId| !matches!(look.panel.widgets[widget].kind, WidgetKind::Board(_));
         self.focus(look).is_some_and(|widget| self.focused.contains(&widget) && is_control(widget))
     }
 
@@ -74,7 +75,7 @@ impl Operator {
         let (kind, moved) = (&look.panel.widgets[widget].kind, self.cursors.get(&widget).copied());
         let cells = kind.cells()?;
         let on_grid = |value: Value| cells.shape.locate(&[value.as_integer()], false);
-        if let Kind::Board(board) = kind {
+        if let WidgetKind::Board(board) = kind {
             let cursor = board.cursor.as_ref()?;
             if let Some(at) = cursor.at {
                 return on_grid(look.value(at, 0));
@@ -89,18 +90,18 @@ impl Operator {
 
     pub fn is_marked(&self, look: &Look, widget: WidgetId, cell: usize) -> bool {
         match &look.panel.widgets[widget].kind {
-            Kind::Menu(Menu { marked: None, choice: Some((control, first)), .. }) => {
+            WidgetKind::Menu(Menu { marked: None, choice: Some((control, first)), .. }) => {
                 self.shown(look, control).as_integer() == first + cell as i128
             }
-            Kind::Menu(menu) => look.holds(menu.marked, cell),
-            Kind::List(list) => look.holds(list.marked, cell),
+            WidgetKind::Menu(menu) => look.holds(menu.marked, cell),
+            WidgetKind::List(list) => look.holds(list.marked, cell),
             _ => false,
         }
     }
 
     /// Does nothing if the cursor may not rest there.
     pub fn place_cursor(&mut self, look: &Look, widget: WidgetId, cell: usize) {
-        if let Kind::Board(board) = &look.panel.widgets[widget].kind {
+        if let WidgetKind::Board(board) = &look.panel.widgets[widget].kind {
             let Some(cursor) = board.cursor.as_ref().filter(|_| board.is_stop(look, cell)) else { return };
             if let Some(variable) = cursor.variable {
                 let old = self.values[variable];
@@ -129,7 +130,7 @@ impl Operator {
         self.floating = floating;
         self.focused.retain(|widget| present.contains(widget));
         self.typing.take_if(|typing| !present.contains(&typing.widget));
-        for &widget in present.iter().filter(|&&widget| matches!(widgets[widget].kind, Kind::Board(_))) {
+        for &widget in present.iter().filter(|&&widget| matches!(widgets[widget].kind, WidgetKind::Board(_))) {
             if let Some(cell) = self.cursor(look, widget) {
                 self.place_cursor(look, widget, cell);
             }
@@ -166,15 +167,15 @@ impl Operator {
         match (key, kind) {
             (Key::Char('['), _) => self.move_focus(look, widget, -1),
             (Key::Char(']'), _) => self.move_focus(look, widget, 1),
-            (Key::Enter, Kind::List(_) | Kind::Menu(_) | Kind::Board(_)) => {
+            (Key::Enter, WidgetKind::List(_) | WidgetKind::Menu(_) | WidgetKind::Board(_)) => {
                 let cell = self.cursor(look, widget)?;
                 return Some(Event::Cell { widget, gesture: Gesture::Click, cell, from: cell });
             }
             (Key::Enter, _) => return Some(Event::Activate(widget)),
-            (Key::Left, Kind::Number(_) | Kind::Slider(_)) => return Some(Event::Step(widget, -1)),
-            (Key::Right, Kind::Number(_) | Kind::Slider(_)) => return Some(Event::Step(widget, 1)),
-            (Key::Home, Kind::Number(_) | Kind::Slider(_)) => return Some(Event::Set(widget, range?[0])),
-            (Key::End, Kind::Number(_) | Kind::Slider(_)) => return Some(Event::Set(widget, range?[1])),
+            (Key::Left, WidgetKind::Number(_) | WidgetKind::Slider(_)) => return Some(Event::Step(widget, -1)),
+            (Key::Right, WidgetKind::Number(_) | WidgetKind::Slider(_)) => return Some(Event::Step(widget, 1)),
+            (Key::Home, WidgetKind::Number(_) | WidgetKind::Slider(_)) => return Some(Event::Set(widget, range?[0])),
+            (Key::End, WidgetKind::Number(_) | WidgetKind::Slider(_)) => return Some(Event::Set(widget, range?[1])),
             _ => self.take_arrow(look, widget, key.direction()?),
         }
         None
@@ -184,14 +185,14 @@ impl Operator {
     fn take_arrow(&mut self, look: &Look, widget: WidgetId, (across, down): (i32, i32)) {
         let (kind, cursor) = (&look.panel.widgets[widget].kind, self.cursor(look, widget));
         let steps = match kind {
-            Kind::Board(board) if down == 0 || kind.keeps_arrows() => {
+            WidgetKind::Board(board) if down == 0 || kind.keeps_arrows() => {
                 if let Some(cell) = cursor.and_then(|cursor| board.step(look, cursor, (across, down))) {
                     self.place_cursor(look, widget, cell);
                 }
                 return;
             }
-            Kind::List(_) => down,
-            Kind::Menu(menu) => across + down * menu.columns.unwrap_or(0) as i32,
+            WidgetKind::List(_) => down,
+            WidgetKind::Menu(menu) => across + down * menu.columns.unwrap_or(0) as i32,
             _ => 0,
         };
         let visible = kind.cells().filter(|_| steps != 0).map(|cells| look.visible_cells(cells)).unwrap_or_default();

@@ -24,7 +24,7 @@ pub struct Hints {
     pub wanted: u32,
     /// In a test, no scan runs until the search has ended, so that every run is alike.
     pub is_patient: bool,
-    job: Option<Job>,
+    job: Option<HintSearch>,
     /// The rest of the last solution. Following it, hints cannot go round in a circle.
     plan: Option<Solution>,
     /// The scan from which the plan's first move may be played.
@@ -33,7 +33,7 @@ pub struct Hints {
     pub released: Cells,
 }
 
-struct Job {
+struct HintSearch {
     answer: Receiver<Result<Outcome>>,
     interrupt: Interrupt,
     scan: u64,
@@ -41,7 +41,7 @@ struct Job {
     started: Option<Instant>,
 }
 
-impl Drop for Job {
+impl Drop for HintSearch {
     fn drop(&mut self) {
         self.interrupt.raise();
     }
@@ -66,7 +66,7 @@ impl Hints {
             return Some(Advice { cells: None, message: "no hint: this diagram has no `goal`".into() });
         };
         if self.due.is_none() {
-            let job = self.job.get_or_insert_with(|| Job::start(runtime, goal.clone(), self.plan.take()));
+            let job = self.job.get_or_insert_with(|| HintSearch::start(runtime, goal.clone(), self.plan.take()));
             let answer = if self.is_patient { job.answer.recv().map_err(Into::into) } else { job.answer.try_recv() };
             let refusal = match answer {
                 Err(TryRecvError::Empty) => {
@@ -100,8 +100,8 @@ impl Hints {
     }
 }
 
-impl Job {
-    fn start(runtime: &Runtime, goal: GoalDecl, plan: Option<Solution>) -> Job {
+impl HintSearch {
+    fn start(runtime: &Runtime, goal: GoalDecl, plan: Option<Solution>) -> HintSearch {
         let (netlist, checkpoint, interrupt) = (runtime.netlist().clone(), runtime.checkpoint(), Interrupt::default());
         let ((sender, answer), raised) = (mpsc::channel(), interrupt.clone());
         let search = move || {
@@ -116,6 +116,6 @@ impl Job {
         };
         // Nobody may be waiting by then.
         thread::spawn(move || _ = sender.send(search()));
-        Job { answer, interrupt, scan: runtime.scan_number(), started: Some(Instant::now()) }
+        HintSearch { answer, interrupt, scan: runtime.scan_number(), started: Some(Instant::now()) }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Operator;
-use crate::panel::{BUILT_IN_VARIABLES, Panel, Variable};
+use crate::panel::{BUILT_IN_VARIABLES, Panel, PanelVariable};
 use crate::value::{Bits, Type, Value, literal};
 
 /// Which of a panel's texts and values are meant.
@@ -16,7 +16,7 @@ pub enum Kept {
 }
 
 /// Each with its place, and a name that no setting can have.
-fn variables(panel: &Panel, kept: Kept) -> impl Iterator<Item = (usize, String, &Variable)> {
+fn variables(panel: &Panel, kept: Kept) -> impl Iterator<Item = (usize, String, &PanelVariable)> {
     let own = panel.variables.iter().enumerate().skip(BUILT_IN_VARIABLES);
     own.filter(move |(_, variable)| variable.retain == (kept == Kept::Always))
         .map(|(place, variable)| (place, format!("values.{}", variable.name), variable))

@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::action::Place;
+use super::action::WrittenPlace;
 use super::{Control, Gesture, Look, Panel, ROOM_ACROSS, ROOM_DOWN, WidgetId};
 use crate::netlist::InputId;
 use crate::runtime::Runtime;
@@ -215,7 +215,7 @@ impl Operator {
     /// A control's value, or the one that it has been given for the next scan.
     pub fn shown(&self, look: &Look, control: &Control) -> Value {
         let input = control.target.as_ref().and_then(|target| match &target.place {
-            Place::Input(_) | Place::Cell(..) => writes::cells_of(look, target, 0).next(),
+            WrittenPlace::Input(_) | WrittenPlace::Cell(..) => writes::cells_of(look, target, 0).next(),
             _ => None,
         });
         let pending = input.and_then(|input| self.written.get(&input));

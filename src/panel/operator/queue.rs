@@ -3,8 +3,8 @@
 use super::writes::{Writes, cells_of, writes_of};
 use super::{Effect, Event, Operator, Question};
 use crate::netlist::InputId;
-use crate::panel::action::{Actions, Place, Target};
-use crate::panel::{Control, DRAG_START, Gesture, Kind, Look, Panel, WidgetId};
+use crate::panel::action::{Actions, Target, WrittenPlace};
+use crate::panel::{Control, DRAG_START, Gesture, Look, Panel, WidgetId, WidgetKind};
 use crate::runtime::Runtime;
 use crate::syntax::panel::Key;
 use crate::value::Value;
@@ -71,8 +71,8 @@ impl Operator {
                 _ => Turn::Done,
             },
             Event::Activate(widget) => match kind(widget) {
-                Kind::Button { actions, .. } => self.act(look, actions, 0).unwrap_or(Turn::Done),
-                Kind::Switch { control, .. } => {
+                WidgetKind::Button { actions, .. } => self.act(look, actions, 0).unwrap_or(Turn::Done),
+                WidgetKind::Switch { control, .. } => {
                     self.adjust(look, control, Value::boolean(!self.shown(look, control).is_true()))
                 }
                 _ => {
@@ -113,9 +113,9 @@ impl Operator {
     fn take_gesture(&mut self, look: &Look, widget: WidgetId, gesture: Gesture, cell: usize) -> Turn {
         let kind = &look.panel.widgets[widget].kind;
         let actions = match kind {
-            Kind::Board(board) => board.actions(gesture),
-            Kind::List(list) if gesture == Gesture::Click => &list.cells.click,
-            Kind::Menu(menu) if gesture == Gesture::Click => &menu.cells.click,
+            WidgetKind::Board(board) => board.actions(gesture),
+            WidgetKind::List(list) if gesture == Gesture::Click => &list.cells.click,
+            WidgetKind::Menu(menu) if gesture == Gesture::Click => &menu.cells.click,
             _ => return Turn::Done,
         };
         if self.must_wait(look, actions) {
@@ -123,8 +123,8 @@ impl Operator {
         }
         self.place_cursor(look, widget, cell);
         match kind {
-            Kind::Menu(menu) if look.holds(menu.locked, cell) => self.effects.push(Effect::Bell),
-            Kind::Menu(menu) if actions.is_empty() => {
+            WidgetKind::Menu(menu) if look.holds(menu.locked, cell) => self.effects.push(Effect::Bell),
+            WidgetKind::Menu(menu) if actions.is_empty() => {
                 let chosen = menu
                     .choice
                     .as_ref()
@@ -143,7 +143,7 @@ impl Operator {
     /// Conditions are not judged in the scan of a pulse that they may repeat, since its effect has yet to show.
     fn must_wait(&self, look: &Look, actions: &Actions) -> bool {
         let is_pulsing = |target: &Target| match target.place {
-            Place::Input(input) => look.runtime.netlist().inputs[input].pulse && self.is_in_use(look, input, 0),
+            WrittenPlace::Input(input) => look.runtime.netlist().inputs[input].pulse && self.is_in_use(look, input, 0),
             _ => false,
         };
         actions.may_set_input() && (!self.is_ready(look) || actions.targets().any(is_pulsing))
@@ -244,7 +244,7 @@ impl Operator {
 
 fn save(look: &Look, file: &str) -> Effect {
     let list = look.panel.widgets.iter().find_map(|widget| match &widget.kind {
-        Kind::List(list) if list.file.as_deref() == Some(file) => Some(&list.cells),
+        WidgetKind::List(list) if list.file.as_deref() == Some(file) => Some(&list.cells),
         _ => None,
     });
     let lines = list.map(|cells| look.visible_cells(cells).into_iter().map(|cell| look.text(&cells.text, cell) + "\n"));

@@ -2,7 +2,7 @@
 
 use super::{Effect, Event, Operator};
 use crate::elaborate;
-use crate::panel::{Control, Kind, Look, Panel, WidgetId};
+use crate::panel::{Control, Look, Panel, WidgetId, WidgetKind};
 use crate::runtime::Runtime;
 use crate::syntax::panel::Key;
 use crate::syntax::{Expr, Setting, Text};
@@ -38,7 +38,10 @@ impl Operator {
             _ => None,
         };
         let is_typed = |&widget: &WidgetId| {
-            matches!(look.panel.widgets[widget].kind, Kind::Field { .. } | Kind::Number(_) | Kind::Slider(_))
+            matches!(
+                look.panel.widgets[widget].kind,
+                WidgetKind::Field { .. } | WidgetKind::Number(_) | WidgetKind::Slider(_)
+            )
         };
         widget.filter(is_typed).inspect(|&widget| self.start_typing(look, widget)).is_some()
     }
@@ -54,7 +57,7 @@ impl Operator {
             dismissed: self.dismissed.clone(),
             ..Operator::default()
         };
-        let is_button = |widget: WidgetId| matches!(look.panel.widgets[widget].kind, Kind::Button { .. });
+        let is_button = |widget: WidgetId| matches!(look.panel.widgets[widget].kind, WidgetKind::Button { .. });
         for &event in &self.queue {
             let event = match event.key() {
                 Some(key) if later.binds(look, key) => {
@@ -97,7 +100,7 @@ impl Operator {
     pub(super) fn start_typing(&mut self, look: &Look, widget: WidgetId) {
         let kind = &look.panel.widgets[widget].kind;
         let (text, longest) = match (kind, kind.control()) {
-            (&Kind::Field { setting, length, .. }, _) => (self.settings[setting].clone(), length),
+            (&WidgetKind::Field { setting, length, .. }, _) => (self.settings[setting].clone(), length),
             (_, Some(control)) => (self.shown(look, control).to_string(), MAX_VALUE_LENGTH),
             _ => return,
         };
@@ -132,7 +135,7 @@ impl Operator {
     fn take_typed(&mut self, panel: &Panel, runtime: &Runtime) -> Result<Option<Event>, String> {
         let Some(typing) = &self.typing else { return Ok(None) };
         let kind = &panel.widgets[typing.widget].kind;
-        if let Kind::Field { setting, .. } = *kind {
+        if let WidgetKind::Field { setting, .. } = *kind {
             let text = typing.text.trim();
             self.settings[setting] = if text.is_empty() { &panel.settings[setting].1 } else { text }.into();
         }

@@ -1,6 +1,6 @@
 //! What a panel does by itself as the scans go by: the bell, notices and timers.
 
-use crate::panel::{Binding, Kind, Look, WidgetId};
+use crate::panel::{Binding, Look, WidgetId, WidgetKind};
 use crate::value::Value;
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ struct Change {
 impl Watch {
     pub fn new(look: &Look) -> Watch {
         let notices = look.panel.widgets.iter().enumerate().filter_map(|(id, widget)| match widget.kind {
-            Kind::Notice { on, .. } => Some((on, Some(id))),
+            WidgetKind::Notice { on, .. } => Some((on, Some(id))),
             _ => None,
         });
         let watched = look.panel.bells.iter().map(|&bell| (bell, None)).chain(notices);

@@ -4,7 +4,7 @@ mod errors;
 mod operating;
 mod queueing;
 
-use super::{Effect, Event, Gesture, Kind, Operator, Panel, WidgetId};
+use super::{Effect, Event, Gesture, Operator, Panel, WidgetId, WidgetKind};
 use crate::diagnostic::Result;
 use crate::elaborate::{Options, ProbeOptions};
 use crate::engine::EngineKind;
@@ -97,8 +97,8 @@ impl Rig {
         self.operator.refresh(&self.panel, &self.runtime, [80, 22]);
         let look = self.operator.look(&self.panel, &self.runtime);
         let text = |id: WidgetId| match &self.panel.widgets[id].kind {
-            Kind::Text { text, .. } => Some(look.text(text, 0)),
-            Kind::Notice { text, .. } if self.operator.shows_notice(id) => Some(look.text(text, 0)),
+            WidgetKind::Text { text, .. } => Some(look.text(text, 0)),
+            WidgetKind::Notice { text, .. } if self.operator.shows_notice(id) => Some(look.text(text, 0)),
             _ => None,
         };
         self.operator.shown_widgets(&look).into_iter().filter_map(text).collect()

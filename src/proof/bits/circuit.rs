@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::aig::{Aig, Lit};
 use super::arithmetic::{constant, resize};
 use crate::netlist::Table;
-use crate::proof::words::{Form, Interval, Ranges, System, Term, from_key, key};
+use crate::proof::words::{Interval, Ranges, System, Term, TermForm, from_key, key};
 use crate::value::{Bits, Op, Repr};
 
 const MAX_GATES: usize = 4_000_000;
@@ -120,17 +120,17 @@ impl Circuit {
         let (aig, words, terms) = (&mut self.aig, &self.words, &system.terms);
         let (repr, (needed, _)) = (terms.repr(term), layout(terms.repr(term), ranges[term]));
         Some(match terms.form(term) {
-            Form::Constant(bits) => constant(bits.into(), needed),
-            Form::Latch(place) => self.latches[place].word(&self.state, needed),
-            Form::Input(place) => {
+            TermForm::Constant(bits) => constant(bits.into(), needed),
+            TermForm::Latch(place) => self.latches[place].word(&self.state, needed),
+            TermForm::Input(place) => {
                 let (leaves, domain) = (aig.leaves(needed), &system.domains[place]);
                 self.free_leaves.extend(&leaves);
                 any_of(aig, &leaves, repr, &domain.parts, domain.rest)
             }
-            Form::Unary(op, a) => aig.unary(op, terms.repr(a), &words[a])?,
-            Form::Binary(op, a, b) => aig.binary(op, terms.repr(a), &words[a], &words[b], needed)?,
-            Form::Same(a, b) => vec![aig.same(terms.repr(a), &words[a], &words[b])],
-            Form::Select(condition, a, b) => aig.choose(words[condition][0], &words[a][..needed], &words[b]),
+            TermForm::Unary(op, a) => aig.unary(op, terms.repr(a), &words[a])?,
+            TermForm::Binary(op, a, b) => aig.binary(op, terms.repr(a), &words[a], &words[b], needed)?,
+            TermForm::Same(a, b) => vec![aig.same(terms.repr(a), &words[a], &words[b])],
+            TermForm::Select(condition, a, b) => aig.choose(words[condition][0], &words[a][..needed], &words[b]),
         })
     }
 
@@ -143,8 +143,8 @@ impl Circuit {
         self.free_leaves.extend(&leaves);
         let mut word = any_of(aig, &leaves, repr, &[range], example);
         self.free.push(term);
-        let (Form::Unary(op, first) | Form::Binary(op, first, _)) = form else { return word };
-        if let Form::Binary(Op::Mod, a, b) = form
+        let (TermForm::Unary(op, first) | TermForm::Binary(op, first, _)) = form else { return word };
+        if let TermForm::Binary(Op::Mod, a, b) = form
             && ranges[a].low >= 0
             && ranges[b].low >= 0
         {
@@ -177,10 +177,10 @@ type Uses = FxHashMap<(Op, Repr, Vec<Option<Bits>>), Vec<Term>>;
 pub fn is_hard(system: &System, ranges: &Ranges, term: Term) -> bool {
     let terms = &system.terms;
     match terms.form(term) {
-        Form::Unary(Op::Neg | Op::Abs, _) | Form::Unary(Op::Convert(Repr::F64), _) => false,
-        Form::Unary(_, a) => terms.repr(a).is_float(),
-        Form::Binary(..) if terms.repr(term).is_float() => true,
-        Form::Binary(op @ (Op::Mul | Op::Div | Op::Mod), a, b) => {
+        TermForm::Unary(Op::Neg | Op::Abs, _) | TermForm::Unary(Op::Convert(Repr::F64), _) => false,
+        TermForm::Unary(_, a) => terms.repr(a).is_float(),
+        TermForm::Binary(..) if terms.repr(term).is_float() => true,
+        TermForm::Binary(op @ (Op::Mul | Op::Div | Op::Mod), a, b) => {
             let rows = match terms.value(b).map(|bits| key(terms.repr(b), bits)) {
                 Some(factor) if op == Op::Mul => factor.unsigned_abs().count_ones() as usize / 2,
                 _ => ranges[b].width(),

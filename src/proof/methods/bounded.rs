@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Method, Step};
+use super::{Advance, Method};
 use crate::proof::bits::{Aig, Answer, Circuit, Copier, Lit, Sat};
 use crate::proof::model::Model;
 
@@ -39,7 +39,7 @@ impl Bounded {
 }
 
 impl Method for Bounded {
-    fn step(&mut self, _: u64) -> Step {
+    fn step(&mut self, _: u64) -> Advance {
         let trouble = self.open.take().unwrap_or_else(|| self.unroll());
         match self.sat.solve(&self.aig, &[trouble]) {
             Answer::No => self.sat.add_clause(&self.aig, &[!trouble]),
@@ -47,10 +47,10 @@ impl Method for Bounded {
             Answer::Yes => {
                 self.open = Some(trouble);
                 let nodes = self.sat.model(&self.aig);
-                return Step::Found(self.inputs.iter().map(|bits| self.model.row(bits, &nodes)).collect());
+                return Advance::Found(self.inputs.iter().map(|bits| self.model.row(bits, &nodes)).collect());
             }
         }
-        Step::Working
+        Advance::Working
     }
 
     fn safe_scans(&self) -> u64 {

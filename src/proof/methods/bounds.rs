@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::guess::Guess;
 use super::modes::is_control;
-use super::{Method, Pdr, Step};
+use super::{Advance, Method, Pdr};
 use crate::proof::bits::{Aig, Circuit, Lit};
 use crate::proof::model::Model;
 
@@ -45,7 +45,7 @@ impl Bounds {
 }
 
 impl Method for Bounds {
-    fn step(&mut self, ceiling: u64) -> Step {
+    fn step(&mut self, ceiling: u64) -> Advance {
         let (model, circuit, before) = (&self.model, &self.circuit, self.model.meter.work());
         match &mut self.task {
             None => {
@@ -75,7 +75,7 @@ impl Method for Bounds {
                 return step;
             }
         }
-        Step::Working
+        Advance::Working
     }
 
     fn bytes(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Checks an invariant with a solver of its own, so that no proof rests on the method that found it.
 
-use super::Step;
+use super::Advance;
 use crate::proof::bits::{Aig, Answer, Circuit, Copier, Lit, Sat};
 use crate::proof::meter::Meter;
 
@@ -29,15 +29,15 @@ impl Certificate {
         Certificate { aig: own, sat, flaws }
     }
 
-    pub fn step(&mut self) -> Step {
-        let Some(&flaw) = self.flaws.last() else { return Step::Proved };
+    pub fn step(&mut self) -> Advance {
+        let Some(&flaw) = self.flaws.last() else { return Advance::Proved };
         match self.sat.solve(&self.aig, &[flaw]) {
             Answer::No => drop(self.flaws.pop()),
             Answer::Yes if cfg!(test) => panic!("a method gave an invariant that does not hold"),
-            Answer::Yes => return Step::GaveUp,
+            Answer::Yes => return Advance::GaveUp,
             Answer::Undecided => {}
         }
-        Step::Working
+        Advance::Working
     }
 
     pub fn bytes(&self) -> usize {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::netlist::Table;
 use crate::proof::model::Model;
-use crate::proof::words::{Form, Interval, Term, from_key, key};
+use crate::proof::words::{Interval, Term, TermForm, from_key, key};
 use crate::value::{Bits, Op, Repr};
 
 /// For each input that the model reads, its value in each row. `None` if there would be more than `limit`.
@@ -43,10 +43,12 @@ fn representatives(model: &Model, readers: &Table<Term, Vec<Term>>, place: usize
     while let Some(carrier) = carriers.pop() {
         for &reader in &readers[carrier] {
             match terms.form(reader) {
-                Form::Unary(Op::Convert(to), _) if carrier == input && keeps_values(domain.repr, to) => {
+                TermForm::Unary(Op::Convert(to), _) if carrier == input && keeps_values(domain.repr, to) => {
                     carriers.push(reader)
                 }
-                Form::Binary(op @ (Op::Lt | Op::Le | Op::Eq), a, b) if terms.value(a).or(terms.value(b)).is_some() => {
+                TermForm::Binary(op @ (Op::Lt | Op::Le | Op::Eq), a, b)
+                    if terms.value(a).or(terms.value(b)).is_some() =>
+                {
                     tests.push((op, terms.repr(a), [terms.value(a), terms.value(b)]));
                 }
                 _ => return None,

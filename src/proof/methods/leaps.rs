@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use super::{MAX_SCANS, Method, Step};
+use super::{Advance, MAX_SCANS, Method};
 use crate::proof::bits::{Aig, Answer, Circuit, Copier, Lit, Sat, constant, resize};
 use crate::proof::model::Model;
 use crate::proof::trace::Trace;
@@ -24,7 +24,7 @@ pub struct Leaps {
     sat: Sat,
     leaps: Vec<Leap>,
     /// The scan after the last leap.
-    last: Scan,
+    last: UnrolledScan,
     /// The number of that scan.
     total: Vec<Lit>,
     /// With this many leaps there is no trouble before this scan; `None` until some has been found.
@@ -39,7 +39,7 @@ struct Leap {
 }
 
 #[derive(Clone, Default)]
-struct Scan {
+struct UnrolledScan {
     state: Vec<Lit>,
     /// The leaves that are not state, and the inputs that they make.
     leaves: Vec<Lit>,
@@ -60,7 +60,7 @@ impl Leaps {
             aig: Aig::default(),
             sat,
             leaps: Vec::new(),
-            last: Scan::default(),
+            last: UnrolledScan::default(),
             total: constant(1, TOTAL_BITS),
             floor: None,
         };
@@ -69,7 +69,7 @@ impl Leaps {
     }
 
     /// A scan from some state, with new inputs or with those of another.
-    fn scan(&mut self, state: Vec<Lit>, like: Option<&Scan>) -> Scan {
+    fn scan(&mut self, state: Vec<Lit>, like: Option<&UnrolledScan>) -> UnrolledScan {
         let (model, circuit, aig) = (&*self.model, &*self.circuit, &mut self.aig);
         let leaves = like.map_or_else(|| aig.leaves(circuit.free_leaves.len()), |scan| scan.leaves.clone());
         let mut copier =
@@ -80,11 +80,16 @@ impl Leaps {
         let checks = copy(&[circuit.assumed, circuit.lit(model.trouble), circuit.in_range]);
         model.meter.spend(circuit.aig.count() as u64 * 60);
         self.sat.add_clause(aig, &checks[2..]);
-        Scan { state, leaves, inputs, guards, next, checks }
+        UnrolledScan { state, leaves, inputs, guards, next, checks }
     }
 
     /// The scans of a turn that starts with `first`, and the state after it.
-    fn turn(&mut self, first: Scan, has_second_scan: Lit, like: Option<&Scan>) -> (Vec<Scan>, Vec<Lit>) {
+    fn turn(
+        &mut self,
+        first: UnrolledScan,
+        has_second_scan: Lit,
+        like: Option<&UnrolledScan>,
+    ) -> (Vec<UnrolledScan>, Vec<Lit>) {
         let mut scans = vec![first];
         if self.alternates {
             scans.push(self.scan(scans[0].next.clone(), like));
@@ -170,24 +175,24 @@ impl Leaps {
 }
 
 impl Method for Leaps {
-    fn step(&mut self, ceiling: u64) -> Step {
+    fn step(&mut self, ceiling: u64) -> Advance {
         // Fewest leaps is not fewest scans. Once there is a run to beat, bisect for the shortest.
         let latest = self.floor.map_or(ceiling - 1, |floor| floor.midpoint(ceiling - 1).min(ceiling - 1));
         let is_sooner = self.aig.less(&self.total, &constant(i128::from(latest) + 1, TOTAL_BITS), false);
         match self.sat.solve(&self.aig, &[self.last.checks[0], self.last.checks[1], is_sooner]) {
             Answer::Yes => {
                 self.floor.get_or_insert(0);
-                return Step::Found(self.trace());
+                return Advance::Found(self.trace());
             }
             Answer::No if latest + 1 < ceiling => self.floor = Some(latest + 1),
-            Answer::No if self.leaps.len() == MAX_LEAPS => return Step::GaveUp,
+            Answer::No if self.leaps.len() == MAX_LEAPS => return Advance::GaveUp,
             Answer::No => {
                 self.floor = None;
                 self.add_leap();
             }
             Answer::Undecided => {}
         }
-        Step::Working
+        Advance::Working
     }
 
     fn bytes(&self) -> usize {

@@ -3,11 +3,11 @@
 
 use std::rc::Rc;
 
-use super::{Method, Pdr, Step};
+use super::{Advance, Method, Pdr};
 use crate::proof::bits::Arithmetic;
 use crate::proof::meter::Meter;
 use crate::proof::model::Model;
-use crate::proof::words::{Ranges, Role, System};
+use crate::proof::words::{LatchRole, Ranges, System};
 
 pub struct Local {
     system: System,
@@ -31,7 +31,7 @@ impl Local {
         let (count, mut wanted) = (self.cut.len(), (self.system.latches.len() - self.cut.len()).max(4));
         for place in (0..count).rev() {
             let latch = self.system.latches[self.cut[place]];
-            if wanted > 0 && (latch.role == Role::Mode || self.ranges[latch.term].width() <= 8) {
+            if wanted > 0 && (latch.role == LatchRole::Mode || self.ranges[latch.term].width() <= 8) {
                 self.cut.remove(place);
                 wanted -= 1;
             }
@@ -41,18 +41,18 @@ impl Local {
 }
 
 impl Method for Local {
-    fn step(&mut self, ceiling: u64) -> Step {
+    fn step(&mut self, ceiling: u64) -> Advance {
         let Some(pdr) = &mut self.pdr else {
             let model = Rc::new(Model::new(self.system.without_latches(&self.cut, &self.ranges), &self.meter));
             self.pdr = model.circuit(Arithmetic::Abstract).map(|circuit| Pdr::new(&model, circuit));
-            return if self.pdr.is_some() { Step::Working } else { Step::GaveUp };
+            return if self.pdr.is_some() { Advance::Working } else { Advance::GaveUp };
         };
         match pdr.step(ceiling) {
-            Step::Found(_) if self.take_in_more() => {
+            Advance::Found(_) if self.take_in_more() => {
                 self.pdr = None;
-                Step::Working
+                Advance::Working
             }
-            Step::Found(_) => Step::GaveUp,
+            Advance::Found(_) => Advance::GaveUp,
             step => step,
         }
     }

@@ -28,7 +28,7 @@ use super::trace::Trace;
 /// No longer run is looked for, since it could not be replayed.
 pub const MAX_SCANS: u64 = 1 << 33;
 
-pub enum Step {
+pub enum Advance {
     Working,
     /// There is no trouble, by an invariant that has been checked or by a visit of every state.
     Proved,
@@ -39,7 +39,7 @@ pub enum Step {
 
 pub trait Method {
     /// Only a run of fewer than `ceiling` scans is still of use.
-    fn step(&mut self, ceiling: u64) -> Step;
+    fn step(&mut self, ceiling: u64) -> Advance;
 
     /// For how many scans it has shown that there is no trouble.
     fn safe_scans(&self) -> u64 {

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::proof::model::Model;
-use crate::proof::words::{Form, Role, key};
+use crate::proof::words::{LatchRole, TermForm, key};
 use crate::value::{Bits, Repr};
 
 const MAX_NUMBERS: usize = 10;
@@ -193,9 +193,9 @@ pub fn is_control(model: &Model, latch: usize) -> bool {
     while let Some(term) = pending.pop() {
         match terms.form(term) {
             _ if term == latch.term || !seen.insert(term) => {}
-            Form::Constant(_) => {}
-            Form::Select(_, a, b) => pending.extend([a, b]),
-            _ => return latch.role == Role::Mode || (range.high - range.low < 8 && terms.repr(term) != Repr::I64),
+            TermForm::Constant(_) => {}
+            TermForm::Select(_, a, b) => pending.extend([a, b]),
+            _ => return latch.role == LatchRole::Mode || (range.high - range.low < 8 && terms.repr(term) != Repr::I64),
         }
     }
     true

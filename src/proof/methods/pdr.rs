@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::certificate::Certificate;
 use super::frames::{Cube, Frames};
-use super::{Method, Step};
+use super::{Advance, Method};
 use crate::proof::bits::{Aig, Answer, Circuit, Lit};
 use crate::proof::model::Model;
 use crate::proof::trace::Trace;
@@ -60,11 +60,11 @@ impl Pdr {
     }
 
     /// Takes on the states that the solver has just found in a frame.
-    fn pursue(&mut self, level: usize) -> Step {
+    fn pursue(&mut self, level: usize) -> Advance {
         let (leaves, cube) = self.frames.predecessor(self.obligations.last().map(|last| &*last.cube), self.trouble);
         let has_arrived = level == 0 || self.frames.has_initial_state(&cube);
         self.obligations.push(Obligation { cube, leaves });
-        if has_arrived { Step::Found(self.trace()) } else { Step::Working }
+        if has_arrived { Advance::Found(self.trace()) } else { Advance::Working }
     }
 
     fn trace(&mut self) -> Trace {
@@ -76,17 +76,17 @@ impl Pdr {
         self.obligations.drain(..).rev().map(row).collect()
     }
 
-    fn discharge(&mut self, mut cube: Cube) -> Step {
+    fn discharge(&mut self, mut cube: Cube) -> Advance {
         let level = self.frames.top() + 1 - self.obligations.len();
         if !self.frames.is_blocked(&cube, level) {
             match self.frames.can_enter(&mut cube, level) {
                 Answer::Yes => return self.pursue(level - 1),
-                Answer::Undecided => return Step::Working,
+                Answer::Undecided => return Advance::Working,
                 Answer::No => self.learn(cube, level, true),
             }
         }
         self.obligations.pop();
-        Step::Working
+        Advance::Working
     }
 
     /// Blocks a cube that cannot be entered: with as few literals, and in as high a frame, as it can.
@@ -165,13 +165,13 @@ impl Pdr {
 }
 
 impl Method for Pdr {
-    fn step(&mut self, _: u64) -> Step {
+    fn step(&mut self, _: u64) -> Advance {
         if let Some(certificate) = &mut self.certificate {
             return certificate.step();
         }
         if let Some((level, waiting)) = self.pushing.take() {
             self.push(level, waiting);
-            return Step::Working;
+            return Advance::Working;
         }
         if let Some(last) = self.obligations.last() {
             return self.discharge(last.cube.clone());
@@ -184,7 +184,7 @@ impl Method for Pdr {
                 self.pushing = Some((0, Vec::new()));
             }
         }
-        Step::Working
+        Advance::Working
     }
 
     fn safe_scans(&self) -> u64 {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::proof::model::Model;
-use crate::proof::player::{End, Player};
+use crate::proof::player::{Player, RunEnd};
 use crate::proof::trace::Row;
 use crate::proof::words::{Interval, canonical, from_key, key};
 use crate::value::{Bits, Op, Repr};
@@ -44,7 +44,7 @@ impl Stimulus {
     }
 
     /// Plays one turn, or leaps by at most `reach` of them. Gives the scans played.
-    pub fn play(&mut self, player: &mut Player, reach: u64) -> Result<u64, End> {
+    pub fn play(&mut self, player: &mut Player, reach: u64) -> Result<u64, RunEnd> {
         if self.patience == 0 {
             self.change(&player.model);
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::choices::choices;
-use super::{Method, Step};
+use super::{Advance, Method};
 use crate::proof::meter::MAX_MEMORY;
 use crate::proof::model::Model;
 use crate::proof::trace::Trace;
@@ -171,13 +171,13 @@ impl Field {
 }
 
 impl Method for Visit {
-    fn step(&mut self, _: u64) -> Step {
+    fn step(&mut self, _: u64) -> Advance {
         if self.cursor.0 == self.parents.len() {
-            return Step::Proved;
+            return Advance::Proved;
         }
         // Its lists double as they grow.
         if self.bytes() > MAX_MEMORY / 2 {
-            return Step::GaveUp;
+            return Advance::GaveUp;
         }
         if self.cursor.0 == self.depth.1 {
             self.depth = (self.depth.0 + 1, self.parents.len());
@@ -199,14 +199,14 @@ impl Method for Visit {
             }
             if self.lanes.get(model.trouble, lane) != 0 {
                 self.cursor = self.batch[lane];
-                return Step::Found(self.trace(self.cursor));
+                return Advance::Found(self.trace(self.cursor));
             }
             let successor = |lane: usize| &self.successors[lane * words..][..words];
             if last.replace(lane).is_none_or(|last| successor(last).iter().ne(successor(lane))) {
                 self.insert(lane, self.batch[lane]);
             }
         }
-        Step::Working
+        Advance::Working
     }
 
     fn safe_scans(&self) -> u64 {

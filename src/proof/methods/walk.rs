@@ -4,9 +4,9 @@
 use std::rc::Rc;
 
 use super::stimulus::Stimulus;
-use super::{Method, Step};
+use super::{Advance, Method};
 use crate::proof::model::Model;
-use crate::proof::player::{End, Player};
+use crate::proof::player::{Player, RunEnd};
 use crate::proof::trace::Trace;
 
 /// It can prove nothing, so it does not go on for ever.
@@ -50,7 +50,7 @@ impl Walk {
 }
 
 impl Method for Walk {
-    fn step(&mut self, ceiling: u64) -> Step {
+    fn step(&mut self, ceiling: u64) -> Advance {
         let before = self.player.model.meter.work();
         if self.moves == 0 || self.scans + 1 >= ceiling || self.player.trace.stretches.len() > MAX_STRETCHES {
             self.begin();
@@ -58,16 +58,16 @@ impl Method for Walk {
         self.moves -= 1;
         match self.stimulus.play(&mut self.player, self.reach.min(ceiling.saturating_sub(self.scans))) {
             Ok(scans) => self.scans += scans,
-            Err(End::Excluded) => self.moves = self.moves.min(self.stimulus.rng.u64(..64)),
-            Err(End::Bad | End::Escape) => {
+            Err(RunEnd::Excluded) => self.moves = self.moves.min(self.stimulus.rng.u64(..64)),
+            Err(RunEnd::Bad | RunEnd::Escape) => {
                 self.moves = 0;
                 if self.player.trace.scans() < ceiling {
-                    return Step::Found(self.player.trace.clone());
+                    return Advance::Found(self.player.trace.clone());
                 }
             }
         }
         self.work += self.player.model.meter.work() - before;
-        if self.work < MAX_WORK { Step::Working } else { Step::GaveUp }
+        if self.work < MAX_WORK { Advance::Working } else { Advance::GaveUp }
     }
 
     fn bytes(&self) -> usize {

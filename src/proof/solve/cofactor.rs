@@ -12,7 +12,7 @@ use crate::proof::words::{Ranges, System};
 const MAX_GATES: usize = 6_000_000;
 
 /// What a scan with one move's inputs does.
-pub struct Scan {
+pub struct Cofactor {
     pub number: u32,
     /// The next value of each bit of the state that it may change.
     pub changes: Vec<(usize, Wire)>,
@@ -25,10 +25,10 @@ pub struct Scan {
 pub struct Compiled {
     /// Every move that differs from those before it.
     pub playing: Program,
-    pub moves: Vec<Scan>,
+    pub moves: Vec<Cofactor>,
     /// The scan in which nothing is done, with the bits of `closer`.
     pub resting: Program,
-    pub rest: Scan,
+    pub rest: Cofactor,
     pub closer: Vec<Wire>,
 }
 
@@ -61,7 +61,7 @@ pub fn compile(system: &System, ranges: &Ranges, circuit: &Circuit, moves: &Move
     let scan = |program: &Program, (number, copy): &(u32, Vec<(usize, Lit)>)| {
         let mut changes: Vec<(usize, Wire)> = copy.iter().map(|&(place, lit)| (place, program.wire(lit))).collect();
         let flags = changes.split_off(changes.len() - flags.len());
-        Scan { number: *number, changes, trouble: flags[0].1, goal: flags[1].1, assumed: flags[2].1 }
+        Cofactor { number: *number, changes, trouble: flags[0].1, goal: flags[1].1, assumed: flags[2].1 }
     };
     let playing = Program::new(&aig, bits, copies.iter().flat_map(|(_, copy)| lits(copy)));
     let resting = Program::new(&aig, bits, lits(&copies[0].1).into_iter().chain(closer.iter().copied()));

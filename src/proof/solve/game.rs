@@ -15,7 +15,7 @@ const WORK_PER_WORD: u64 = 25;
 
 /// How a position was come to.
 #[derive(Clone, Copy, Default)]
-pub struct Link {
+pub struct BackLink {
     pub parent: u32,
     /// The number of the move.
     pub played: u32,
@@ -25,7 +25,7 @@ pub struct Link {
 
 /// What ends a search at once.
 pub enum Halt {
-    Won(Link),
+    Won(BackLink),
     /// A position never stops changing.
     Restless,
     /// A clock that was cut short may part from the diagram's.
@@ -34,7 +34,7 @@ pub enum Halt {
 }
 
 /// Takes a position, how it was come to, and its `closer`.
-pub type Sink<'a> = &'a mut dyn FnMut(&[u64], Link, i64);
+pub type Sink<'a> = &'a mut dyn FnMut(&[u64], BackLink, i64);
 
 pub struct Game {
     /// How many words a position has.
@@ -50,7 +50,7 @@ pub struct Game {
     meter: Meter,
     /// The positions that have yet to settle.
     rows: Vec<u64>,
-    links: Vec<Link>,
+    links: Vec<BackLink>,
 }
 
 impl Game {
@@ -83,7 +83,7 @@ impl Game {
 
     /// Gives the position before the first move, unless the way there is ruled out.
     pub fn begin(&mut self, sink: Sink) -> Result<(), Halt> {
-        (self.rows, self.links) = (self.start.clone(), vec![Link::default()]);
+        (self.rows, self.links) = (self.start.clone(), vec![BackLink::default()]);
         self.settle_all(sink)
     }
 
@@ -95,7 +95,7 @@ impl Game {
         let mut starts = [0; LANES];
         for place in 0..self.compiled.moves.len() {
             let (program, scan) = (&self.compiled.playing, &self.compiled.moves[place]);
-            let link = |lane: usize| Link { parent: (first + lane) as u32, played: scan.number, wait: 0 };
+            let link = |lane: usize| BackLink { parent: (first + lane) as u32, played: scan.number, wait: 0 };
             let allowed = and(program.get(scan.assumed), lanes);
             self.has_moved |= allowed != NONE;
             if let Some(lane) = first_lane(and(program.get(scan.goal), allowed)) {
@@ -148,7 +148,7 @@ impl Game {
     }
 
     /// Runs scans at rest until no lane changes, and notes how many each took. Gives those that met the assumptions.
-    fn settle(&mut self, links: &mut [Link]) -> Result<Plane, Halt> {
+    fn settle(&mut self, links: &mut [BackLink]) -> Result<Plane, Halt> {
         let Compiled { resting: program, rest, .. } = &mut self.compiled;
         let mut kept = first_lanes(links.len());
         let (mut moving, mut won, mut winner) = (kept, NONE, None);
@@ -162,7 +162,7 @@ impl Game {
             if and_not(and(program.get(rest.trouble), judged), winning) != NONE {
                 return Err(Halt::Escaped);
             }
-            winner = winner.or_else(|| first_lane(winning).map(|lane| Link { wait: wait + 1, ..links[lane] }));
+            winner = winner.or_else(|| first_lane(winning).map(|lane| BackLink { wait: wait + 1, ..links[lane] }));
             won = or(won, winning);
 
             next.clear();

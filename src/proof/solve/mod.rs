@@ -20,4 +20,4 @@ mod turns;
 
 pub use moves::{Solution, choose_moves};
 pub use puzzle::Puzzle;
-pub use solver::{Knowledge, Outcome, Report};
+pub use solver::{Knowledge, Outcome, SolveReport};

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::netlist::Table;
 use crate::proof::meter::Meter;
-use crate::proof::words::{Form, Lanes, Latch, Role, System, Term, Terms};
+use crate::proof::words::{Lanes, Latch, LatchRole, System, Term, TermForm, Terms};
 use crate::value::{Bits, Op, Repr};
 
 /// How many scans are run on words before each try at folding.
@@ -26,7 +26,7 @@ pub fn run_in(mut system: System, meter: &Meter) -> (System, u64) {
         while scans < end && !meter.must_stop() {
             system.latches.iter().for_each(|latch| lanes.of_mut(latch.term)[0] = latch.init);
             meter.spend(lanes.evaluate(1));
-            let changes = |latch: &Latch| latch.role != Role::Now && lanes.get(latch.next, 0) != latch.init;
+            let changes = |latch: &Latch| latch.role != LatchRole::Now && lanes.get(latch.next, 0) != latch.init;
             if lanes.get(system.outputs[0], 0) != 0
                 || lanes.get(system.assumed, 0) == 0
                 || !system.latches.iter().any(changes)
@@ -51,13 +51,13 @@ pub fn reduced(system: &System) -> System {
     while let Some(term) = pending.pop() {
         if !std::mem::replace(&mut counts[term], true) {
             match system.terms.form(term) {
-                Form::Latch(place) => pending.push(system.latches[place].next),
+                TermForm::Latch(place) => pending.push(system.latches[place].next),
                 form => pending.extend(form.operands()),
             }
         }
     }
     let system = system.substitute(|terms, term| match system.terms.form(term) {
-        Form::Latch(place) if !counts[term] => {
+        TermForm::Latch(place) if !counts[term] => {
             Some(terms.constant(system.terms.repr(term), system.latches[place].init))
         }
         _ => None,
@@ -85,13 +85,13 @@ impl Comparisons {
         for term in terms.ids() {
             let form = terms.form(term);
             let carried = match form {
-                Form::Latch(place) => {
+                TermForm::Latch(place) => {
                     Some(place).filter(|_| terms.repr(term) != Repr::Bool && !terms.repr(term).is_float())
                 }
-                Form::Select(_, a, b) if carries[a].zip(carries[b]).is_none_or(|(a, b)| a == b) => {
+                TermForm::Select(_, a, b) if carries[a].zip(carries[b]).is_none_or(|(a, b)| a == b) => {
                     carries[a].or(carries[b])
                 }
-                Form::Binary(Op::Eq, a, b) if let (Some(place), Some(bits)) = (carries[a], terms.value(b)) => {
+                TermForm::Binary(Op::Eq, a, b) if let (Some(place), Some(bits)) = (carries[a], terms.value(b)) => {
                     if *constants.entry(place).or_insert(bits) != bits {
                         needed.push(place);
                     }
@@ -125,12 +125,12 @@ impl Comparisons {
         };
         for term in from.ids() {
             let image = match (from.form(term), self.constant(term)) {
-                (form @ Form::Latch(_), Some(_)) => terms.intern(form, Repr::Bool),
-                (Form::Select(condition, a, b), Some(bits)) => {
+                (form @ TermForm::Latch(_), Some(_)) => terms.intern(form, Repr::Bool),
+                (TermForm::Select(condition, a, b), Some(bits)) => {
                     let [a, b] = [a, b].map(|branch| compared(&mut terms, &images, branch, bits));
                     terms.select(images[condition], a, b)
                 }
-                (Form::Binary(Op::Eq, a, _), _) if self.constant(a).is_some() => images[a],
+                (TermForm::Binary(Op::Eq, a, _), _) if self.constant(a).is_some() => images[a],
                 _ => terms.copy(from, term, |operand| images[operand]),
             };
             images.push(image);
@@ -138,7 +138,7 @@ impl Comparisons {
         let latch = |latch: &Latch| match self.constant(latch.term) {
             Some(bits) => {
                 let next = compared(&mut terms, &images, latch.next, bits);
-                Latch { term: images[latch.term], init: (latch.init == bits).into(), next, role: Role::Mode }
+                Latch { term: images[latch.term], init: (latch.init == bits).into(), next, role: LatchRole::Mode }
             }
             None => Latch { term: images[latch.term], next: images[latch.next], ..*latch },
         };
@@ -155,7 +155,7 @@ const MAX_DEPTH: u32 = 3;
 /// The comparison of each value that may be chosen, so that ranges can settle it for some.
 fn equals_in_each_branch(terms: &mut Terms, term: Term, bits: Bits, depth: u32) -> Term {
     match terms.form(term) {
-        Form::Select(condition, a, b) if depth > 0 => {
+        TermForm::Select(condition, a, b) if depth > 0 => {
             let [a, b] = [a, b].map(|branch| equals_in_each_branch(terms, branch, bits, depth - 1));
             terms.select(condition, a, b)
         }

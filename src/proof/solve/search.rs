@@ -1,30 +1,30 @@
 //! Beam search: a depth at a time, keeping the best positions of each. With no limit on those, it is breadth first.
 
-use super::game::{Game, Halt, Link};
+use super::game::{BackLink, Game, Halt};
 use super::program::LANES;
-use super::store::{Store, hash};
+use super::store::{PositionSet, hash};
 use crate::proof::meter::Meter;
 
 const WORK_PER_POSITION: u64 = 120;
 
-pub struct Search {
+pub struct BreadthFirst {
     width: usize,
     /// Those of each depth follow those of the one before.
-    seen: Store,
-    links: Vec<Link>,
+    seen: PositionSet,
+    links: Vec<BackLink>,
     /// The first that has not been expanded, and the number of moves to it.
     cursor: usize,
     depth: u64,
     /// The next depth so far, each with its `closer` and its hash.
-    found: Store,
-    ranks: Vec<(i64, u64, Link)>,
+    found: PositionSet,
+    ranks: Vec<(i64, u64, BackLink)>,
     /// The depth whose positions were the last to be all kept, once any have been dropped.
     whole_to: Option<u64>,
     /// The least `closer` so far, and its depth.
     best: (i64, u64),
 }
 
-pub enum Step {
+pub enum Expansion {
     Working,
     /// Every position has been visited.
     Exhausted,
@@ -32,12 +32,12 @@ pub enum Step {
     Lost,
 }
 
-impl Search {
-    pub fn new(start: &[u64], width: usize) -> Search {
-        let (mut seen, found) = (Store::new(start.len()), Store::new(start.len()));
+impl BreadthFirst {
+    pub fn new(start: &[u64], width: usize) -> BreadthFirst {
+        let (mut seen, found) = (PositionSet::new(start.len()), PositionSet::new(start.len()));
         seen.insert(start, hash(start));
-        let links = vec![Link::default()];
-        Search {
+        let links = vec![BackLink::default()];
+        BreadthFirst {
             width,
             seen,
             links,
@@ -65,20 +65,21 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        let lists = self.links.capacity() * size_of::<Link>() + self.ranks.capacity() * size_of::<(i64, u64, Link)>();
+        let lists =
+            self.links.capacity() * size_of::<BackLink>() + self.ranks.capacity() * size_of::<(i64, u64, BackLink)>();
         self.seen.bytes() + self.found.bytes() + lists
     }
 
     /// The links from the start to a last one.
-    pub fn path(&self, last: Link) -> Vec<Link> {
-        let earlier = |link: &Link| (link.parent > 0).then(|| self.links[link.parent as usize]);
-        let mut path: Vec<Link> = std::iter::successors(Some(last), earlier).collect();
+    pub fn path(&self, last: BackLink) -> Vec<BackLink> {
+        let earlier = |link: &BackLink| (link.parent > 0).then(|| self.links[link.parent as usize]);
+        let mut path: Vec<BackLink> = std::iter::successors(Some(last), earlier).collect();
         path.reverse();
         path
     }
 
     /// Expands one batch of positions.
-    pub fn step(&mut self, game: &mut Game, meter: &Meter) -> Result<Step, Halt> {
+    pub fn step(&mut self, game: &mut Game, meter: &Meter) -> Result<Expansion, Halt> {
         let (count, mut results) = (LANES.min(self.seen.count() - self.cursor), 0);
         game.expand(self.seen.rows(self.cursor, count), self.cursor, &mut |row, link, closer| {
             let hash = hash(row);
@@ -89,11 +90,12 @@ impl Search {
         })?;
         meter.spend(results * WORK_PER_POSITION);
         self.cursor += count;
-        Ok(if self.cursor < self.seen.count() { Step::Working } else { self.descend(game.words, meter) })
+        Ok(if self.cursor < self.seen.count() { Expansion::Working } else { self.descend(game.words, meter) })
     }
 
-    fn descend(&mut self, words: usize, meter: &Meter) -> Step {
-        let (found, ranks) = (std::mem::replace(&mut self.found, Store::new(words)), std::mem::take(&mut self.ranks));
+    fn descend(&mut self, words: usize, meter: &Meter) -> Expansion {
+        let (found, ranks) =
+            (std::mem::replace(&mut self.found, PositionSet::new(words)), std::mem::take(&mut self.ranks));
         let mut kept: Vec<usize> = (0..ranks.len()).collect();
         if kept.len() > self.width {
             kept.select_nth_unstable_by_key(self.width, |&place| (ranks[place].0, ranks[place].1, place));
@@ -112,9 +114,9 @@ impl Search {
         // A beam that has long come no closer is better made wider.
         let is_adrift = self.depth > 2 * self.best.1 + 64 + self.width as u64 / 64;
         match self.whole_to {
-            None if kept.is_empty() => Step::Exhausted,
-            Some(_) if kept.is_empty() || is_adrift => Step::Lost,
-            _ => Step::Working,
+            None if kept.is_empty() => Expansion::Exhausted,
+            Some(_) if kept.is_empty() || is_adrift => Expansion::Lost,
+            _ => Expansion::Working,
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::game::{Game, Halt, Link};
+use super::game::{BackLink, Game, Halt};
 use super::moves::{Moves, Solution};
 use super::position::{reduced, run_in};
 use super::puzzle::Puzzle;
 use super::start::Replay;
-use super::turns::{End, take_turns};
+use super::turns::{SearchEnd, take_turns};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::EngineKind;
 use crate::proof::meter::Meter;
@@ -35,12 +35,12 @@ pub struct Knowledge {
     pub counts_scans: bool,
 }
 
-pub struct Report {
+pub struct SolveReport {
     pub outcome: Outcome,
     pub known: Knowledge,
 }
 
-impl Report {
+impl SolveReport {
     pub fn is_fewest(&self) -> bool {
         matches!(&self.outcome, Outcome::Solved(solution) if solution.moves.len() as u64 == self.known.at_least)
     }
@@ -58,7 +58,7 @@ struct Solver<'a> {
 }
 
 impl Puzzle {
-    pub fn solve(&self, wish: Wish, meter: &Meter, report: &mut dyn FnMut(Knowledge)) -> Result<Report> {
+    pub fn solve(&self, wish: Wish, meter: &Meter, report: &mut dyn FnMut(Knowledge)) -> Result<SolveReport> {
         let engine = if self.question.opening_scans == 0 { EngineKind::Reference } else { EngineKind::Auto };
         let [opened, later] = [0, 1].map(|epoch| self.opened(engine, epoch, meter));
         if let Some(violation) = opened.violations().first() {
@@ -72,7 +72,7 @@ impl Puzzle {
             let attempt =
                 if meter.must_stop() { Some(solver.unknown("")) } else { solver.attempt([&opened, &later])? };
             if let Some(outcome) = attempt {
-                return Ok(Report { outcome, known: solver.known });
+                return Ok(SolveReport { outcome, known: solver.known });
             }
         }
     }
@@ -105,28 +105,31 @@ impl Solver<'_> {
                     (self.report)(self.known);
                 })
             }
-            Ok(None) => End::Exhausted,
+            Ok(None) => SearchEnd::Exhausted,
             Err(Halt::Won(link)) => {
                 wait += u64::from(link.wait);
-                End::Won(Vec::new())
+                SearchEnd::Won(Vec::new())
             }
-            Err(halt) => End::Halted(halt),
+            Err(halt) => SearchEnd::Halted(halt),
         };
         match end {
-            End::Won(path) => {
-                let waits = |link: &Link| moves.describe(link.played, std::mem::replace(&mut wait, link.wait.into()));
+            SearchEnd::Won(path) => {
+                let waits =
+                    |link: &BackLink| moves.describe(link.played, std::mem::replace(&mut wait, link.wait.into()));
                 let moves = path.iter().map(waits).collect();
                 return Ok(self.replayed(Solution { moves, last_wait: wait }));
             }
-            End::Exhausted if !game.has_moved && !self.heeds_rules => {
+            SearchEnd::Exhausted if !game.has_moved && !self.heeds_rules => {
                 let message = format!("no first move meets what is assumed: {}", puzzle.question.assumed().join("; "));
                 return Err(Diagnostic::new(Code::Usage, message).into());
             }
-            End::Exhausted => return Ok(Some(Outcome::Impossible)),
-            End::Halted(Halt::Restless) => self.known.counts_scans = true,
-            End::Halted(Halt::Escaped) if self.clocks == Clocks::Ages => self.clocks = Clocks::Stopped,
-            End::Halted(Halt::Escaped) => self.clocks = Clocks::Exact,
-            End::Halted(_) | End::OutOfMemory => return Ok(Some(self.unknown("too large for the memory budget"))),
+            SearchEnd::Exhausted => return Ok(Some(Outcome::Impossible)),
+            SearchEnd::Halted(Halt::Restless) => self.known.counts_scans = true,
+            SearchEnd::Halted(Halt::Escaped) if self.clocks == Clocks::Ages => self.clocks = Clocks::Stopped,
+            SearchEnd::Halted(Halt::Escaped) => self.clocks = Clocks::Exact,
+            SearchEnd::Halted(_) | SearchEnd::OutOfMemory => {
+                return Ok(Some(self.unknown("too large for the memory budget")));
+            }
         }
         Ok(None)
     }

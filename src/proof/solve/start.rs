@@ -9,7 +9,7 @@ use crate::engine::{DelayState, EngineKind};
 use crate::input_table::{InputTable, OutputColumns};
 use crate::netlist::InputId;
 use crate::proof::meter::Meter;
-use crate::proof::words::{Lowering, Source, Start, System, Term, TooLarge};
+use crate::proof::words::{InputSource, Lowering, Start, System, Term, TooLarge};
 use crate::runtime::Runtime;
 use crate::trace::write_inputs;
 
@@ -63,12 +63,12 @@ impl Puzzle {
             let declared = &netlist.inputs[input];
             let rest = if declared.pulse { declared.init.get(cell) } else { drive.inputs[input].get(cell) };
             if !side.is_free(input, cell) {
-                return Source::Held(side.held.get(&(input, cell)).map_or(rest, |value| value.bits()));
+                return InputSource::Held(side.held.get(&(input, cell)).map_or(rest, |value| value.bits()));
             }
             let mover = Mover::new(netlist, input, cell, rest);
             let (place, repr) = (movers.borrow().len(), mover.domain.repr);
             movers.borrow_mut().push(mover);
-            Source::Free(place, repr)
+            InputSource::Free(place, repr)
         };
         let now = opened.now().saturating_add(if drive.scan > 0 { netlist.cycle } else { 0 });
         let mut lowering =

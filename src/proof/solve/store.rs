@@ -1,6 +1,6 @@
 //! A set of positions, in the order of their coming. They are compared whole, never by a hash alone.
 
-pub struct Store {
+pub struct PositionSet {
     words: usize,
     rows: Vec<u64>,
     /// Open addressing. Each slot has the top half of a hash, and below it the position's number from 1.
@@ -13,9 +13,9 @@ pub fn hash(row: &[u64]) -> u64 {
     mix(row.iter().fold(0, |hash, &word| mix(hash, word)), 0)
 }
 
-impl Store {
-    pub fn new(words: usize) -> Store {
-        Store { words, rows: Vec::new(), slots: vec![0; 16] }
+impl PositionSet {
+    pub fn new(words: usize) -> PositionSet {
+        PositionSet { words, rows: Vec::new(), slots: vec![0; 16] }
     }
 
     pub fn count(&self) -> usize {

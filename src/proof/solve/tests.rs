@@ -17,7 +17,7 @@ fn netlist(yaml: &str) -> Netlist {
     loaded.unwrap_or_else(|errors| panic!("{errors}\n{yaml}")).0
 }
 
-fn solve(yaml: &str, closer: Option<&str>, wish: Wish) -> Report {
+fn solve(yaml: &str, closer: Option<&str>, wish: Wish) -> SolveReport {
     let parse = |text: &str| Arc::new(Expr::parse(Text::standalone("test", text)).unwrap());
     let mut question = Question::new(vec![Side::new(netlist(yaml))]);
     choose_moves(&mut question).unwrap();

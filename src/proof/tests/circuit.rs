@@ -7,7 +7,7 @@ use super::{meter, question, seeds, small};
 use crate::engine::EngineKind;
 use crate::engine::random::Recipe;
 use crate::proof::bits::{Arithmetic, Circuit};
-use crate::proof::variables::Variable;
+use crate::proof::variables::FreeVariable;
 use crate::proof::words::{Clocks, Interval, Lanes, Ranges, System, Term, canonical, from_key};
 use crate::runtime::Runtime;
 use crate::value::{Bits, Value};
@@ -69,9 +69,9 @@ impl Checked {
 }
 
 /// Random inputs for one scan, given to the runtime too. Most stay as they were.
-fn drive(row: &mut [Bits], system: &System, variables: &[Variable], runtime: &mut Runtime, rng: &mut Rng) {
+fn drive(row: &mut [Bits], system: &System, variables: &[FreeVariable], runtime: &mut Runtime, rng: &mut Rng) {
     for ((value, domain), variable) in row.iter_mut().zip(&*system.domains).zip(variables) {
-        let Variable::Cell(pins) = variable else { continue };
+        let FreeVariable::Cell(pins) = variable else { continue };
         if rng.u32(..4) == 0 {
             let (drawn, part) = (awkward(rng, domain.repr), domain.parts[0]);
             *value = if domain.contains(drawn) { drawn } else { from_key(domain.repr, rng.i128(part.low..=part.high)) };
@@ -92,7 +92,7 @@ fn compare_outputs(yaml: &str, seed: u64, scans: u32) {
         question.lower(&meter(), |lowering| cells.iter().map(|&(node, cell)| lowering.cell(0, node, cell)).collect());
     let (system, variables) = lowered.unwrap();
     let (mut row, diagram_seed) = (system.resting_inputs(), rng.u64(..));
-    row[variables.iter().position(|variable| matches!(variable, Variable::Seed)).unwrap()] = diagram_seed;
+    row[variables.iter().position(|variable| matches!(variable, FreeVariable::Seed)).unwrap()] = diagram_seed;
     let mut runtime = Runtime::new(netlist.clone(), diagram_seed, EngineKind::Reference);
     let arithmetic = if seed.is_multiple_of(3) { Arithmetic::Exact } else { Arithmetic::Abstract };
     let mut checked = Checked::new(system.simplified(), Some(arithmetic));

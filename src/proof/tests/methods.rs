@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{meter, question, seeds, small};
 use crate::engine::EngineKind;
 use crate::netlist::{Id, InputId, Netlist};
-use crate::proof::search::Search;
-use crate::proof::workers::Kind;
+use crate::proof::search::ClaimSearch;
+use crate::proof::workers::MethodKind;
 use crate::proof::{Claim, Question, Verdict, Wish};
 use crate::runtime::Runtime;
 use crate::syntax::Expr;
@@ -70,8 +70,8 @@ fn rule(question: &mut Question) -> Vec<Claim> {
 }
 
 /// Gives, for each method, how many diagrams it proved and how many it broke.
-fn compare(seeds: std::ops::Range<u64>, is_finite: bool) -> Vec<(Kind, [u32; 2])> {
-    let mut tallies: Vec<(Kind, [u32; 2])> = Kind::ALL.iter().map(|&kind| (kind, [0; 2])).collect();
+fn compare(seeds: std::ops::Range<u64>, is_finite: bool) -> Vec<(MethodKind, [u32; 2])> {
+    let mut tallies: Vec<(MethodKind, [u32; 2])> = MethodKind::ALL.iter().map(|&kind| (kind, [0; 2])).collect();
     for seed in seeds {
         let yaml = small::diagram(seed, is_finite);
         let (mut question, depth) = (question(&yaml), if is_finite { DEPTH } else { 6 });
@@ -82,9 +82,10 @@ fn compare(seeds: std::ops::Range<u64>, is_finite: bool) -> Vec<(Kind, [u32; 2])
         let (mut is_proved, mut is_broken) = (false, earliest.is_some());
         for (kind, tally) in &mut tallies {
             // Showing that nothing is earlier needs a run to start from.
-            let (kinds, meter) = (if *kind == Kind::Earliest { vec![Kind::Walk, *kind] } else { vec![*kind] }, meter());
-            let mut search = Search::new(system.clone(), question.cycle(), &kinds, &meter);
-            let is_slow = *kind == Kind::Bounds || (*kind == Kind::Earliest && earliest.is_some());
+            let (kinds, meter) =
+                (if *kind == MethodKind::Earliest { vec![MethodKind::Walk, *kind] } else { vec![*kind] }, meter());
+            let mut search = ClaimSearch::new(system.clone(), question.cycle(), &kinds, &meter);
+            let is_slow = *kind == MethodKind::Bounds || (*kind == MethodKind::Earliest && earliest.is_some());
             let limit = meter.work() + WORK_PER_METHOD * if is_slow { 5 } else { 1 };
             while !search.is_over() && meter.work() < limit {
                 search.take_turn(200_000);
@@ -100,7 +101,7 @@ fn compare(seeds: std::ops::Range<u64>, is_finite: bool) -> Vec<(Kind, [u32; 2])
             (is_proved, is_broken) = (is_proved || search.is_proved, is_broken || found.is_some());
             assert!(!(is_proved && is_broken), "both proved and broken, with {context}");
             tally[0] += u32::from(search.is_proved);
-            tally[1] += u32::from(if *kind == Kind::Earliest { search.has_earliest() } else { found.is_some() });
+            tally[1] += u32::from(if *kind == MethodKind::Earliest { search.has_earliest() } else { found.is_some() });
         }
         if let Some(scan) = earliest {
             let verdicts = question.settle(&claims, Wish::ShortestTable, &meter(), &mut |_| {}).unwrap();
@@ -117,7 +118,7 @@ fn compare(seeds: std::ops::Range<u64>, is_finite: bool) -> Vec<(Kind, [u32; 2])
 fn each_method_agrees_with_a_visit_of_every_state() {
     for (kind, [proved, broken]) in compare(seeds(16), true) {
         // The few seeds of a debug build may not suit every method.
-        let is_excused = cfg!(debug_assertions) && !matches!(kind, Kind::Pdr | Kind::Visit);
+        let is_excused = cfg!(debug_assertions) && !matches!(kind, MethodKind::Pdr | MethodKind::Visit);
         assert!(proved + broken > 0 || is_excused, "{kind:?} settled nothing");
     }
 }

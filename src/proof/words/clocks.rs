@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use super::families::{Scale, members, multiple, scales};
 use super::interval::key;
-use super::system::{Latch, Role, System};
-use super::term::{Form, Term, Terms};
+use super::system::{Latch, LatchRole, System};
+use super::term::{Term, TermForm, Terms};
 use crate::netlist::Table;
 use crate::value::{Bits, Op, Repr};
 
@@ -53,7 +53,7 @@ impl System {
     /// From a system whose one output is the bad scan, one with two: trouble, which is a bad scan or
     /// an escape, and a scan that is surely bad. Any further outputs follow those, as estimates.
     pub fn with_clocks(&self, clocks: Clocks, cycle: i64) -> System {
-        let now = self.latches.iter().find(|latch| latch.role == Role::Now).map(|latch| latch.term);
+        let now = self.latches.iter().find(|latch| latch.role == LatchRole::Now).map(|latch| latch.term);
         if clocks == Clocks::Exact {
             let mut system = System { outputs: [&self.outputs[..1], &self.outputs].concat(), ..self.clone() };
             if let Some(now) = now {
@@ -120,12 +120,12 @@ impl Narrower<'_> {
         let (from, unit) = (&self.from.terms, self.unit(term));
         let pair = members(from, term).map(|pair| pair.map(|member| self.member(member, unit)));
         match (from.form(term), pair, self.scales[term]) {
-            (Form::Latch(place), _, Some(Scale { bound, .. })) => {
-                let value = self.terms.intern(Form::Latch(place), Repr::I64);
+            (TermForm::Latch(place), _, Some(Scale { bound, .. })) => {
+                let value = self.terms.intern(TermForm::Latch(place), Repr::I64);
                 let [above, below] = [bound, -bound].map(|end| self.terms.equals(value, (end / unit) as Bits));
                 Estimate { value, above, below }
             }
-            (Form::Select(condition, a, b), ..) => {
+            (TermForm::Select(condition, a, b), ..) => {
                 let ([a, b], condition) =
                     (pair.unwrap_or([a, b].map(|branch| self.estimates[branch])), self.estimates[condition]);
                 let [value, above, below] = [(a.value, b.value), (a.above, b.above), (a.below, b.below)]
@@ -133,14 +133,14 @@ impl Narrower<'_> {
                 let [above, below] = [above, below].map(|flag| self.terms.or(flag, condition.above));
                 Estimate { value, above, below }
             }
-            (Form::Binary(op @ (Op::Add | Op::Sub), ..), Some([a, b]), Some(_)) => {
+            (TermForm::Binary(op @ (Op::Add | Op::Sub), ..), Some([a, b]), Some(_)) => {
                 let (raises, lowers) = if op == Op::Add { (b.above, b.below) } else { (b.below, b.above) };
                 let unsure = [a, b].map(|side| self.unsure(side));
                 let both = self.terms.and(unsure[0], unsure[1]);
                 let (above, below) = (self.terms.any([a.above, raises, both]), self.terms.any([a.below, lowers, both]));
                 Estimate { value: self.terms.binary(op, a.value, b.value), above, below }
             }
-            (Form::Binary(op @ (Op::Lt | Op::Eq), ..), Some([a, b]), _) => {
+            (TermForm::Binary(op @ (Op::Lt | Op::Eq), ..), Some([a, b]), _) => {
                 let (rises, falls) = (self.terms.or(a.above, b.below), self.terms.or(a.below, b.above));
                 let (less, mut unsure_otherwise) = (self.terms.binary(Op::Lt, a.value, b.value), falls);
                 let value = self.terms.binary(op, a.value, b.value);
@@ -150,7 +150,7 @@ impl Narrower<'_> {
                 }
                 Estimate::unless(value, self.terms.select(less, rises, unsure_otherwise))
             }
-            (Form::Binary(Op::And, a, b), ..) if from.repr(term) == Repr::Bool => {
+            (TermForm::Binary(Op::And, a, b), ..) if from.repr(term) == Repr::Bool => {
                 let (a, b) = (self.estimates[a], self.estimates[b]);
                 let [a_may, b_may] = [a, b].map(|side| self.terms.or(side.value, side.above));
                 let doubts = [(a.above, b_may), (b.above, a_may)].map(|(unsure, other)| self.terms.and(unsure, other));
@@ -186,6 +186,6 @@ impl Narrower<'_> {
             stopped = terms.select(is_past, end, stopped);
         }
         let init = (key(Repr::I64, latch.init) / unit) as Bits;
-        (Latch { term, init, next: stopped, role: Role::Number }, terms.any(escapes))
+        (Latch { term, init, next: stopped, role: LatchRole::Number }, terms.any(escapes))
     }
 }

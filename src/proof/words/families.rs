@@ -8,7 +8,7 @@ use super::interval::key;
 use super::ranges::Ranges;
 use super::stamp::SLACK;
 use super::system::System;
-use super::term::{Form, Term, Terms};
+use super::term::{Term, TermForm, Terms};
 use crate::netlist::{Id, Table};
 use crate::value::{Op, Repr};
 
@@ -32,7 +32,7 @@ struct Survey {
 /// The operands of a term that are of its family, or that it makes one family of.
 pub fn members(terms: &Terms, term: Term) -> Option<[Term; 2]> {
     match terms.form(term) {
-        Form::Binary(Op::Add | Op::Sub | Op::Lt | Op::Eq, a, b) | Form::Select(_, a, b) => {
+        TermForm::Binary(Op::Add | Op::Sub | Op::Lt | Op::Eq, a, b) | TermForm::Select(_, a, b) => {
             (terms.repr(a) == Repr::I64).then_some([a, b])
         }
         _ => None,
@@ -41,7 +41,7 @@ pub fn members(terms: &Terms, term: Term) -> Option<[Term; 2]> {
 
 /// For a product with a constant, its two factors.
 pub fn multiple(terms: &Terms, term: Term) -> Option<(Term, i128)> {
-    let Form::Binary(Op::Mul, a, b) = terms.form(term) else { return None };
+    let TermForm::Binary(Op::Mul, a, b) = terms.form(term) else { return None };
     terms.value(b).map(|bits| (a, key(Repr::I64, bits)))
 }
 
@@ -51,7 +51,7 @@ pub fn scales(system: &System, apart: Option<Term>) -> Table<Term, Option<Scale>
     let (terms, ranges) = (&system.terms, Ranges::new(system));
     let is_shared = |term| terms.value(term).is_some() || Some(term) == apart;
     let parts = |term| match terms.form(term) {
-        Form::Latch(place) if terms.repr(term) == Repr::I64 && !is_shared(term) => {
+        TermForm::Latch(place) if terms.repr(term) == Repr::I64 && !is_shared(term) => {
             Some([system.latches[place].next; 2])
         }
         _ => members(terms, term),
@@ -78,9 +78,9 @@ pub fn scales(system: &System, apart: Option<Term>) -> Table<Term, Option<Scale>
                 for value in parts.iter().filter_map(|&part| terms.value(part)).map(|bits| key(Repr::I64, bits)) {
                     // A comparison with `SLACK` only guards against overflow, and no clock needs to get there.
                     let size = if value == SLACK && terms.repr(term) == Repr::Bool { 0 } else { value };
-                    note(size, value, matches!(form, Form::Binary(Op::Add | Op::Sub, ..)), false);
+                    note(size, value, matches!(form, TermForm::Binary(Op::Add | Op::Sub, ..)), false);
                 }
-                if let Form::Latch(place) = form {
+                if let TermForm::Latch(place) = form {
                     let init = key(Repr::I64, system.latches[place].init);
                     note(init, init, false, true);
                 }
@@ -102,9 +102,9 @@ pub fn scales(system: &System, apart: Option<Term>) -> Table<Term, Option<Scale>
     for term in terms.ids() {
         let size = match terms.form(term) {
             _ if terms.repr(term) != Repr::I64 || Some(term) == apart => 0,
-            Form::Latch(_) => scales.get(&family(term)).map_or(0, |scale| scale.bound),
-            Form::Binary(Op::Add | Op::Sub, a, b) => sizes[a].saturating_add(sizes[b]),
-            Form::Select(_, a, b) => sizes[a].max(sizes[b]),
+            TermForm::Latch(_) => scales.get(&family(term)).map_or(0, |scale| scale.bound),
+            TermForm::Binary(Op::Add | Op::Sub, a, b) => sizes[a].saturating_add(sizes[b]),
+            TermForm::Select(_, a, b) => sizes[a].max(sizes[b]),
             _ => ranges[term].magnitude(),
         };
         sizes.push(size);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::domain::Domain;
 use super::ranges::Ranges;
 use super::system::System;
-use super::term::{Form, Term};
+use super::term::{Term, TermForm};
 use crate::netlist::Table;
 
 impl System {
@@ -23,7 +23,7 @@ impl System {
             while let Some(term) = near.pop_front() {
                 match self.terms.form(term) {
                     _ if std::mem::replace(&mut seen[term], true) => {}
-                    Form::Latch(latch) => {
+                    TermForm::Latch(latch) => {
                         found.push((latch, distance));
                         far.push_back(self.latches[latch].next);
                     }
@@ -43,11 +43,11 @@ impl System {
         let mut inputs = vec![None; self.latches.len()];
         for &place in cut {
             let (latch, repr) = (self.latches[place], self.terms.repr(self.latches[place].term));
-            inputs[place] = Some((Form::Input(domains.len()), repr));
+            inputs[place] = Some((TermForm::Input(domains.len()), repr));
             domains.push(Domain { repr, parts: vec![ranges[latch.term]], rest: latch.init, pulse: false });
         }
         let system = self.substitute(|terms, term| match self.terms.form(term) {
-            Form::Latch(place) => inputs[place].map(|(input, repr)| terms.intern(input, repr)),
+            TermForm::Latch(place) => inputs[place].map(|(input, repr)| terms.intern(input, repr)),
             _ => None,
         });
         System { domains: domains.into(), ..system }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::domain::Domain;
 use super::stamp::Stamped;
 use super::store::Store;
-use super::system::{Latch, Role, System};
-use super::term::{Form, Origin, Term, Terms};
+use super::system::{Latch, LatchRole, System};
+use super::term::{Origin, Term, TermForm, Terms};
 use crate::engine::DelayState;
 use crate::netlist::{Drift, Evaluator, InputId, Netlist, NodeId, NodeKind, Outside, Read, Table};
 use crate::value::{Bits, Op, Reduction, Repr};
@@ -26,7 +26,7 @@ pub struct Start<'a> {
 }
 
 /// What stands for a cell of an input.
-pub enum Source {
+pub enum InputSource {
     Held(Bits),
     /// By its place among the domains.
     Free(usize, Repr),
@@ -39,7 +39,7 @@ pub struct Lowering<'a> {
     pub(super) latches: Vec<Latch>,
     pub(super) sides: Vec<(Start<'a>, Table<NodeId, Drift>)>,
     /// Asked once for each cell that is read, by its diagram's number.
-    source: Box<dyn FnMut(usize, InputId, usize) -> Source + 'a>,
+    source: Box<dyn FnMut(usize, InputId, usize) -> InputSource + 'a>,
     pub(super) now: Term,
     pub(super) cycle: Term,
     /// The BOOL that says that the diagram restarts before this scan.
@@ -54,11 +54,11 @@ pub struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     /// The diagrams have one cycle. `SEED` is 0 and nothing restarts, unless that is changed before any cell is lowered.
-    pub fn new(sides: Vec<Start<'a>>, now: i64, source: impl FnMut(usize, InputId, usize) -> Source + 'a) -> Self {
+    pub fn new(sides: Vec<Start<'a>>, now: i64, source: impl FnMut(usize, InputId, usize) -> InputSource + 'a) -> Self {
         let mut terms = Terms::default();
         let (cycle, seed) = (terms.integer(Repr::I64, sides[0].netlist.cycle.into()), terms.constant(Repr::U64, 0));
-        let term = terms.intern(Form::Latch(0), Repr::I64);
-        let clock = Latch { term, init: now as Bits, next: terms.binary(Op::Add, term, cycle), role: Role::Now };
+        let term = terms.intern(TermForm::Latch(0), Repr::I64);
+        let clock = Latch { term, init: now as Bits, next: terms.binary(Op::Add, term, cycle), role: LatchRole::Now };
         let with_drifts = |start: Start<'a>| {
             let drifts = start.netlist.drifts();
             (start, drifts)
@@ -80,7 +80,7 @@ impl<'a> Lowering<'a> {
 
     /// The input at that place says, in each scan, whether the diagram has just restarted.
     pub fn restart_by(&mut self, input: usize) {
-        self.restart = self.terms.intern(Form::Input(input), Repr::Bool);
+        self.restart = self.terms.intern(TermForm::Input(input), Repr::Bool);
     }
 
     pub fn fix_seed(&mut self, seed: u64) {
@@ -89,16 +89,16 @@ impl<'a> Lowering<'a> {
 
     /// `SEED` is what the input at that place is in the first scan of a run.
     pub fn seed_by(&mut self, input: usize) {
-        let (started, kept) = (self.latch(Repr::Bool, 0, Role::Mode), self.latch(Repr::U64, 0, Role::Number));
+        let (started, kept) = (self.latch(Repr::Bool, 0, LatchRole::Mode), self.latch(Repr::U64, 0, LatchRole::Number));
         let goes_on = self.terms.and_not(self.latches[started].term, self.restart);
-        let fresh = self.terms.intern(Form::Input(input), Repr::U64);
+        let fresh = self.terms.intern(TermForm::Input(input), Repr::U64);
         self.seed = self.terms.select(goes_on, self.latches[kept].term, fresh);
         (self.latches[started].next, self.latches[kept].next) = (Term::TRUE, self.seed);
     }
 
     /// The place of a new latch, which keeps its value until it is given another `next`.
-    pub(super) fn latch(&mut self, repr: Repr, init: Bits, role: Role) -> usize {
-        let term = self.terms.intern(Form::Latch(self.latches.len()), repr);
+    pub(super) fn latch(&mut self, repr: Repr, init: Bits, role: LatchRole) -> usize {
+        let term = self.terms.intern(TermForm::Latch(self.latches.len()), repr);
         self.latches.push(Latch { term, init, next: term, role });
         self.latches.len() - 1
     }
@@ -200,10 +200,10 @@ impl<'a> Lowering<'a> {
 
     fn input(&mut self, side: usize, input: InputId, cell: usize, repr: Repr) -> Term {
         match (self.source)(side, input, cell) {
-            Source::Held(bits) => self.terms.constant(repr, bits),
-            Source::Free(place, repr) => self.terms.intern(Form::Input(place), repr),
-            Source::Renumbered(place, from, numbers) => {
-                let input = self.terms.intern(Form::Input(place), from);
+            InputSource::Held(bits) => self.terms.constant(repr, bits),
+            InputSource::Free(place, repr) => self.terms.intern(TermForm::Input(place), repr),
+            InputSource::Renumbered(place, from, numbers) => {
+                let input = self.terms.intern(TermForm::Input(place), from);
                 self.terms.look_up(input, &numbers, repr)
             }
         }

@@ -3,8 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::system::{Role, System};
-use super::term::{Form, Term, Terms};
+use super::system::{LatchRole, System};
+use super::term::{Term, TermForm, Terms};
 
 /// How many terms one attempt may make, unless that leaves it too few rounds.
 const MAX_WORK: usize = 1_000_000;
@@ -18,7 +18,7 @@ impl System {
                 ((0..self.latches.len()).map(Some).collect(), FxHashMap::default());
             for (place, distance) in self.distances(&[&self.outputs[..], &[self.assumed]].concat()) {
                 let latch = &self.latches[place];
-                let class = (self.terms.repr(latch.term), latch.init, distance, latch.role == Role::Now);
+                let class = (self.terms.repr(latch.term), latch.init, distance, latch.role == LatchRole::Now);
                 leaders[place] = Some(*classes.entry(class).or_insert(place));
             }
             self.refine(leaders)
@@ -35,7 +35,7 @@ impl System {
                 let latch = &self.latches[place];
                 let next = images[latch.next];
                 let is_constant = leader.is_none() && terms.value(next) == Some(latch.init);
-                let class = (leader, latch.init, next, latch.role == Role::Now);
+                let class = (leader, latch.init, next, latch.role == LatchRole::Now);
                 (!is_constant).then(|| *classes.entry(class).or_insert(place))
             };
             let refined: Vec<Option<usize>> = leaders.iter().enumerate().map(refine).collect();
@@ -48,9 +48,9 @@ impl System {
     }
 
     fn stand_in(&self, leaders: &[Option<usize>], terms: &mut Terms, term: Term) -> Option<Term> {
-        let Form::Latch(place) = self.terms.form(term) else { return None };
+        let TermForm::Latch(place) = self.terms.form(term) else { return None };
         terms.making = self.terms.origin(term);
-        let form = leaders[place].map_or(Form::Constant(self.latches[place].init), Form::Latch);
+        let form = leaders[place].map_or(TermForm::Constant(self.latches[place].init), TermForm::Latch);
         Some(terms.intern(form, self.terms.repr(term)))
     }
 }

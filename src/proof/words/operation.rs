@@ -1,6 +1,6 @@
 //! The language's operations, as the fewer ones that terms have.
 
-use super::term::{Form, Term, Terms};
+use super::term::{Term, TermForm, Terms};
 use crate::value::{Bits, Op, Repr};
 
 /// A whole number's power is multiplied out up to this exponent.
@@ -35,7 +35,7 @@ impl Terms {
                 let (negative, negated) = (self.binary(Op::Lt, a, zero), self.binary(Op::Sub, zero, a));
                 self.select(negative, negated, a)
             }
-            _ => self.intern(Form::Unary(op, a), result),
+            _ => self.intern(TermForm::Unary(op, a), result),
         }
     }
 
@@ -66,7 +66,7 @@ impl Terms {
                 let swaps = commutes && (self.value(a).is_some(), a) > (self.value(b).is_some(), b);
                 let (a, b) = if swaps { (b, a) } else { (a, b) };
                 let simpler = if repr.is_float() { None } else { self.identity(op, a, b) };
-                simpler.unwrap_or_else(|| self.intern(Form::Binary(op, a, b), result))
+                simpler.unwrap_or_else(|| self.intern(TermForm::Binary(op, a, b), result))
             }
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use super::interval::{Interval, from_key, key};
 use super::system::System;
-use super::term::{Form, Term, Terms};
+use super::term::{Term, TermForm, Terms};
 use crate::netlist::Table;
 use crate::value::{Op, Repr};
 
@@ -80,9 +80,9 @@ impl Ranges {
         let (terms, mut ranges) = (&system.terms, Ranges(Table::default()));
         for term in terms.ids() {
             let interval = match terms.form(term) {
-                Form::Input(place) => system.domains[place].hull(),
-                Form::Latch(place) => latches[place],
-                Form::Select(condition, a, b) if terms.repr(term) != Repr::Bool => {
+                TermForm::Input(place) => system.domains[place].hull(),
+                TermForm::Latch(place) => latches[place],
+                TermForm::Select(condition, a, b) if terms.repr(term) != Repr::Bool => {
                     ranges.branch(terms, condition, true, a).join(ranges.branch(terms, condition, false, b))
                 }
                 _ => apply(terms, term, |operand| ranges[operand]),
@@ -105,18 +105,18 @@ impl Ranges {
 
     fn learn(&self, terms: &Terms, condition: Term, holds: bool, depth: u32, facts: &mut Facts) {
         match terms.form(condition) {
-            Form::Unary(Op::Not, inner) => self.learn(terms, inner, !holds, depth, facts),
-            Form::Binary(Op::And, a, b) if holds && depth > 0 => {
+            TermForm::Unary(Op::Not, inner) => self.learn(terms, inner, !holds, depth, facts),
+            TermForm::Binary(Op::And, a, b) if holds && depth > 0 => {
                 self.learn(terms, a, true, depth - 1, facts);
                 self.learn(terms, b, true, depth - 1, facts);
             }
-            Form::Binary(Op::Eq, a, b) if holds => facts.extend([(a, self[b]), (b, self[a])]),
-            Form::Binary(Op::Eq, a, b) if self[b].low == self[b].high && !self[b].nan => {
+            TermForm::Binary(Op::Eq, a, b) if holds => facts.extend([(a, self[b]), (b, self[a])]),
+            TermForm::Binary(Op::Eq, a, b) if self[b].low == self[b].high && !self[b].nan => {
                 let (Interval { low, high, nan }, not) = (self[a], self[b].low);
                 let rest = Interval::new(low + i128::from(low == not), high - i128::from(high == not));
                 facts.push((a, Interval { nan, ..rest }));
             }
-            Form::Binary(op @ (Op::Lt | Op::Le), a, b) => {
+            TermForm::Binary(op @ (Op::Lt | Op::Le), a, b) => {
                 let (less, more, gap) = if holds { (a, b, op == Op::Lt) } else { (b, a, op == Op::Le) };
                 // A comparison also fails because of a NaN on either side.
                 let mut narrow = |term: Term, other: Term, low, high| {
@@ -145,10 +145,10 @@ impl Ranges {
 fn apply(terms: &Terms, term: Term, of: impl Fn(Term) -> Interval) -> Interval {
     let repr = terms.repr(term);
     match terms.form(term) {
-        Form::Constant(bits) => Interval::of(repr, bits),
-        Form::Unary(op, a) => of(a).unary(op, terms.repr(a), repr),
-        Form::Binary(op, a, b) => of(a).binary(op, of(b), terms.repr(a)),
-        Form::Select(condition, a, b) => {
+        TermForm::Constant(bits) => Interval::of(repr, bits),
+        TermForm::Unary(op, a) => of(a).unary(op, terms.repr(a), repr),
+        TermForm::Binary(op, a, b) => of(a).binary(op, of(b), terms.repr(a)),
+        TermForm::Select(condition, a, b) => {
             let condition = of(condition);
             let taken = [(1, a), (0, b)].into_iter().filter(|&(truth, _)| condition.has(truth));
             taken.fold(Interval::EMPTY, |hull, (_, branch)| hull.join(of(branch)))
@@ -163,12 +163,12 @@ fn thresholds(system: &System, repr: Repr) -> Vec<i128> {
     let as_real = |from, bits| key(repr, Op::Convert(repr).apply(from, bits, 0));
     for term in terms.ids() {
         match (terms.form(term), terms.repr(term)) {
-            (Form::Binary(Op::Eq, _, b), _) if !repr.is_float() && !terms.repr(b).is_float() => {
+            (TermForm::Binary(Op::Eq, _, b), _) if !repr.is_float() && !terms.repr(b).is_float() => {
                 let compared = terms.value(b).map(|bits| key(terms.repr(b), bits));
                 found.extend(compared.into_iter().flat_map(|key| [key - 1, key, key + 1]));
             }
-            (Form::Constant(bits), from) if repr.is_float() && from.is_float() => found.push(as_real(from, bits)),
-            (Form::Input(place), from) if repr.is_float() && from.is_float() => {
+            (TermForm::Constant(bits), from) if repr.is_float() && from.is_float() => found.push(as_real(from, bits)),
+            (TermForm::Input(place), from) if repr.is_float() && from.is_float() => {
                 let hull = system.domains[place].hull();
                 found.extend([hull.low, hull.high].map(|end| as_real(from, from_key(from, end))));
             }

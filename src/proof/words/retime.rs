@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::system::System;
-use super::term::{Form, Term, Terms};
+use super::term::{Term, TermForm, Terms};
 
 /// How many operations may lie between the latches.
 const MAX_DEPTH: usize = 4;
@@ -18,14 +18,14 @@ impl System {
     pub fn retime_reals(&self) -> System {
         let stores: Stores = self.latches.iter().enumerate().map(|(place, latch)| (latch.next, place)).collect();
         self.substitute(|terms, term| {
-            let Form::Latch(place) = self.terms.form(term) else { return None };
+            let TermForm::Latch(place) = self.terms.form(term) else { return None };
             let latch = Some(&self.latches[place]).filter(|_| self.terms.repr(term).is_float())?;
-            let initial = |place: usize| Form::Constant(self.latches[place].init);
+            let initial = |place: usize| TermForm::Constant(self.latches[place].init);
             let at_start = self.over_latches(terms, latch.next, &stores, &initial, MAX_DEPTH)?;
             if terms.value(at_start) != Some(latch.init) {
                 return None;
             }
-            self.over_latches(terms, latch.next, &stores, &Form::Latch, MAX_DEPTH)
+            self.over_latches(terms, latch.next, &stores, &TermForm::Latch, MAX_DEPTH)
         })
     }
 
@@ -35,13 +35,13 @@ impl System {
         terms: &mut Terms,
         term: Term,
         stores: &Stores,
-        leaf: &dyn Fn(usize) -> Form,
+        leaf: &dyn Fn(usize) -> TermForm,
         depth: usize,
     ) -> Option<Term> {
         let mut images = FxHashMap::default();
         for operand in self.terms.form(term).operands() {
             let image = match (self.terms.form(operand), stores.get(&operand)) {
-                (constant @ Form::Constant(_), _) => terms.intern(constant, self.terms.repr(operand)),
+                (constant @ TermForm::Constant(_), _) => terms.intern(constant, self.terms.repr(operand)),
                 (_, Some(&place)) => terms.intern(leaf(place), self.terms.repr(operand)),
                 (_, None) => self.over_latches(terms, operand, stores, leaf, depth.checked_sub(1)?)?,
             };

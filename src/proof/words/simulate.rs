@@ -1,7 +1,7 @@
 //! Works out one scan of a system for many states and inputs at once, one to a lane.
 
 use super::system::System;
-use super::term::{Form, Term, canonical};
+use super::term::{Term, TermForm, canonical};
 use crate::netlist::Id;
 use crate::value::{Bits, Lane, OpVisitor, Repr};
 
@@ -10,7 +10,7 @@ pub struct Lanes {
     values: Vec<Bits>,
     width: usize,
     /// The terms to work out, each with the representation of its first operand.
-    steps: Vec<(usize, Form, Repr, Repr)>,
+    steps: Vec<(usize, TermForm, Repr, Repr)>,
 }
 
 impl Lanes {
@@ -21,7 +21,7 @@ impl Lanes {
             let form = system.terms.form(term);
             if let Some(operand) = form.operands().next() {
                 lanes.steps.push((term.index(), form, system.terms.repr(operand), system.terms.repr(term)));
-            } else if let Form::Constant(bits) = form {
+            } else if let TermForm::Constant(bits) = form {
                 lanes.of_mut(term).fill(bits);
             }
         }
@@ -44,20 +44,20 @@ impl Lanes {
             let (earlier, rest) = self.values.split_at_mut(place * width);
             let (out, of) = (&mut rest[..lanes], |term: Term| &earlier[term.index() * width..][..lanes]);
             match form {
-                Form::Select(condition, a, b) => {
+                TermForm::Select(condition, a, b) => {
                     for (((out, &condition), &a), &b) in out.iter_mut().zip(of(condition)).zip(of(a)).zip(of(b)) {
                         *out = b ^ (a ^ b) & condition.wrapping_neg();
                     }
                     continue;
                 }
-                Form::Same(a, b) => Map { out, a: of(a), b: of(b) }.binary(|a: u64, b: u64| a == b),
-                Form::Unary(_, a) if repr == Repr::Bool => Map { out, a: of(a), b: &[] }.unary(|a: u64| a ^ 1),
-                Form::Binary(_, a, b) if repr == Repr::Bool => {
-                    Map { out, a: of(a), b: of(b) }.binary(|a: u64, b: u64| a & b);
+                TermForm::Same(a, b) => LaneMap { out, a: of(a), b: of(b) }.binary(|a: u64, b: u64| a == b),
+                TermForm::Unary(_, a) if repr == Repr::Bool => LaneMap { out, a: of(a), b: &[] }.unary(|a: u64| a ^ 1),
+                TermForm::Binary(_, a, b) if repr == Repr::Bool => {
+                    LaneMap { out, a: of(a), b: of(b) }.binary(|a: u64, b: u64| a & b);
                 }
-                Form::Unary(op, a) => op.visit(repr, Map { out, a: of(a), b: &[] }),
-                Form::Binary(op, a, b) => op.visit(repr, Map { out, a: of(a), b: of(b) }),
-                Form::Constant(_) | Form::Input(_) | Form::Latch(_) => {}
+                TermForm::Unary(op, a) => op.visit(repr, LaneMap { out, a: of(a), b: &[] }),
+                TermForm::Binary(op, a, b) => op.visit(repr, LaneMap { out, a: of(a), b: of(b) }),
+                TermForm::Constant(_) | TermForm::Input(_) | TermForm::Latch(_) => {}
             }
             if result.is_float() {
                 rest[..lanes].iter_mut().for_each(|bits| *bits = canonical(result, *bits));
@@ -67,13 +67,13 @@ impl Lanes {
     }
 }
 
-struct Map<'a> {
+struct LaneMap<'a> {
     out: &'a mut [Bits],
     a: &'a [Bits],
     b: &'a [Bits],
 }
 
-impl OpVisitor for Map<'_> {
+impl OpVisitor for LaneMap<'_> {
     type Output = ();
 
     fn unary<A: Lane, R: Lane>(self, f: impl Fn(A) -> R) {

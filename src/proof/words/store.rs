@@ -2,7 +2,7 @@
 
 use super::lower::{Lowering, MAX_TERMS, TooLarge};
 use super::stamp::Stamped;
-use super::system::Role;
+use super::system::LatchRole;
 use super::term::{Term, canonical};
 use crate::netlist::{DelayId, Id};
 use crate::value::{Bits, Op, Repr, Type};
@@ -12,13 +12,13 @@ pub struct Store {
     delay: DelayId,
     cell: usize,
     /// Oldest first.
-    slots: Vec<Slot>,
+    slots: Vec<DelaySlot>,
     /// The latch that counts its stores, and its value in this scan. A constant `INIT` needs none:
     /// the slots start with it.
     filled: Option<(usize, Term)>,
 }
 
-struct Slot {
+struct DelaySlot {
     /// The latches of the value's two parts.
     is_stamp: Option<usize>,
     offset: usize,
@@ -34,7 +34,7 @@ impl Lowering<'_> {
         let (ty, drift) = (start.netlist.nodes[delay.node].ty, drifts[delay.node]);
         let may_stamp = drift.stamp;
         let (repr, scans, stored) = (ty.repr(), delay.scans as usize, state.filled.get(cell));
-        let role = if matches!(ty, Type::Bool | Type::Enum(_)) { Role::Mode } else { Role::Number };
+        let role = if matches!(ty, Type::Bool | Type::Enum(_)) { LatchRole::Mode } else { LatchRole::Number };
         let fixed_init = self.terms.value(init.offset).filter(|_| init.is_stamp == Term::FALSE);
         let (empty, restart) = (fixed_init.unwrap_or(0), if delay.retain { Term::FALSE } else { self.restart });
         let now = self.latches[0].init;
@@ -49,12 +49,12 @@ impl Lowering<'_> {
             let bits = if is_filled { canonical(repr, state.history.get(place)) } else { empty };
             let has_moved = is_filled && later[id.index()].history.get(place) != bits;
             let was_stamp = may_stamp && (has_moved || (!drift.duration && (is_filled || fixed_init.is_some())));
-            let is_stamp = may_stamp.then(|| latch(Repr::Bool, was_stamp.into(), Role::Mode, 0));
+            let is_stamp = may_stamp.then(|| latch(Repr::Bool, was_stamp.into(), LatchRole::Mode, 0));
             let offset = latch(repr, if was_stamp { bits.wrapping_sub(now) } else { bits }, role, empty);
             let value = Stamped { is_stamp: is_stamp.map_or(Term::FALSE, |(_, term)| term), offset: offset.1 };
-            slots.push(Slot { is_stamp: is_stamp.map(|(place, _)| place), offset: offset.0, value });
+            slots.push(DelaySlot { is_stamp: is_stamp.map(|(place, _)| place), offset: offset.0, value });
         }
-        let (counter, role) = if scans == 1 { (Repr::Bool, Role::Mode) } else { (Repr::U32, Role::Number) };
+        let (counter, role) = if scans == 1 { (Repr::Bool, LatchRole::Mode) } else { (Repr::U32, LatchRole::Number) };
         let filled = fixed_init.is_none().then(|| latch(counter, stored, role, 0));
         let is_full = filled.map_or(Term::TRUE, |(_, count)| self.terms.equals(count, scans as Bits));
         let output = Stamped::select(&mut self.terms, is_full, slots[0].value, init);

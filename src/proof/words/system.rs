@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::domain::Domain;
-use super::term::{Form, Term, Terms};
+use super::term::{Term, TermForm, Terms};
 use crate::netlist::Table;
 use crate::value::Bits;
 
@@ -25,11 +25,11 @@ pub struct Latch {
     /// Its value in the first scan of the search.
     pub init: Bits,
     pub next: Term,
-    pub role: Role,
+    pub role: LatchRole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum LatchRole {
     /// `NOW`.
     Now,
     /// A BOOL or an enum.
@@ -46,7 +46,7 @@ impl Default for Term {
 impl System {
     /// The inputs that some term reads, each with its place in `domains`.
     pub fn inputs(&self) -> Vec<(usize, Term)> {
-        let input = |term| if let Form::Input(place) = self.terms.form(term) { Some((place, term)) } else { None };
+        let input = |term| if let TermForm::Input(place) = self.terms.form(term) { Some((place, term)) } else { None };
         self.terms.ids().filter_map(input).collect()
     }
 
@@ -85,7 +85,7 @@ impl System {
         while let Some(term) = pending.pop() {
             if !std::mem::replace(&mut live[term], true) {
                 match self.terms.form(term) {
-                    Form::Latch(place) => pending.push(self.latches[place].next),
+                    TermForm::Latch(place) => pending.push(self.latches[place].next),
                     form => pending.extend(form.operands()),
                 }
             }
@@ -98,14 +98,14 @@ impl System {
                     images.push(Term::FALSE);
                     continue;
                 }
-                Form::Latch(place) => {
+                TermForm::Latch(place) => {
                     kept.push(Latch { term, ..self.latches[place] });
-                    Form::Latch(kept.len() - 1)
+                    TermForm::Latch(kept.len() - 1)
                 }
-                Form::Unary(op, a) => Form::Unary(op, images[a]),
-                Form::Binary(op, a, b) => Form::Binary(op, images[a], images[b]),
-                Form::Same(a, b) => Form::Same(images[a], images[b]),
-                Form::Select(condition, a, b) => Form::Select(images[condition], images[a], images[b]),
+                TermForm::Unary(op, a) => TermForm::Unary(op, images[a]),
+                TermForm::Binary(op, a, b) => TermForm::Binary(op, images[a], images[b]),
+                TermForm::Same(a, b) => TermForm::Same(images[a], images[b]),
+                TermForm::Select(condition, a, b) => TermForm::Select(images[condition], images[a], images[b]),
                 leaf => leaf,
             };
             images.push(terms.intern(form, self.terms.repr(term)));

@@ -26,7 +26,7 @@ impl Id for Term {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum TermForm {
     Constant(Bits),
     /// By its place in `System::domains`.
     Input(usize),
@@ -40,12 +40,12 @@ pub enum Form {
     Select(Term, Term, Term),
 }
 
-impl Form {
+impl TermForm {
     pub fn operands(self) -> impl Iterator<Item = Term> {
         let (terms, count) = match self {
-            Form::Unary(_, a) => ([a; 3], 1),
-            Form::Binary(_, a, b) | Form::Same(a, b) => ([a, b, b], 2),
-            Form::Select(condition, a, b) => ([condition, a, b], 3),
+            TermForm::Unary(_, a) => ([a; 3], 1),
+            TermForm::Binary(_, a, b) | TermForm::Same(a, b) => ([a, b, b], 2),
+            TermForm::Select(condition, a, b) => ([condition, a, b], 3),
             _ => ([Term::FALSE; 3], 0),
         };
         terms.into_iter().take(count)
@@ -57,8 +57,8 @@ pub type Origin = Option<(u8, SignalId)>;
 
 #[derive(Clone)]
 pub struct Terms {
-    entries: Table<Term, (Form, Repr, Origin)>,
-    known: FxHashMap<(Form, Repr), Term>,
+    entries: Table<Term, (TermForm, Repr, Origin)>,
+    known: FxHashMap<(TermForm, Repr), Term>,
     /// Given to the terms that are made from now on.
     pub making: Origin,
 }
@@ -90,7 +90,7 @@ impl Terms {
         self.entries.ids()
     }
 
-    pub fn form(&self, term: Term) -> Form {
+    pub fn form(&self, term: Term) -> TermForm {
         self.entries[term].0
     }
 
@@ -103,16 +103,16 @@ impl Terms {
     }
 
     pub fn value(&self, term: Term) -> Option<Bits> {
-        if let Form::Constant(bits) = self.form(term) { Some(bits) } else { None }
+        if let TermForm::Constant(bits) = self.form(term) { Some(bits) } else { None }
     }
 
     /// The term of just this form, not simplified.
-    pub fn intern(&mut self, form: Form, repr: Repr) -> Term {
+    pub fn intern(&mut self, form: TermForm, repr: Repr) -> Term {
         *self.known.entry((form, repr)).or_insert_with(|| self.entries.push((form, repr, self.making)))
     }
 
     pub fn constant(&mut self, repr: Repr, bits: Bits) -> Term {
-        self.intern(Form::Constant(canonical(repr, bits)), repr)
+        self.intern(TermForm::Constant(canonical(repr, bits)), repr)
     }
 
     pub fn integer(&mut self, repr: Repr, value: i128) -> Term {
@@ -123,19 +123,19 @@ impl Terms {
     pub fn copy(&mut self, from: &Terms, term: Term, image: impl Fn(Term) -> Term) -> Term {
         self.making = from.origin(term);
         match from.form(term) {
-            Form::Unary(op, a) => self.unary(op, image(a)),
-            Form::Binary(op, a, b) => self.binary(op, image(a), image(b)),
-            Form::Same(a, b) => self.same(image(a), image(b)),
-            Form::Select(condition, a, b) => self.select(image(condition), image(a), image(b)),
+            TermForm::Unary(op, a) => self.unary(op, image(a)),
+            TermForm::Binary(op, a, b) => self.binary(op, image(a), image(b)),
+            TermForm::Same(a, b) => self.same(image(a), image(b)),
+            TermForm::Select(condition, a, b) => self.select(image(condition), image(a), image(b)),
             leaf => self.intern(leaf, from.repr(term)),
         }
     }
 
     pub fn not(&mut self, a: Term) -> Term {
         match self.form(a) {
-            Form::Constant(bits) => Term(u32::from(bits == 0)),
-            Form::Unary(Op::Not, inner) => inner,
-            _ => self.intern(Form::Unary(Op::Not, a), Repr::Bool),
+            TermForm::Constant(bits) => Term(u32::from(bits == 0)),
+            TermForm::Unary(Op::Not, inner) => inner,
+            _ => self.intern(TermForm::Unary(Op::Not, a), Repr::Bool),
         }
     }
 
@@ -144,10 +144,10 @@ impl Terms {
         match (a, self.form(b)) {
             (Term::FALSE, _) => a,
             (Term::TRUE, _) => b,
-            (_, Form::Unary(Op::Not, inner)) if inner == a => Term::FALSE,
-            (_, Form::Binary(Op::And, x, y)) if x == a || y == a => b,
+            (_, TermForm::Unary(Op::Not, inner)) if inner == a => Term::FALSE,
+            (_, TermForm::Binary(Op::And, x, y)) if x == a || y == a => b,
             _ if a == b => a,
-            _ => self.intern(Form::Binary(Op::And, a, b), Repr::Bool),
+            _ => self.intern(TermForm::Binary(Op::And, a, b), Repr::Bool),
         }
     }
 
@@ -170,15 +170,15 @@ impl Terms {
         match (self.value(a), self.value(b)) {
             _ if a == b => Term::TRUE,
             (Some(_), Some(_)) => Term::FALSE,
-            _ if self.repr(a).is_float() => self.intern(Form::Same(a.min(b), a.max(b)), Repr::Bool),
+            _ if self.repr(a).is_float() => self.intern(TermForm::Same(a.min(b), a.max(b)), Repr::Bool),
             _ => self.binary(Op::Eq, a, b),
         }
     }
 
     pub fn select(&mut self, condition: Term, a: Term, b: Term) -> Term {
         match self.form(condition) {
-            Form::Constant(bits) => return if bits == 0 { b } else { a },
-            Form::Unary(Op::Not, inner) => return self.select(inner, b, a),
+            TermForm::Constant(bits) => return if bits == 0 { b } else { a },
+            TermForm::Unary(Op::Not, inner) => return self.select(inner, b, a),
             _ => {}
         }
         let (a, b) = (self.given(a, condition, true, 1), self.given(b, condition, false, 1));
@@ -195,7 +195,7 @@ impl Terms {
                 let otherwise = self.not(condition);
                 self.or(otherwise, a)
             }
-            _ => self.intern(Form::Select(condition, a, b), self.repr(a)),
+            _ => self.intern(TermForm::Select(condition, a, b), self.repr(a)),
         }
     }
 
@@ -203,8 +203,8 @@ impl Terms {
     fn given(&mut self, term: Term, condition: Term, holds: bool, depth: u32) -> Term {
         match self.form(term) {
             _ if term == condition => Term(holds.into()),
-            Form::Select(inner, a, b) if inner == condition => [b, a][usize::from(holds)],
-            Form::Select(inner, a, b) if depth > 0 => {
+            TermForm::Select(inner, a, b) if inner == condition => [b, a][usize::from(holds)],
+            TermForm::Select(inner, a, b) if depth > 0 => {
                 let [a, b] = [a, b].map(|branch| self.given(branch, condition, holds, depth - 1));
                 self.plain_select(inner, a, b)
             }

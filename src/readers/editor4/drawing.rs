@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::json::{Json, items, passage, text};
-use crate::iec::model::{Body, Drawing, Edge, Element, ElementKind, Pin, Place, Storage, Wire};
+use crate::iec::model::{Body, Drawing, Edge, Element, ElementKind, Pin, SourcePlace, Storage, Wire};
 
 /// Each rung has its own coordinates, and is put this far below the lowest thing in the one before.
 const RUNG_GAP: f64 = 1000.0;
@@ -63,7 +63,7 @@ fn kind(node: &Value) -> Result<Option<ElementKind>, String> {
     }))
 }
 
-fn element(node: &Value, kind: ElementKind, id: &str, top: f64, place: Place) -> Element {
+fn element(node: &Value, kind: ElementKind, id: &str, top: f64, place: SourcePlace) -> Element {
     let (data, number) = (&node["data"], |value: &Value| value.as_f64().unwrap_or(0.0));
     let (name, variant) = (&data["variable"]["name"], &data["variant"]);
     let mut element = Element {

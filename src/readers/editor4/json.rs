@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::diagnostic::{Code, Source};
-use crate::iec::model::{Fault, Passage, Place};
+use crate::iec::model::{Fault, Passage, SourcePlace};
 
 pub struct Json<'a> {
     source: &'a Source,
@@ -28,17 +28,17 @@ impl<'a> Json<'a> {
                 let start = start + above + error.column().saturating_sub(1);
                 let cause = error.to_string();
                 let message = format!("the JSON is malformed: {}", cause.split(" at line ").next().unwrap_or_default());
-                Err(Fault { code: Code::BadProgram, place: Place { file, start, end: start + 1 }, message })
+                Err(Fault { code: Code::BadProgram, place: SourcePlace { file, start, end: start + 1 }, message })
             }
         }
     }
 
     /// Where a string is next written; failing that, where the last was.
-    pub fn find(&mut self, string: &str) -> Place {
+    pub fn find(&mut self, string: &str) -> SourcePlace {
         let (text, quoted) = (&self.source.text, format!("\"{string}\""));
         let window = &text[self.searched..text.ceil_char_boundary(self.searched + SEARCH_WINDOW)];
         self.searched += window.find(&quoted).unwrap_or(0);
-        Place { file: self.file, start: self.searched, end: self.searched + quoted.len() }
+        SourcePlace { file: self.file, start: self.searched, end: self.searched + quoted.len() }
     }
 }
 
@@ -53,6 +53,6 @@ pub fn items(value: &Value) -> &[Value] {
 }
 
 /// Unless it is blank.
-pub fn passage(value: &Value, place: Place) -> Option<Passage> {
+pub fn passage(value: &Value, place: SourcePlace) -> Option<Passage> {
     (!text(value).is_empty()).then(|| Passage::at(text(value), place))
 }

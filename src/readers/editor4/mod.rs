@@ -11,8 +11,8 @@ use serde_json::Value;
 use super::st::{Cursor, Declared, Reader};
 use crate::diagnostic::{Code, Source};
 use crate::iec::model::{
-    Body, DataType, Detection, Dialect, Fault, GlobalList, Order, Owner, Passage, Place, Pou, PouKind, ProgramInstance,
-    Project, Role, Task, TypeSpec, Variable,
+    Body, DataType, Detection, Dialect, Fault, GlobalList, Order, Owner, Passage, Pou, PouKind, ProgramInstance,
+    Project, Role, SourcePlace, Task, TypeSpec, Variable,
 };
 use crate::value::literal;
 use json::{Json, items, passage, text};
@@ -77,7 +77,7 @@ fn other_pou(source: &Arc<Source>, whole: &Passage, language: &str, dialect: Dia
     Ok(declared)
 }
 
-fn foreign_body(language: &str, place: Place) -> Body {
+fn foreign_body(language: &str, place: SourcePlace) -> Body {
     let need = match language {
         "il" => "IL (Instruction List)".into(),
         "py" | "python" => "a body in Python".into(),
@@ -128,7 +128,7 @@ fn variable(value: &Value, json: &mut Json) -> Variable {
 }
 
 /// A name, or an object that holds a name or an array.
-fn type_of(ty: &Value, place: Place) -> TypeSpec {
+fn type_of(ty: &Value, place: SourcePlace) -> TypeSpec {
     let array = ty.get("data").unwrap_or(ty);
     if items(&array["dimensions"]).is_empty() {
         let written = Passage::at(text(ty.get("value").unwrap_or(ty)), place);

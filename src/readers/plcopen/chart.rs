@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::drawing;
 use super::pou::bodies;
 use crate::iec::model::{
-    Association, Body, Chart, Drawing, ElementKind, Passage, Pou, PouKind, Step, Transition, Wire,
+    Association, Body, Chart, ChartStep, Drawing, ElementKind, Passage, Pou, PouKind, Transition, Wire,
 };
 use crate::readers::xml::{Node, attribute, child, children, descendants, elements, flag, passage_in, place_of, tag};
 
@@ -27,7 +27,7 @@ enum Condition {
     Wired { sheet: usize, wires: Vec<Wire> },
 }
 
-struct Reader<'x, 'b> {
+struct ChartReader<'x, 'b> {
     before: Neighbours<'x>,
     after: Neighbours<'x>,
     chart: Chart,
@@ -55,7 +55,7 @@ pub fn chart(body: Node, bodies: &mut Vec<Body>) {
     };
     let wiring = drawing::drawing(elements(body).filter(|node| !is_chart(node)), bodies);
     let chart = Chart { sheets: vec![wiring], runs_by_first_use: true, place: place_of(body), ..Chart::default() };
-    let mut reader = Reader { before, after, chart, bodies };
+    let mut reader = ChartReader { before, after, chart, bodies };
     reader.steps(body);
     let mut transitions: Vec<Node> = children(body, "transition").collect();
     let x = |node: Node| child(node, "position").and_then(|it| attribute(it, "x").parse().ok()).unwrap_or(0.0_f64);
@@ -88,7 +88,7 @@ fn step_names(nodes: Vec<Node>) -> Vec<String> {
     nodes.into_iter().filter_map(name).collect()
 }
 
-impl<'x> Reader<'x, '_> {
+impl<'x> ChartReader<'x, '_> {
     /// Depth first from the initial step, as the editor writes them out for its compiler.
     fn steps(&mut self, body: Node<'x>) {
         let named: FxHashMap<&str, Node> = children(body, "step").map(|step| (attribute(step, "name"), step)).collect();
@@ -110,7 +110,7 @@ impl<'x> Reader<'x, '_> {
     fn step(&mut self, node: Node, next: &[Node]) {
         let (name, place) = (attribute(node, "name"), place_of(node));
         let mut step =
-            Step { name: name.into(), is_initial: flag(node, "initialStep"), associations: Vec::new(), place };
+            ChartStep { name: name.into(), is_initial: flag(node, "initialStep"), associations: Vec::new(), place };
         for held in descendants(node, "attribute") {
             let action = held.text().unwrap_or_default().trim();
             let known = STEP_ACTIONS.iter().find(|(guid, _)| attribute(held, "guid") == *guid && !action.is_empty());

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Parsed, is_among, is_closing};
 use crate::diagnostic::Code;
-use crate::iec::model::{Association, Chart, Step, Transition};
+use crate::iec::model::{Association, Chart, ChartStep, Transition};
 
 impl Cursor<'_> {
     pub fn sees_chart_element(&self) -> bool {
@@ -26,11 +26,11 @@ impl Cursor<'_> {
         let _ = self.require(end);
     }
 
-    fn step(&mut self) -> Parsed<Step> {
+    fn step(&mut self) -> Parsed<ChartStep> {
         let is_initial = self.sees("INITIAL_STEP");
         self.advance();
         let place = self.here();
-        let mut step = Step { name: self.name()?.into(), is_initial, associations: Vec::new(), place };
+        let mut step = ChartStep { name: self.name()?.into(), is_initial, associations: Vec::new(), place };
         self.require(":")?;
         while !self.sees("END_STEP") {
             step.associations.push(self.association()?);

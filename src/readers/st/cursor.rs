@@ -1,8 +1,8 @@
 //! Steps through the tokens of declarations, and cuts out the text that the compiler parses later.
 
 use crate::diagnostic::Code;
-use crate::iec::model::{Dialect, Fault, Passage, Place};
-use crate::iec::tokens::{self, Kind, Piece};
+use crate::iec::model::{Dialect, Fault, Passage, SourcePlace};
+use crate::iec::tokens::{self, Lexeme, LexemeKind};
 use crate::syntax::lexer::Token;
 
 /// A fault has been noted, and the declaration at hand cannot be read on.
@@ -13,11 +13,11 @@ pub type Parsed<T = ()> = Result<T, Stopped>;
 pub struct Cursor<'a> {
     passage: &'a Passage,
     dialect: Dialect,
-    piece: Piece,
+    lexeme: Lexeme,
     /// Where the token before this one ended.
     pub consumed: usize,
     /// Those between that token and this.
-    comments: Vec<Piece>,
+    comments: Vec<Lexeme>,
     /// Within a body, whose pragmas are the compiler's to judge.
     pub in_body: bool,
     pub faults: Vec<Fault>,
@@ -25,23 +25,24 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(passage: &'a Passage, dialect: Dialect) -> Cursor<'a> {
-        let (piece, comments, faults) = (Piece { kind: Kind::Comment, start: 0, end: 0 }, Vec::new(), Vec::new());
-        let mut cursor = Cursor { passage, dialect, piece, consumed: 0, comments, in_body: false, faults };
+        let (lexeme, comments, faults) =
+            (Lexeme { kind: LexemeKind::Comment, start: 0, end: 0 }, Vec::new(), Vec::new());
+        let mut cursor = Cursor { passage, dialect, lexeme, consumed: 0, comments, in_body: false, faults };
         cursor.advance();
         cursor
     }
 
     pub fn advance(&mut self) {
-        self.consumed = self.piece.end;
+        self.consumed = self.lexeme.end;
         self.comments.clear();
         loop {
-            self.piece = tokens::next(&self.passage.text, self.piece.end, self.dialect);
-            match self.piece.kind {
-                Kind::Comment => self.comments.push(self.piece),
-                Kind::Pragma(need) if !self.in_body && tokens::is_conditional(&self.written()[1..]) => {
+            self.lexeme = tokens::next(&self.passage.text, self.lexeme.end, self.dialect);
+            match self.lexeme.kind {
+                LexemeKind::Comment => self.comments.push(self.lexeme),
+                LexemeKind::Pragma(need) if !self.in_body && tokens::is_conditional(&self.written()[1..]) => {
                     self.fault(Code::Unsupported, self.here(), format!("{need} is not supported in declarations"));
                 }
-                Kind::Pragma(_) => {}
+                LexemeKind::Pragma(_) => {}
                 _ => return,
             }
         }
@@ -50,25 +51,25 @@ impl<'a> Cursor<'a> {
     /// The token so many after this one, as written.
     pub fn peek(&self, count: usize) -> &'a str {
         let text = &self.passage.text;
-        let pieces = std::iter::successors(Some(self.piece), |last| Some(tokens::next(text, last.end, self.dialect)));
-        let mut tokens = pieces.filter(|piece| !matches!(piece.kind, Kind::Comment | Kind::Pragma(_)));
-        tokens.nth(count).map_or("", |piece| &text[piece.start..piece.end])
+        let lexemes = std::iter::successors(Some(self.lexeme), |last| Some(tokens::next(text, last.end, self.dialect)));
+        let mut tokens = lexemes.filter(|lexeme| !matches!(lexeme.kind, LexemeKind::Comment | LexemeKind::Pragma(_)));
+        tokens.nth(count).map_or("", |lexeme| &text[lexeme.start..lexeme.end])
     }
 
     pub fn written(&self) -> &'a str {
-        &self.passage.text[self.piece.start..self.piece.end]
+        &self.passage.text[self.lexeme.start..self.lexeme.end]
     }
 
     pub fn start(&self) -> usize {
-        self.piece.start
+        self.lexeme.start
     }
 
     pub fn at_end(&self) -> bool {
-        self.piece.kind == Kind::Plain(Token::End)
+        self.lexeme.kind == LexemeKind::Plain(Token::End)
     }
 
     pub fn at_word(&self) -> bool {
-        self.piece.kind == Kind::Plain(Token::Word)
+        self.lexeme.kind == LexemeKind::Plain(Token::Word)
     }
 
     pub fn sees(&self, wanted: &str) -> bool {
@@ -119,7 +120,7 @@ impl<'a> Cursor<'a> {
     /// `%IX0.3` or `%I*`, in capitals.
     pub fn address(&mut self) -> Parsed<String> {
         let address = self.written().to_uppercase();
-        if self.piece.kind != Kind::Address {
+        if self.lexeme.kind != LexemeKind::Address {
             return Err(self.expected("an address, such as %IX0.0"));
         }
         self.advance();
@@ -150,9 +151,9 @@ impl<'a> Cursor<'a> {
         &self.passage.text[start..self.consumed.max(start)]
     }
 
-    pub fn here(&self) -> Place {
-        let start = if self.at_end() { self.consumed.saturating_sub(1) } else { self.piece.start };
-        self.passage.place(start, self.piece.end.min(start + 40))
+    pub fn here(&self) -> SourcePlace {
+        let start = if self.at_end() { self.consumed.saturating_sub(1) } else { self.lexeme.start };
+        self.passage.place(start, self.lexeme.end.min(start + 40))
     }
 
     /// The comment after the last token, on its line.
@@ -166,27 +167,27 @@ impl<'a> Cursor<'a> {
         own.filter_map(|comment| self.prose(comment)).reduce(|above, line| above + "\n" + &line)
     }
 
-    fn starts_line(&self, comment: &Piece) -> bool {
+    fn starts_line(&self, comment: &Lexeme) -> bool {
         self.passage.text[self.consumed..comment.start].contains('\n')
     }
 
-    fn prose(&self, comment: &Piece) -> Option<String> {
+    fn prose(&self, comment: &Lexeme) -> Option<String> {
         let text = &self.passage.text[comment.start..comment.end];
         let text = text.get(2..text.len() - if text.starts_with("//") { 0 } else { 2 })?;
         let text = text.trim_matches(|c: char| c.is_whitespace() || "*/=-".contains(c));
         (!text.is_empty()).then(|| text.into())
     }
 
-    pub fn fault(&mut self, code: Code, place: Place, message: String) -> Stopped {
+    pub fn fault(&mut self, code: Code, place: SourcePlace, message: String) -> Stopped {
         self.faults.push(Fault { code, place, message });
         Stopped
     }
 
     pub fn expected(&mut self, what: &str) -> Stopped {
         let found: String = self.written().chars().take_while(|&c| c != '\n').take(40).collect();
-        let message = match self.piece.kind {
-            Kind::Plain(Token::BadLiteral(cause)) => format!("cannot read `{found}`: {cause}"),
-            Kind::Plain(Token::End) => format!("expected {what}, but the text ends"),
+        let message = match self.lexeme.kind {
+            LexemeKind::Plain(Token::BadLiteral(cause)) => format!("cannot read `{found}`: {cause}"),
+            LexemeKind::Plain(Token::End) => format!("expected {what}, but the text ends"),
             _ => format!("expected {what}, found `{found}`"),
         };
         self.fault(Code::BadProgram, self.here(), message)

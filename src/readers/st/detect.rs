@@ -2,7 +2,7 @@
 
 use super::cursor::is_among;
 use crate::iec::model::{Detection, Dialect, Order};
-use crate::iec::tokens::{self, Kind};
+use crate::iec::tokens::{self, LexemeKind};
 use crate::syntax::lexer::Token;
 
 /// Words that matiec lacks, each with whether a name must follow: elsewhere it may be a variable.
@@ -53,15 +53,15 @@ impl Signs {
     fn read(&mut self, text: &str) {
         let (mut at, mut last, mut open_pous) = (0, "", 0_i64);
         loop {
-            let piece = tokens::next(text, at, Dialect::Beremiz);
-            let written = &text[piece.start..piece.end];
-            at = piece.end;
-            match piece.kind {
-                Kind::Comment => self.is_codesys |= !written.starts_with("(*"),
-                Kind::Pragma(_) => self.is_codesys |= written[1..].trim_start().starts_with("attribute"),
-                Kind::Plain(Token::End) => break,
+            let lexeme = tokens::next(text, at, Dialect::Beremiz);
+            let written = &text[lexeme.start..lexeme.end];
+            at = lexeme.end;
+            match lexeme.kind {
+                LexemeKind::Comment => self.is_codesys |= !written.starts_with("(*"),
+                LexemeKind::Pragma(_) => self.is_codesys |= written[1..].trim_start().starts_with("attribute"),
+                LexemeKind::Plain(Token::End) => break,
                 kind => {
-                    let is_name = kind == Kind::Plain(Token::Word) && !crate::syntax::lexer::is_keyword(written);
+                    let is_name = kind == LexemeKind::Plain(Token::Word) && !crate::syntax::lexer::is_keyword(written);
                     if is_name && last.eq_ignore_ascii_case("CONFIGURATION") {
                         self.configuration.get_or_insert_with(|| written.into());
                     }
@@ -73,7 +73,7 @@ impl Signs {
                     };
                     self.is_codesys |= CODESYS_WORDS.iter().any(is_lacking)
                         || (is_among(last, &["END_IF", "END_CASE", "END_FOR", "END_WHILE"]) && written != ";")
-                        || (last == "." && matches!(kind, Kind::Plain(Token::Integer(_))))
+                        || (last == "." && matches!(kind, LexemeKind::Plain(Token::Integer(_))))
                         || (open_pous == 0 && written.eq_ignore_ascii_case("VAR_GLOBAL"));
                     last = written;
                 }

@@ -7,7 +7,7 @@ use crate::runtime::Runtime;
 use crate::value::fold_case;
 
 /// What a signal is to the project.
-enum Meaning<'a> {
+enum SignalMeaning<'a> {
     Variable(&'a Instance, usize),
     /// The importer made it up.
     Temporary,
@@ -16,27 +16,29 @@ enum Meaning<'a> {
 }
 
 impl Listing {
-    fn meaning(&self, netlist: &Netlist, signal: SignalId) -> Meaning<'_> {
+    fn meaning(&self, netlist: &Netlist, signal: SignalId) -> SignalMeaning<'_> {
         let signal = &netlist.signals[signal];
         let by_name = |scope: ScopeId, key: &str| match self.instances.get(&scope) {
-            Some(instance) => {
-                instance.unit().names.get(key).map_or(Meaning::Temporary, |&slot| Meaning::Variable(instance, slot))
-            }
-            None => Meaning::Itself,
+            Some(instance) => instance
+                .unit()
+                .names
+                .get(key)
+                .map_or(SignalMeaning::Temporary, |&slot| SignalMeaning::Variable(instance, slot)),
+            None => SignalMeaning::Itself,
         };
         match signal.owner {
             Owner::Scope(scope) => by_name(scope, &fold_case(&signal.name)),
             Owner::Block(id) => match &netlist.blocks[id] {
-                block if !self.instances.contains_key(&block.scope) => Meaning::Itself,
+                block if !self.instances.contains_key(&block.scope) => SignalMeaning::Itself,
                 block if matches!(block.kind, BlockKind::Macro(_)) => {
                     if self.is_declared(netlist, id) {
-                        Meaning::Itself
+                        SignalMeaning::Itself
                     } else {
-                        Meaning::Temporary
+                        SignalMeaning::Temporary
                     }
                 }
                 block if signal.role == Role::Output => by_name(block.scope, &block.decl.name.key),
-                _ => Meaning::Temporary,
+                _ => SignalMeaning::Temporary,
             },
         }
     }
@@ -54,11 +56,11 @@ impl Listing {
 
     /// Whether it is a project's variable or temporary.
     pub fn is_imported(&self, netlist: &Netlist, signal: SignalId) -> bool {
-        !matches!(self.meaning(netlist, signal), Meaning::Itself)
+        !matches!(self.meaning(netlist, signal), SignalMeaning::Itself)
     }
 
     pub fn is_temporary(&self, netlist: &Netlist, signal: SignalId) -> bool {
-        matches!(self.meaning(netlist, signal), Meaning::Temporary)
+        matches!(self.meaning(netlist, signal), SignalMeaning::Temporary)
     }
 
     /// A cell's path, if the project has another than the diagram's. A call of a function is `Scale()`.
@@ -66,7 +68,7 @@ impl Listing {
         let declared = &netlist.signals[signal];
         let (scope, name) = match (self.meaning(netlist, signal), declared.owner) {
             _ if self.instances.is_empty() => return None,
-            (Meaning::Variable(instance, slot), _) => {
+            (SignalMeaning::Variable(instance, slot), _) => {
                 // The variable's last value has the subscripts that the program declares.
                 let shown = instance.signal(netlist, slot).filter(|_| netlist.cells(declared.node) > 1);
                 return Some(match shown {
@@ -74,14 +76,18 @@ impl Listing {
                     None => self.prefix(netlist, instance.scope) + &instance.unit().variables[slot].path,
                 });
             }
-            (Meaning::Temporary, Owner::Block(block)) if self.instances.contains_key(&netlist.blocks[block].scope) => (
-                netlist.blocks[block].scope,
-                if matches!(netlist.blocks[block].kind, BlockKind::Delay(_)) {
-                    "(a hidden memory)".into()
-                } else {
-                    format!("{}().{}", netlist.type_name(block), declared.name)
-                },
-            ),
+            (SignalMeaning::Temporary, Owner::Block(block))
+                if self.instances.contains_key(&netlist.blocks[block].scope) =>
+            {
+                (
+                    netlist.blocks[block].scope,
+                    if matches!(netlist.blocks[block].kind, BlockKind::Delay(_)) {
+                        "(a hidden memory)".into()
+                    } else {
+                        format!("{}().{}", netlist.type_name(block), declared.name)
+                    },
+                )
+            }
             (_, Owner::Scope(scope)) if netlist.cells(declared.node) == 1 => (scope, declared.name.to_string()),
             _ => return None,
         };
@@ -106,7 +112,7 @@ impl Listing {
                 let instance = self.instances.get(&netlist.blocks[block].scope)?;
                 (instance, instance.placing(&netlist.blocks[block].decl.name.key)?)
             }
-            (_, Meaning::Variable(instance, slot)) => {
+            (_, SignalMeaning::Variable(instance, slot)) => {
                 let (record, mut values) = (&instance.unit().record, instance.values(runtime));
                 let mut writes = record.accesses.iter().rev().filter(|access| access.is_write && access.slot == slot);
                 let last = writes.find(|write| {
@@ -151,7 +157,7 @@ impl Listing {
 
     /// Some variables are written only by what the record does not hold, such as a copy of a whole structure.
     fn unwritten(&self, netlist: &Netlist, signal: SignalId) -> &'static str {
-        let Meaning::Variable(instance, slot) = self.meaning(netlist, signal) else { return "" };
+        let SignalMeaning::Variable(instance, slot) = self.meaning(netlist, signal) else { return "" };
         let is_assigned = instance.unit().record.accesses.iter().any(|access| access.is_write && access.slot == slot);
         if is_assigned { "no assignment to it ran" } else { "" }
     }

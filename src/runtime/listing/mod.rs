@@ -11,7 +11,7 @@ mod terms;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::iec::model::Place;
+use crate::iec::model::SourcePlace;
 use crate::iec::source_map::{BodyText, SourceMap, TermId, UnitMap};
 use crate::netlist::{BlockKind, Member, Netlist, ScopeId, SignalId};
 use crate::runtime::Runtime;
@@ -165,7 +165,7 @@ impl Instance {
     }
 
     /// What stands at a place in the text of a call, on one line and without any markup.
-    pub fn text(&self, call: usize, place: Place) -> Option<String> {
+    pub fn text(&self, call: usize, place: SourcePlace) -> Option<String> {
         let body = self.body(call)?;
         let mut passages = body.passages.iter().chain(body.transitions.iter().map(|(_, condition)| condition));
         let text = passages.find_map(|passage| Some(&passage.text[passage.bytes_at(place)?]))?;
@@ -173,7 +173,7 @@ impl Instance {
     }
 
     /// `main.st:12`.
-    pub fn file_and_line(&self, place: Place) -> String {
+    pub fn file_and_line(&self, place: SourcePlace) -> String {
         let span = self.map.sources.span(place);
         format!("{}:{}", span.source.name, span.line_column().0)
     }

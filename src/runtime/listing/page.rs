@@ -5,13 +5,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Frame, Instance, Listing};
-use crate::iec::model::{Passage, Place};
+use crate::iec::model::{Passage, SourcePlace};
 use crate::iec::source_map::{Record, TermId};
 use crate::netlist::Netlist;
 use crate::value::fold_case;
 
 /// The pass to show of each loop, by its head. The first is shown of any other.
-pub type Passes = FxHashMap<Place, usize>;
+pub type Passes = FxHashMap<SourcePlace, usize>;
 
 #[derive(Default)]
 pub struct Page {
@@ -32,7 +32,7 @@ pub struct Row {
 #[derive(Default)]
 pub enum RowKind {
     /// With its number in its file.
-    Line(usize, Place),
+    Line(usize, SourcePlace),
     /// With the slots of its `X` and its `T`.
     Step([Option<usize>; 2]),
     /// A call that has no line: one in a drawing, an action, or a task's program. With its path condition.
@@ -90,8 +90,8 @@ impl Page {
     }
 
     /// The line on which a place starts.
-    pub fn row_at(&self, place: Place) -> Option<usize> {
-        let holds = |line: Place| line.file == place.file && (line.start..line.end).contains(&place.start);
+    pub fn row_at(&self, place: SourcePlace) -> Option<usize> {
+        let holds = |line: SourcePlace| line.file == place.file && (line.start..line.end).contains(&place.start);
         self.rows.iter().position(|row| matches!(row.kind, RowKind::Line(_, line) if holds(line)))
     }
 
@@ -150,7 +150,7 @@ impl Page {
 
 /// The chosen pass of each loop of a call that lies in chosen passes, with all that loop's passes there.
 fn choose_passes(record: &Record, call: usize, wanted: &Passes) -> FxHashMap<usize, Vec<usize>> {
-    let mut loops: FxHashMap<(Option<usize>, Place), Vec<usize>> = FxHashMap::default();
+    let mut loops: FxHashMap<(Option<usize>, SourcePlace), Vec<usize>> = FxHashMap::default();
     for (id, pass) in record.passes.iter().enumerate().filter(|(_, pass)| pass.call == call) {
         loops.entry((pass.outer, pass.place)).or_default().push(id);
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::elaborate::{Primitives, Values};
-use crate::iec::source_map::{Term, TermId, UnitMap};
+use crate::iec::source_map::{MappedTerm, TermId, UnitMap};
 use crate::netlist::{Member, Netlist, NodeId, NodeKind, Outside, Read, ScopeId, SignalId};
 use crate::runtime::Runtime;
 use crate::value::{Bits, Op, Type, Value};
@@ -151,10 +151,10 @@ impl<'a, B: Backend> Terms<'a, B> {
     fn work_out(&mut self, (term, at): Key) -> Result<Operand<B>, Lack> {
         let (&(ref term, ty), place) = (&self.unit.terms[term], at.map(|at| self.one(at, None)).transpose()?);
         Ok(match *term {
-            Term::Unknown => return Err(Lack::Unknown),
-            Term::Literal(value) => self.literal(value),
-            Term::Table(ref values) => self.constant(values.len(), place, ty, |cell| Some(values[cell]))?,
-            Term::Name(ref name) => match self.backend.netlist().scopes[self.scope].member(name).cloned() {
+            MappedTerm::Unknown => return Err(Lack::Unknown),
+            MappedTerm::Literal(value) => self.literal(value),
+            MappedTerm::Table(ref values) => self.constant(values.len(), place, ty, |cell| Some(values[cell]))?,
+            MappedTerm::Name(ref name) => match self.backend.netlist().scopes[self.scope].member(name).cloned() {
                 Some(Member::Signal(signal)) => self.backend.read(signal, place),
                 Some(Member::Block(block)) => self.backend.read(self.backend.netlist().blocks[block].outputs[0], place),
                 Some(Member::Param(param)) => {
@@ -162,21 +162,21 @@ impl<'a, B: Backend> Terms<'a, B> {
                 }
                 _ => return Err(Lack::Unknown),
             },
-            Term::Pin(ref block, ref pin) => {
+            MappedTerm::Pin(ref block, ref pin) => {
                 let signal = super::pin_named(self.backend.netlist(), self.scope, block, pin).ok_or(Lack::Unknown)?;
                 self.backend.read(signal, place)
             }
-            Term::Same(inner) => self.one(inner, at)?,
-            Term::Now => self.backend.now(),
-            Term::Apply(function, ref operands) => {
+            MappedTerm::Same(inner) => self.one(inner, at)?,
+            MappedTerm::Now => self.backend.now(),
+            MappedTerm::Apply(function, ref operands) => {
                 let operands = self.all(operands.iter().map(|&operand| (operand, None)))?;
                 self.backend.operations().function(function, &operands, ty)
             }
-            Term::Bit(whole, bit) => {
+            MappedTerm::Bit(whole, bit) => {
                 let whole = self.one(whole, None)?;
                 self.backend.operations().bit(whole, bit)
             }
-            Term::Load([grid, at], cells) => {
+            MappedTerm::Load([grid, at], cells) => {
                 let (value, place, zero) =
                     (self.one(grid, Some(at))?, self.one(at, None)?, self.literal(Value::zero(ty)));
                 let operations = self.backend.operations();
@@ -184,15 +184,17 @@ impl<'a, B: Backend> Terms<'a, B> {
                 let is_inside = operations.with(Op::Lt, unsigned, cells as Bits, Type::Bool);
                 operations.select(is_inside, zero, value)
             }
-            Term::Store([grid, condition, target, value]) => {
+            MappedTerm::Store([grid, condition, target, value]) => {
                 let parts = self.all([(grid, at), (condition, None), (target, None), (value, None)].into_iter())?;
                 let operations = self.backend.operations();
                 let is_here = operations.binary(Op::Eq, parts[2], place.ok_or(Lack::Unknown)?, Type::Bool);
                 let is_stored = operations.binary(Op::And, parts[1], is_here, Type::Bool);
                 operations.select(is_stored, parts[0], parts[3])
             }
-            Term::Patch(ref cells, ref values) => self.patched(cells, values, at, place.ok_or(Lack::Unknown)?, ty)?,
-            Term::Either([condition, then, otherwise]) => {
+            MappedTerm::Patch(ref cells, ref values) => {
+                self.patched(cells, values, at, place.ok_or(Lack::Unknown)?, ty)?
+            }
+            MappedTerm::Either([condition, then, otherwise]) => {
                 let parts = self.all([(condition, None), (otherwise, at), (then, at)].into_iter())?;
                 self.backend.operations().select(parts[0], parts[1], parts[2])
             }

@@ -8,4 +8,4 @@ mod template;
 pub use color::Color;
 pub use key::Key;
 pub use options::{Options, bad};
-pub use template::{Align, Format, Piece, Radix, parse_template};
+pub use template::{Align, Radix, TemplatePiece, ValueFormat, parse_template};

@@ -4,10 +4,10 @@ use super::bad;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Text;
 
-pub enum Piece {
+pub enum TemplatePiece {
     Literal(String),
     /// What stands between braces, less its format.
-    Hole(Text, Format),
+    Hole(Text, ValueFormat),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,7 +27,7 @@ pub enum Radix {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Format {
+pub struct ValueFormat {
     /// By default, values go to the right and text to the left.
     pub align: Option<Align>,
     pub zeros: bool,
@@ -47,10 +47,10 @@ impl Align {
     }
 }
 
-impl Format {
+impl ValueFormat {
     pub const HELP: &str = "a format is a width, decimals or both, such as `5`, `.1`, `<8.2`, `04x` or `b`";
 
-    pub fn parse(text: &str) -> Option<Format> {
+    pub fn parse(text: &str) -> Option<ValueFormat> {
         let aligns = [('<', Align::Start), ('^', Align::Middle), ('>', Align::End)];
         let align = aligns.into_iter().find(|&(mark, _)| text.starts_with(mark)).map(|(_, align)| align);
         let text = &text[usize::from(align.is_some())..];
@@ -64,11 +64,17 @@ impl Format {
             None => (text, None),
         };
         let zeros = width.starts_with('0');
-        Some(Format { align, zeros, width: if width.is_empty() { 0 } else { width.parse().ok()? }, decimals, radix })
+        Some(ValueFormat {
+            align,
+            zeros,
+            width: if width.is_empty() { 0 } else { width.parse().ok()? },
+            decimals,
+            radix,
+        })
     }
 }
 
-pub fn parse_template(text: &Text) -> Result<Vec<Piece>, Diagnostic> {
+pub fn parse_template(text: &Text) -> Result<Vec<TemplatePiece>, Diagnostic> {
     let (mut pieces, mut literal, mut at) = (Vec::new(), String::new(), 0);
     while let Some(offset) = text.value[at..].find(['{', '}']) {
         literal += &text.value[at..at + offset];
@@ -84,24 +90,24 @@ pub fn parse_template(text: &Text) -> Result<Vec<Piece>, Diagnostic> {
             return Err(bad(&text.span_of(at..at + 1), format!("this `{brace}` has no partner"))
                 .help(format!("write `{brace}{brace}` for a plain brace")));
         };
-        pieces.push(Piece::Literal(std::mem::take(&mut literal)));
+        pieces.push(TemplatePiece::Literal(std::mem::take(&mut literal)));
         pieces.push(hole(text.slice(at + 1..at + length))?);
         at += length + 1;
     }
-    pieces.push(Piece::Literal(literal + &text.value[at..]));
-    pieces.retain(|piece| !matches!(piece, Piece::Literal(literal) if literal.is_empty()));
+    pieces.push(TemplatePiece::Literal(literal + &text.value[at..]));
+    pieces.retain(|piece| !matches!(piece, TemplatePiece::Literal(literal) if literal.is_empty()));
     Ok(pieces)
 }
 
-fn hole(inside: Text) -> Result<Piece, Diagnostic> {
+fn hole(inside: Text) -> Result<TemplatePiece, Diagnostic> {
     // `:=` names an argument, and the colons of a CASE come before its end.
     let is_format = |rest: &str| !rest.starts_with(":=") && !rest.to_ascii_uppercase().contains("END_CASE");
     let Some(colon) = inside.value.rfind(':').filter(|&colon| is_format(&inside.value[colon..])) else {
-        return Ok(Piece::Hole(inside, Format::default()));
+        return Ok(TemplatePiece::Hole(inside, ValueFormat::default()));
     };
-    match Format::parse(inside.value[colon + 1..].trim()) {
-        Some(format) => Ok(Piece::Hole(inside.slice(0..colon), format)),
-        None => Err(bad(&inside.span_of(colon..inside.value.len()), "this is not a format").help(Format::HELP)),
+    match ValueFormat::parse(inside.value[colon + 1..].trim()) {
+        Some(format) => Ok(TemplatePiece::Hole(inside.slice(0..colon), format)),
+        None => Err(bad(&inside.span_of(colon..inside.value.len()), "this is not a format").help(ValueFormat::HELP)),
     }
 }
 
@@ -112,8 +118,8 @@ mod tests {
     fn parse(text: &str) -> Result<Vec<String>, String> {
         let pieces = parse_template(&Text::standalone("test", text)).map_err(|error| error.message)?;
         let describe = |piece| match piece {
-            Piece::Literal(literal) => literal,
-            Piece::Hole(inside, format) => format!("<{}|{}>", inside.value, format.width),
+            TemplatePiece::Literal(literal) => literal,
+            TemplatePiece::Hole(inside, format) => format!("<{}|{}>", inside.value, format.width),
         };
         Ok(pieces.into_iter().map(describe).collect())
     }

@@ -15,7 +15,7 @@ struct Waiting {
     doubtful: Vec<usize>,
 }
 
-enum Reading {
+enum CaseReading {
     Word,
     Name,
     Either,
@@ -50,16 +50,16 @@ pub fn find(text: &str) -> FxHashSet<usize> {
             }
             Token::Word if after_operand => is(&["END_IF", "END_CASE"]),
             Token::Word if is(&["CASE"]) => match reading(text, lexer.clone(), waiting.certain > 0) {
-                Reading::Word => {
+                CaseReading::Word => {
                     waiting.certain += 1;
                     found.insert(range.start);
                     false
                 }
-                Reading::Either => {
+                CaseReading::Either => {
                     waiting.doubtful.push(range.start);
                     true
                 }
-                Reading::Name => true,
+                CaseReading::Name => true,
             },
             Token::Word => !is(&["NOT", "IF", "ELSE"]),
             _ => true,
@@ -69,19 +69,19 @@ pub fn find(text: &str) -> FxHashSet<usize> {
 }
 
 /// `lexer` stands just after the word, which `in_subject` says is between another `CASE` and its `OF`.
-fn reading(text: &str, mut lexer: Lexer, in_subject: bool) -> Reading {
+fn reading(text: &str, mut lexer: Lexer, in_subject: bool) -> CaseReading {
     let (next, range) = lexer.next_token();
     let (written, then) = (&text[range], lexer.next_token().0);
     let is = |word: &str| written.eq_ignore_ascii_case(word);
     match next {
-        Token::Symbol("(") => Reading::Word,
-        Token::Symbol("-" | "+") => Reading::Either,
-        Token::Symbol(_) | Token::End | Token::Stray => Reading::Name,
-        Token::Word if infix_operator(written).is_some() && then == Token::Symbol("(") => Reading::Either,
-        Token::Word if infix_operator(written).is_some() => Reading::Name,
-        Token::Word if is("END_CASE") || (is("IN") && then == Token::Symbol("[")) => Reading::Either,
-        Token::Word if ["THEN", "ELSIF", "ELSE", "END_IF"].into_iter().any(is) => Reading::Name,
-        Token::Word if is("OF") && in_subject => Reading::Name,
-        _ => Reading::Word,
+        Token::Symbol("(") => CaseReading::Word,
+        Token::Symbol("-" | "+") => CaseReading::Either,
+        Token::Symbol(_) | Token::End | Token::Stray => CaseReading::Name,
+        Token::Word if infix_operator(written).is_some() && then == Token::Symbol("(") => CaseReading::Either,
+        Token::Word if infix_operator(written).is_some() => CaseReading::Name,
+        Token::Word if is("END_CASE") || (is("IN") && then == Token::Symbol("[")) => CaseReading::Either,
+        Token::Word if ["THEN", "ELSIF", "ELSE", "END_IF"].into_iter().any(is) => CaseReading::Name,
+        Token::Word if is("OF") && in_subject => CaseReading::Name,
+        _ => CaseReading::Word,
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::scan::{Kind, Token};
+use super::scan::{Token, TokenKind};
 use super::{Yaml, traps};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, did_you_mean};
 use crate::syntax::{MAX_FILE_BYTES, MAX_NESTING, Name, Text};
@@ -46,7 +46,7 @@ struct Anchored {
 }
 
 /// How things stood at the start of a collection.
-pub struct Opened {
+pub struct CollectionStart {
     anchor: Option<Token>,
     start: usize,
     bracketed: bool,
@@ -72,10 +72,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn take(&mut self, kind: Kind) -> Option<Token> {
+    fn take(&mut self, kind: TokenKind) -> Option<Token> {
         let (&token, rest) = self.tokens.split_first().filter(|(token, _)| token.kind == kind)?;
         self.tokens = rest;
-        if kind != Kind::Anchor {
+        if kind != TokenKind::Anchor {
             self.last = token.range();
         }
         Some(token)
@@ -83,13 +83,16 @@ impl<'a> Builder<'a> {
 
     /// Leaves the anchor of `&a key: value`, which is the key's.
     fn take_anchor_unless_a_keys(&mut self) -> Option<Token> {
-        if let [anchor @ Token { kind: Kind::Anchor, .. }, key @ Token { kind: Kind::Scalar | Kind::Masked, .. }, ..] =
-            self.tokens
+        if let [
+            anchor @ Token { kind: TokenKind::Anchor, .. },
+            key @ Token { kind: TokenKind::Scalar | TokenKind::Masked, .. },
+            ..,
+        ] = self.tokens
             && !self.source.text[anchor.range().end..key.range().start].contains('\n')
         {
             return None;
         }
-        self.take(Kind::Anchor)
+        self.take(TokenKind::Anchor)
     }
 
     fn remember(&mut self, anchor: Option<Token>, value: Yaml, weight: usize, height: usize) -> Yaml {
@@ -109,19 +112,19 @@ impl<'a> Builder<'a> {
 
     /// Without a `parsed` value, it is the text as typed.
     pub fn scalar(&mut self, parsed: Option<&str>) -> Result<Yaml, Diagnostic> {
-        let anchor = self.take(Kind::Anchor);
-        let token = self.take(Kind::Scalar).or_else(|| self.take(Kind::Masked));
+        let anchor = self.take(TokenKind::Anchor);
+        let token = self.take(TokenKind::Scalar).or_else(|| self.take(TokenKind::Masked));
         let span = Span::new(self.source, self.last.clone());
         let Some(token) = token else {
             return Err(Diagnostic::new(Code::Yaml, "the YAML that follows cannot be read").at(&span));
         };
         let value: Arc<str> = match token.kind {
-            Kind::Masked if span.text().starts_with('*') => return self.alias(&span),
+            TokenKind::Masked if span.text().starts_with('*') => return self.alias(&span),
             // Its error has been reported, so go on with the literal that was meant.
-            Kind::Masked if span.text().contains(" #") => {
+            TokenKind::Masked if span.text().contains(" #") => {
                 span.text().split('#').map(str::trim_end).collect::<Vec<_>>().join("#").into()
             }
-            Kind::Masked => span.text().into(),
+            TokenKind::Masked => span.text().into(),
             _ => self.shared(parsed.unwrap_or(span.text())),
         };
         let weight = VALUE_WEIGHT + value.len();
@@ -156,30 +159,30 @@ impl<'a> Builder<'a> {
         Ok(anchored.value.clone())
     }
 
-    pub fn open_list(&mut self) -> Opened {
-        let anchor = self.take(Kind::Anchor);
+    pub fn open_list(&mut self) -> CollectionStart {
+        let anchor = self.take(TokenKind::Anchor);
         self.open(anchor)
     }
 
-    pub fn open_map(&mut self) -> Opened {
+    pub fn open_map(&mut self) -> CollectionStart {
         let anchor = self.take_anchor_unless_a_keys();
         self.keys.push(None);
         self.open(anchor)
     }
 
-    fn open(&mut self, anchor: Option<Token>) -> Opened {
+    fn open(&mut self, anchor: Option<Token>) -> CollectionStart {
         let start = self.tokens.first().map_or(self.last.end, |token| token.range().start);
-        let bracketed = self.take(Kind::Open).is_some();
-        let opened = Opened { anchor, start, bracketed, weight: self.weight, deepest: self.deepest };
+        let bracketed = self.take(TokenKind::Open).is_some();
+        let opened = CollectionStart { anchor, start, bracketed, weight: self.weight, deepest: self.deepest };
         self.weight += VALUE_WEIGHT;
         self.depth += 1;
         self.deepest = self.depth;
         opened
     }
 
-    fn close(&mut self, opened: Opened, make: impl FnOnce(Span) -> Yaml) -> Yaml {
+    fn close(&mut self, opened: CollectionStart, make: impl FnOnce(Span) -> Yaml) -> Yaml {
         if opened.bracketed {
-            self.take(Kind::Close);
+            self.take(TokenKind::Close);
         }
         self.depth -= 1;
         let height = self.deepest - self.depth;
@@ -189,10 +192,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn start_item(&mut self) {
-        self.take(Kind::Dash);
+        self.take(TokenKind::Dash);
     }
 
-    pub fn close_list(&mut self, opened: Opened, items: Vec<Yaml>) -> Yaml {
+    pub fn close_list(&mut self, opened: CollectionStart, items: Vec<Yaml>) -> Yaml {
         self.close(opened, |span| Yaml::List(items.into(), span))
     }
 
@@ -208,7 +211,7 @@ impl<'a> Builder<'a> {
         Ok(Name { key, text: value, span })
     }
 
-    pub fn close_map(&mut self, opened: Opened, written: Vec<(Name, Yaml)>) -> Yaml {
+    pub fn close_map(&mut self, opened: CollectionStart, written: Vec<(Name, Yaml)>) -> Yaml {
         self.keys.pop();
         let is_merge = |key: &Name| key.span.text() == "<<";
         let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 use crate::syntax::MAX_NESTING;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Scalar,
     /// A plain scalar that serde_yaml sees masked, so only the source has its text.
     Masked,
@@ -24,7 +24,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     start: u32,
     end: u32,
 }
@@ -35,13 +35,13 @@ impl Token {
     }
 }
 
-pub struct Scan {
+pub struct Tokenized {
     pub tokens: Vec<Token>,
     pub masked: Vec<u8>,
 }
 
 /// Fails only on what must not reach serde_yaml; lesser errors go to `found`.
-pub fn scan(source: &Arc<Source>, found: &mut Diagnostics) -> Result<Scan, Diagnostic> {
+pub fn scan(source: &Arc<Source>, found: &mut Diagnostics) -> Result<Tokenized, Diagnostic> {
     let text = traps::mask_characters(source)?;
     let (tokens, indents) = (Vec::new(), Vec::new());
     let mut scanner = Scanner { source, found, text, tokens, indents, at: 0, line: 0, flow: 0, key: None, searched: 0 };
@@ -51,7 +51,7 @@ pub fn scan(source: &Arc<Source>, found: &mut Diagnostics) -> Result<Scan, Diagn
             return Err(traps::too_deep().at(&Span::new(source, scanner.at - 1..scanner.at)));
         }
     }
-    Ok(Scan { tokens: scanner.tokens, masked: scanner.text })
+    Ok(Tokenized { tokens: scanner.tokens, masked: scanner.text })
 }
 
 struct Scanner<'a> {
@@ -97,7 +97,7 @@ impl Scanner<'_> {
         self.at = to;
     }
 
-    fn push(&mut self, kind: Kind, range: Range<usize>) {
+    fn push(&mut self, kind: TokenKind, range: Range<usize>) {
         self.tokens.push(Token { kind, start: range.start as u32, end: range.end as u32 });
         self.advance(range.end);
     }
@@ -141,7 +141,7 @@ impl Scanner<'_> {
             b'%' if column == 0 && self.tokens.is_empty() => self.erase(self.line_end(at)),
             b'!' if let Some(length) = traps::standard_tag(&self.text[at..]) => self.tag(at + length),
             b'-' if stands_alone => {
-                self.push(Kind::Dash, at..at);
+                self.push(TokenKind::Dash, at..at);
                 self.open_block(column);
             }
             b'?' if stands_alone || self.flow > 0 => self.open_block(column),
@@ -149,7 +149,7 @@ impl Scanner<'_> {
             b',' => self.at += 1,
             b']' | b'}' => {
                 self.flow = self.flow.saturating_sub(1);
-                self.push(Kind::Close, at..at + 1);
+                self.push(TokenKind::Close, at..at + 1);
             }
             b'|' | b'>' if self.flow == 0 => self.block_scalar(),
             0xC2 | b'`'
@@ -171,13 +171,13 @@ impl Scanner<'_> {
         match first {
             b'[' | b'{' => {
                 self.flow += 1;
-                self.push(Kind::Open, at..at + 1);
+                self.push(TokenKind::Open, at..at + 1);
             }
             b'&' => {
                 let end = self.find(at + 1, |byte| byte.is_ascii_whitespace() || b",[]{}:?%@`".contains(&byte));
                 // libyaml takes only ASCII names.
                 self.text[at + 1..end].fill(b'_');
-                self.push(Kind::Anchor, at..end);
+                self.push(TokenKind::Anchor, at..end);
             }
             b'\'' | b'"' => self.quoted_scalar(first),
             _ => self.plain_scalar(),
@@ -195,7 +195,7 @@ impl Scanner<'_> {
         if self.text[start..end] == *b"!!merge" && matches!(self.text.get(next..next + 4), Some(b"'<<'" | b"\"<<\"")) {
             (self.text[next], self.text[next + 3]) = (b' ', b' ');
         }
-        let line_has_anchor = self.tokens.last().is_some_and(|token| token.kind == Kind::Anchor);
+        let line_has_anchor = self.tokens.last().is_some_and(|token| token.kind == TokenKind::Anchor);
         if self.flow > 0 || line_has_anchor || matches!(self.byte(next), b'&' | b'\n' | b'#') {
             return self.erase(end);
         }
@@ -226,7 +226,7 @@ impl Scanner<'_> {
             }
         }
         let range = self.at..(end + 1).min(self.text.len());
-        self.push(Kind::Scalar, range.clone());
+        self.push(TokenKind::Scalar, range.clone());
         if quote == b'"' {
             join_surrogates(&mut self.text[range]);
         }
@@ -251,7 +251,7 @@ impl Scanner<'_> {
             }
             end = line_end;
         }
-        self.push(Kind::Scalar, content.unwrap_or(self.at..self.at + 1));
+        self.push(TokenKind::Scalar, content.unwrap_or(self.at..self.at + 1));
         self.advance(end);
     }
 
@@ -285,7 +285,7 @@ impl Scanner<'_> {
             self.text[end - 1] = b' ';
             end = start + self.text[start..end].trim_ascii_end().len();
         }
-        self.push(if masked { Kind::Masked } else { Kind::Scalar }, start..end);
+        self.push(if masked { TokenKind::Masked } else { TokenKind::Scalar }, start..end);
     }
 
     /// Where a plain scalar that reaches to `end` ends.

@@ -10,7 +10,7 @@ use crate::value::{Bits, Op, Reduction, Type};
 pub type ClauseId = usize;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
+pub enum GoalSubject {
     /// A BOOL by name, which must be both FALSE and TRUE.
     Bool(String),
     /// Anything else: its rank among those at one place, and what to say if it never happens.
@@ -19,7 +19,7 @@ pub enum Subject {
 
 pub struct Goal {
     pub span: Span,
-    pub subject: Subject,
+    pub subject: GoalSubject,
     /// What reaches it: for a BOOL, being FALSE and being TRUE; for an event, one clause twice.
     pub clauses: [ClauseId; 2],
     /// Whether this placing leaves it to the tests. If none does, it is a constant.
@@ -63,16 +63,16 @@ impl Goals {
     }
 
     pub fn add_event(&mut self, span: &Span, rank: usize, missed: String, clause: ClauseId) {
-        self.add(span, Subject::Event(rank, missed), [clause; 2]);
+        self.add(span, GoalSubject::Event(rank, missed), [clause; 2]);
     }
 
     /// It counts even if it always runs, as statements do in any other tool.
     pub fn add_statement(&mut self, span: &Span, missed: String, clause: ClauseId) {
-        let (subject, is_open) = (Subject::Event(0, missed), self.clauses[clause].is_possible);
+        let (subject, is_open) = (GoalSubject::Event(0, missed), self.clauses[clause].is_possible);
         self.goals.push(Goal { span: span.clone(), subject, clauses: [clause; 2], is_open });
     }
 
-    pub fn add(&mut self, span: &Span, subject: Subject, clauses: [ClauseId; 2]) {
+    pub fn add(&mut self, span: &Span, subject: GoalSubject, clauses: [ClauseId; 2]) {
         let is_open = clauses.iter().all(|&clause| self.clauses[clause].is_possible && self.clauses[clause].varies);
         self.goals.push(Goal { span: span.clone(), subject, clauses, is_open });
     }
@@ -82,8 +82,8 @@ impl Goals {
         self.goals
             .iter()
             .flat_map(|goal| match goal.subject {
-                Subject::Bool(_) => &goal.clauses[..],
-                Subject::Event(..) => &goal.clauses[..1],
+                GoalSubject::Bool(_) => &goal.clauses[..],
+                GoalSubject::Event(..) => &goal.clauses[..1],
             })
             .copied()
     }

@@ -23,7 +23,7 @@ use crate::load::Document;
 use crate::netlist::Netlist;
 use crate::runtime::Runtime;
 use crate::syntax::{Macro, Name, Text};
-use goals::{Goals, Subject};
+use goals::{GoalSubject, Goals};
 pub use meter::Meter;
 pub use survey::survey;
 
@@ -36,19 +36,19 @@ pub struct Coverage {
 struct FileCoverage {
     source: Arc<Source>,
     /// By offset in the file.
-    items: BTreeMap<(usize, Subject), Item>,
+    items: BTreeMap<(usize, GoalSubject), CoverageItem>,
     /// The offsets of the names of the macros that have been surveyed.
     macros: BTreeSet<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Item {
+struct CoverageItem {
     reached: [bool; 2],
     is_open: bool,
 }
 
-impl Item {
-    fn add(&mut self, other: Item) {
+impl CoverageItem {
+    fn add(&mut self, other: CoverageItem) {
         self.reached = [0, 1].map(|half| self.reached[half] || other.reached[half]);
         self.is_open |= other.is_open;
     }
@@ -76,7 +76,8 @@ impl Coverage {
         let reached: BTreeSet<_> = goals.wanted().zip(held).filter(|(_, held)| **held).map(|(id, _)| id).collect();
         for goal in &goals.goals {
             let file = files.entry(&goal.span.source.name).or_insert_with(|| FileCoverage::new(&goal.span.source));
-            let item = Item { reached: goal.clauses.map(|clause| reached.contains(&clause)), is_open: goal.is_open };
+            let item =
+                CoverageItem { reached: goal.clauses.map(|clause| reached.contains(&clause)), is_open: goal.is_open };
             file.items.entry((goal.span.range().start, goal.subject.clone())).or_default().add(item);
         }
         Coverage { files: files.into_values().map(|file| (full_path(&file.source), file)).collect() }

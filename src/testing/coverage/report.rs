@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use super::goals::Subject;
-use super::{Coverage, FileCoverage, Item};
+use super::goals::GoalSubject;
+use super::{Coverage, CoverageItem, FileCoverage};
 
 impl FileCoverage {
     /// The items that count, in order, each with its line.
-    fn lines(&self) -> impl Iterator<Item = (usize, &Subject, &Item)> {
+    fn lines(&self) -> impl Iterator<Item = (usize, &GoalSubject, &CoverageItem)> {
         let (mut line, mut counted) = (self.source.first_line, 0);
         self.items.iter().filter(|(_, item)| item.is_open).map(move |((offset, subject), item)| {
             line += self
@@ -45,10 +45,10 @@ impl Coverage {
             for (line, subject, item) in file.lines() {
                 let missed = match (subject, item.reached) {
                     (_, [true, true]) => continue,
-                    (Subject::Event(_, missed), _) => missed.clone(),
-                    (Subject::Bool(name), [true, false]) => format!("`{name}` was never TRUE"),
-                    (Subject::Bool(name), [false, true]) => format!("`{name}` was never FALSE"),
-                    (Subject::Bool(name), [false, false]) => format!("`{name}` was never worked out"),
+                    (GoalSubject::Event(_, missed), _) => missed.clone(),
+                    (GoalSubject::Bool(name), [true, false]) => format!("`{name}` was never TRUE"),
+                    (GoalSubject::Bool(name), [false, true]) => format!("`{name}` was never FALSE"),
+                    (GoalSubject::Bool(name), [false, false]) => format!("`{name}` was never worked out"),
                 };
                 misses.push(format!("{}:{line}: {missed}", file.source.name));
             }
@@ -63,7 +63,7 @@ impl Coverage {
             let _ = writeln!(text, "TN:\nSF:{}", file.source.name.replace(char::is_control, " "));
             let (mut branches, mut lines) = (Vec::new(), Vec::<(usize, bool)>::new());
             for (block, (line, subject, item)) in file.lines().enumerate() {
-                let count = if matches!(subject, Subject::Bool(_)) { 2 } else { 1 };
+                let count = if matches!(subject, GoalSubject::Bool(_)) { 2 } else { 1 };
                 for (branch, &reached) in item.reached[..count].iter().enumerate() {
                     let _ = writeln!(text, "BRDA:{line},{block},{branch},{}", u8::from(reached));
                     branches.push(reached);

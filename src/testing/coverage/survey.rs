@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::goals::{ClauseId, Goals, Subject};
+use super::goals::{ClauseId, GoalSubject, Goals};
 use super::project::ProjectGoals;
 use crate::diagnostic::Span;
 use crate::netlist::{Block, BlockKind, Netlist, NodeId, Owner, ScopeId, SignalDecl, Table};
@@ -166,7 +166,7 @@ impl Surveyor<'_> {
         match self.netlist.nodes[node].ty {
             Type::Bool => {
                 let clauses = [0, 1].map(|bits| self.goals.clause(node, bits, within));
-                self.goals.add(span, Subject::Bool(name.into()), clauses);
+                self.goals.add(span, GoalSubject::Bool(name.into()), clauses);
             }
             Type::Enum(declared) => {
                 for (rank, value) in declared.values().iter().enumerate() {

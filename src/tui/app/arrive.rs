@@ -1,6 +1,6 @@
 //! Takes the screen to where the action is: at the start, at a test's verdict, and at the last move.
 
-use super::{App, Run, Tone};
+use super::{App, RunMode, Tone};
 use crate::debugger::{Level, Opened, Stop};
 use crate::tui::action::PaneId;
 use crate::tui::pane::Pane;
@@ -69,7 +69,7 @@ impl App {
         match self.run {
             _ if self.main_level().axis(self.debugger.timeline.netlist()).is_none() => self.focus = PaneId::Diagram,
             // A breakpoint or a rule has chosen the scan.
-            Run::Paused => self.show_cells(),
+            RunMode::Paused => self.show_cells(),
             _ => self.show_last_move(),
         }
     }
@@ -86,7 +86,7 @@ impl App {
             self.has_just_failed = false;
             self.panes.panel.jumped(self.debugger.runtime());
         }
-        self.start(Run::Paced);
+        self.start(RunMode::Paced);
     }
 
     fn main_level(&self) -> Level {
@@ -104,7 +104,7 @@ impl App {
 
     /// Leaves the run paused, and tells whether nothing else stopped it.
     fn run_while(&mut self, condition: impl Fn(&App) -> bool) -> bool {
-        self.start(Run::Paced);
+        self.start(RunMode::Paced);
         for _ in 0..MAX_WAIT.min(self.debugger.timeline.reach()) {
             if !condition(self) {
                 break;

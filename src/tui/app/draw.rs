@@ -6,7 +6,7 @@ use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Widget, Wrap};
 
-use super::{App, Message, Panes, Run, Tone, view};
+use super::{App, Message, Panes, RunMode, Tone, view};
 use crate::debugger::Change;
 use crate::tui::action::PaneId;
 use crate::tui::layout::{Arrangement, Wishes, arrange};
@@ -73,7 +73,7 @@ impl App {
         let timeline = &self.debugger.timeline;
         let events =
             timeline.events_at(timeline.scan() + 1).filter(|event| !matches!(event.change, Change::Unforce(_)));
-        let pending = events.filter(|_| self.run == Run::Paused).take(MAX_PENDING).map(|event| {
+        let pending = events.filter(|_| self.run == RunMode::Paused).take(MAX_PENDING).map(|event| {
             (
                 Selection { signal: event.signal(timeline.netlist()), cell: event.cell() },
                 event.value(timeline.netlist()),
@@ -116,7 +116,7 @@ impl App {
 
     /// As many keys as fit, in the order of their use, and always those for the help and the way out.
     fn draw_hints(&mut self, line: Rect, buffer: &mut Buffer) {
-        let (on_panel, is_paused, theme) = (self.focus == PaneId::Panel, self.run == Run::Paused, self.theme);
+        let (on_panel, is_paused, theme) = (self.focus == PaneId::Panel, self.run == RunMode::Paused, self.theme);
         let (is_player, way_out) = (self.is_with_player(), if self.is_from_launcher { "back" } else { "quit" });
         let way_back = hints(&[("4", "back to the game")][..usize::from(self.playing)]);
         let (pane, view) = self.pane(self.focus);

@@ -3,7 +3,7 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use super::{App, Run, Tone};
+use super::{App, RunMode, Tone};
 use crate::tui::action::{Action, PaneId};
 use crate::tui::pane::Pane;
 use crate::tui::{keys, list};
@@ -109,7 +109,7 @@ impl App {
 
     /// A player has no key for running, so any key or click takes a paused game up. Tells whether that may act too.
     fn play_on(&mut self) -> bool {
-        if self.run != Run::Paused {
+        if self.run != RunMode::Paused {
             return true;
         }
         if self.has_just_failed {
@@ -123,7 +123,7 @@ impl App {
 
     /// What is done on a paused panel shows only once a scan has run.
     fn with_reminder(&mut self, pane: PaneId, mut actions: Vec<Action>) -> Vec<Action> {
-        if pane == PaneId::Panel && self.run == Run::Paused && !self.pane(pane).0.is_typing() {
+        if pane == PaneId::Panel && self.run == RunMode::Paused && !self.pane(pane).0.is_typing() {
             actions.insert(0, Action::Message(PAUSED.into()));
         }
         actions

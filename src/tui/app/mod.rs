@@ -51,7 +51,7 @@ pub struct App {
     playing: bool,
     /// Quitting goes back to the launcher.
     pub is_from_launcher: bool,
-    run: Run,
+    run: RunMode,
     pace: Pace,
     command_line: CommandLine,
     overlay: Option<Overlay>,
@@ -88,7 +88,7 @@ pub struct Requests {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Run {
+enum RunMode {
     Paused,
     Paced,
     /// Flat out, up to that scan.
@@ -150,7 +150,7 @@ impl App {
             zoomed: false,
             playing: false,
             is_from_launcher: false,
-            run: Run::Paused,
+            run: RunMode::Paused,
             pace,
             command_line: CommandLine::default(),
             overlay: None,
@@ -173,7 +173,7 @@ impl App {
     /// Goes to the panel, and runs in real time.
     pub fn play(&mut self) {
         (self.playing, self.focus) = (true, PaneId::Panel);
-        self.start(Run::Paced);
+        self.start(RunMode::Paced);
     }
 
     /// Whether the panel has the whole screen, and all but a few of the keys.
@@ -208,6 +208,6 @@ impl App {
     }
 }
 
-fn view(debugger: &Debugger, theme: Theme, focused: bool, run: Run) -> View<'_> {
-    View { runtime: debugger.runtime(), past: &debugger.timeline.past, theme, focused, running: run != Run::Paused }
+fn view(debugger: &Debugger, theme: Theme, focused: bool, run: RunMode) -> View<'_> {
+    View { runtime: debugger.runtime(), past: &debugger.timeline.past, theme, focused, running: run != RunMode::Paused }
 }

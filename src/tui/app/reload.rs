@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::{App, Run, Tone};
+use super::{App, RunMode, Tone};
 use crate::debugger::Opening;
 use crate::diagnostic::Result;
 use crate::runtime::Pace;
@@ -29,10 +29,10 @@ impl App {
     pub(super) fn restart(&mut self) {
         let shown = self.debugger.scan();
         let Some(message) = self.try_to_replace(true) else { return };
-        (self.run, self.has_just_failed) = (Run::Paused, false);
+        (self.run, self.has_just_failed) = (RunMode::Paused, false);
         if self.debugger.test.is_none() {
             self.say(Tone::Plain, message);
-            return self.run_up_to(Run::Again(shown));
+            return self.run_up_to(RunMode::Again(shown));
         }
         self.run_test();
         if let Some((verdict, (_, losses))) = self.message.as_mut().zip(message.split_once("; ")) {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{App, Run, Tone};
+use super::{App, RunMode, Tone};
 use crate::debugger::{Stop, summary};
 use crate::diagnostic::Result;
 use crate::tui::action::PaneId;
@@ -66,11 +66,11 @@ impl App {
 
     fn scans_due(&self) -> Option<Instant> {
         match self.run {
-            Run::Paused => None,
-            Run::Paced if self.pace.next_due() > self.clock.last_frame => {
+            RunMode::Paused => None,
+            RunMode::Paced if self.pace.next_due() > self.clock.last_frame => {
                 Some(self.pace.next_due().max(self.clock.next_frame()))
             }
-            Run::Paced | Run::To(_) | Run::Again(_) => Some(self.clock.last_frame),
+            RunMode::Paced | RunMode::To(_) | RunMode::Again(_) => Some(self.clock.last_frame),
         }
     }
 
@@ -103,23 +103,23 @@ impl App {
 
     /// Whether a player has the screen, and nothing but the panel is moving on it.
     pub(super) fn is_playing_plainly(&self) -> bool {
-        self.is_with_player() && self.run == Run::Paced
+        self.is_with_player() && self.run == RunMode::Paced
     }
 
     fn run_slice(&mut self, now: Instant) {
         let due = match self.run {
-            Run::To(scan) | Run::Again(scan) => scan.saturating_sub(self.debugger.scan()),
+            RunMode::To(scan) | RunMode::Again(scan) => scan.saturating_sub(self.debugger.scan()),
             _ => self.pace.due(now),
         };
         let compares = self.places.iter().any(|&(pane, _)| pane != PaneId::Panel) && self.debugger.is_small();
         let (end, mut done, mut batch) = (Instant::now() + SLICE, 0, 1);
         // The clock is read once a batch, and the last scan is kept apart so that its changes show.
-        while done + 1 < due && self.run != Run::Paused && Instant::now() < end {
+        while done + 1 < due && self.run != RunMode::Paused && Instant::now() < end {
             let count = batch.min(due - 1 - done);
             done += (0..count).take_while(|_| self.run_scan()).count() as u64;
             batch += batch / 4 + 1;
         }
-        if done < due && self.run != Run::Paused {
+        if done < due && self.run != RunMode::Paused {
             if compares {
                 self.debugger.keep_for_comparison();
             }
@@ -127,7 +127,7 @@ impl App {
             done += 1;
         }
         self.pace.ran(done);
-        if matches!(self.run, Run::To(scan) | Run::Again(scan) if scan <= self.debugger.scan()) {
+        if matches!(self.run, RunMode::To(scan) | RunMode::Again(scan) if scan <= self.debugger.scan()) {
             self.pause();
         }
     }
@@ -150,7 +150,7 @@ impl App {
         }
         match stop {
             None => return true,
-            Some(Stop::Breakpoint(_)) if matches!(self.run, Run::To(_)) => return true,
+            Some(Stop::Breakpoint(_)) if matches!(self.run, RunMode::To(_)) => return true,
             Some(Stop::Breakpoint(text)) => {
                 self.say(Tone::Warning, text);
                 if let Some((source, statement)) =
@@ -170,19 +170,19 @@ impl App {
         false
     }
 
-    pub(super) fn start(&mut self, run: Run) {
+    pub(super) fn start(&mut self, run: RunMode) {
         self.run = run;
         self.pace.start(Instant::now());
     }
 
     pub(super) fn pause(&mut self) {
-        if std::mem::replace(&mut self.run, Run::Paused) != Run::Paused {
+        if std::mem::replace(&mut self.run, RunMode::Paused) != RunMode::Paused {
             self.debugger.goto(self.debugger.scan());
         }
     }
 
     pub(super) fn step(&mut self) {
-        self.run = Run::Paused;
+        self.run = RunMode::Paused;
         self.debugger.keep_for_comparison();
         self.run_scan();
     }
@@ -191,7 +191,7 @@ impl App {
     pub(super) fn goto(&mut self, scan: u64) {
         self.save_retained();
         let (shown, oldest) = (self.debugger.scan(), self.debugger.timeline.history.oldest());
-        (self.run, self.has_just_failed) = (Run::Paused, false);
+        (self.run, self.has_just_failed) = (RunMode::Paused, false);
         self.debugger.goto(scan);
         if self.debugger.scan() != shown {
             self.panes.panel.jumped(self.debugger.runtime());
@@ -199,11 +199,11 @@ impl App {
         if scan < oldest {
             self.say(Tone::Warning, format!("the history starts at scan {oldest}"));
         } else if scan > self.debugger.scan() {
-            self.run_up_to(Run::To(scan));
+            self.run_up_to(RunMode::To(scan));
         }
     }
 
-    pub(super) fn run_up_to(&mut self, run: Run) {
+    pub(super) fn run_up_to(&mut self, run: RunMode) {
         self.start(run);
         // A short way is done with before the next key is read.
         self.run_slice(Instant::now());

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::{App, Run};
+use super::{App, RunMode};
 use crate::tui::action::PaneId;
 use crate::tui::theme::{self, put};
 
@@ -61,10 +61,10 @@ impl App {
         let (scan, latest, oldest) = (timeline.scan(), timeline.end(), timeline.history.oldest());
         let cycle = timeline.netlist().cycle;
         let (state, style) = match self.run {
-            Run::Paused => ("paused".into(), theme.warning()),
-            Run::Paced if self.pace.is_real_time() => ("running".into(), theme.on()),
-            Run::Paced => (format!("running {}", self.pace.label()), theme.on()),
-            Run::To(goal) | Run::Again(goal) => (format!("running to {goal}"), theme.on()),
+            RunMode::Paused => ("paused".into(), theme.warning()),
+            RunMode::Paced if self.pace.is_real_time() => ("running".into(), theme.on()),
+            RunMode::Paced => (format!("running {}", self.pace.label()), theme.on()),
+            RunMode::To(goal) | RunMode::Again(goal) => (format!("running to {goal}"), theme.on()),
         };
         let count =
             |count: usize, noun: &str, style, rank| (count > 0).then(|| (format!("{count} {noun}"), style, rank));

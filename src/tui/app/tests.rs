@@ -12,7 +12,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 
-use super::{App, Run};
+use super::{App, RunMode};
 use crate::debugger::tests::{MOTOR, setup, setup_of};
 use crate::debugger::{Command, Reply, Setup};
 use crate::diagnostic::Result;
@@ -73,7 +73,7 @@ impl Screen {
     fn keys(&mut self, keys: &str) -> &mut Screen {
         keys.chars().for_each(|key| _ = self.send(key_event(key)));
         self.app.panes.why.iter_mut().for_each(|pane| _ = pane.collect(Duration::MAX));
-        while matches!(self.app.run, Run::To(_) | Run::Again(_)) {
+        while matches!(self.app.run, RunMode::To(_) | RunMode::Again(_)) {
             self.app.tick(Instant::now());
         }
         self.send(Event::FocusGained)

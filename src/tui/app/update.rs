@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{App, Run, Tone, view};
+use super::{App, RunMode, Tone, view};
 use crate::debugger::{Command, Event, Inquiry, Reply, summary};
 use crate::diagnostic::Result;
 use crate::tui::action::{Action, PaneId, Verb};
@@ -31,7 +31,7 @@ impl App {
             Action::Goto(scan) => self.goto(scan),
             Action::Skip(scans) => self.goto(self.debugger.scan().saturating_add_signed(scans)),
             Action::Step => self.step(),
-            Action::RunOrPause if self.run == Run::Paused => self.start(Run::Paced),
+            Action::RunOrPause if self.run == RunMode::Paused => self.start(RunMode::Paced),
             Action::RunOrPause => self.pause(),
             Action::Faster => self.change_speed(1),
             Action::Slower => self.change_speed(-1),

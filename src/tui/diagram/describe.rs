@@ -4,8 +4,8 @@ use ratatui::style::Style;
 
 use super::brief;
 use super::live::Live;
-use super::page::{Part, Spot};
-use super::sheet::{Feed, Kind, Sheet, Tap};
+use super::page::{ItemPart, Spot};
+use super::sheet::{Feed, ItemKind, Sheet, Tap};
 use crate::netlist::{BlockId, BlockKind, Netlist, Owner, Role, SignalId};
 use crate::syntax::Setting;
 
@@ -24,7 +24,7 @@ pub struct Description {
 pub fn spot(live: &Live, sheet: &Sheet, Spot { item: number, part }: Spot) -> Description {
     let item = &sheet.items[number];
     match (part, &item.kind) {
-        (Part::Input(pin), _) => {
+        (ItemPart::Input(pin), _) => {
             let inlet = &item.inputs[pin];
             match (inlet.feed, &inlet.written) {
                 (Feed::Gate(gate), _) => spot(live, sheet, Spot::body(gate)),
@@ -37,25 +37,25 @@ pub fn spot(live: &Live, sheet: &Sheet, Spot { item: number, part }: Spot) -> De
                 _ => spot(live, sheet, Spot::body(number)),
             }
         }
-        (Part::Output(pin), _) => {
+        (ItemPart::Output(pin), _) => {
             item.outputs[pin].signal.map(|out| signal(live, out, item.outputs[pin].tap.whole)).unwrap_or_default()
         }
-        (_, &Kind::Name(name)) => signal(live, name, item.outputs[0].tap.whole),
-        (_, &Kind::Rule(rule)) => Description {
+        (_, &ItemKind::Name(name)) => signal(live, name, item.outputs[0].tap.whole),
+        (_, &ItemKind::Rule(rule)) => Description {
             summary: vec![("always ".into(), Style::new()), live.verdict(rule)],
             source: brief::line(&live.netlist().rules[rule].expr.text.value, MAX_WIDTH),
         },
-        (_, &Kind::Section(section)) => {
+        (_, &ItemKind::Section(section)) => {
             let heading = &sheet.sections[section].heading;
             Description {
                 summary: summary(live, &heading.title, None),
                 source: brief::line(&heading.remark, MAX_WIDTH),
             }
         }
-        (_, &Kind::Block(id)) => {
+        (_, &ItemKind::Block(id)) => {
             block(live, id, item.outputs.first().filter(|_| item.outputs.len() == 1).map(|out| out.tap))
         }
-        (_, Kind::Gate { operator, written, drives }) => {
+        (_, ItemKind::Gate { operator, written, drives }) => {
             let name = format!("{operator} in {}", drives.map_or("a rule".into(), |it| local_name(live.netlist(), it)));
             Description {
                 summary: summary(live, &name, Some(item.outputs[0].tap)),
@@ -98,9 +98,9 @@ fn block(live: &Live, id: BlockId, output: Option<Tap>) -> Description {
 /// What the file says of an item, to stand above its network.
 pub fn comment<'a>(netlist: &'a Netlist, sheet: &Sheet, item: usize) -> Option<&'a str> {
     match sheet.items[item].kind {
-        Kind::Block(block) => netlist.blocks[block].decl.about.as_deref(),
-        Kind::Name(signal) => netlist.signals[signal].about(),
-        Kind::Rule(rule) => Some(&netlist.rules[rule].label.text),
+        ItemKind::Block(block) => netlist.blocks[block].decl.about.as_deref(),
+        ItemKind::Name(signal) => netlist.signals[signal].about(),
+        ItemKind::Rule(rule) => Some(&netlist.rules[rule].label.text),
         _ => None,
     }
 }

@@ -4,7 +4,7 @@ use super::board::Board;
 use super::brief::{self, width};
 use super::layout::Outline;
 use super::live::Live;
-use super::sheet::{Feed, Inlet, Item, Kind, MAX_PINS, Operator, Sheet, Tap};
+use super::sheet::{Feed, Inlet, ItemKind, MAX_PINS, Operator, Sheet, SheetItem, Tap};
 use crate::netlist::{BlockKind, Role};
 use crate::value::{Function, Op, Type};
 
@@ -18,7 +18,7 @@ const MAX_PIN_NAME: i32 = 14;
 const MAX_WAY_NAME: i32 = 27;
 
 pub struct Face {
-    pub form: Form,
+    pub form: FaceForm,
     /// A block's type, or a wire's name.
     pub title: String,
     /// A block's name.
@@ -34,7 +34,7 @@ pub struct Face {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum FaceForm {
     Box,
     /// A block with one input and one output, on one row.
     Inline,
@@ -67,32 +67,37 @@ impl Face {
         let (netlist, item) = (live.netlist(), &sheet.items[number]);
         let name = brief::label(sheet.name(netlist, number), MAX_NAME);
         let (title, caption, function) = match item.kind {
-            Kind::Gate { operator: Operator::Function(function), .. } => {
+            ItemKind::Gate { operator: Operator::Function(function), .. } => {
                 (function.to_string(), String::new(), Some(function))
             }
-            Kind::Gate { ref operator, .. } => (brief::line(&operator.to_string(), MAX_LABEL + 2), String::new(), None),
-            Kind::Block(id) => {
+            ItemKind::Gate { ref operator, .. } => {
+                (brief::line(&operator.to_string(), MAX_LABEL + 2), String::new(), None)
+            }
+            ItemKind::Block(id) => {
                 let block = &netlist.blocks[id];
                 let function = if let BlockKind::Function(function) = block.kind { Some(function) } else { None };
                 (brief::line(&netlist.type_name(id), MAX_NAME), name, function)
             }
-            Kind::Name(signal) => {
+            ItemKind::Name(signal) => {
                 let signal = &netlist.signals[signal];
                 let name = if signal.role == Role::Output { format!("▸{name}") } else { name };
                 (name, String::new(), None)
             }
             // Its mark is painted in each frame.
-            Kind::Rule(_) => (format!("  {}", brief::line(sheet.name(netlist, number), MAX_RULE)), String::new(), None),
-            Kind::Section(_) => (name, String::new(), None),
+            ItemKind::Rule(_) => {
+                (format!("  {}", brief::line(sheet.name(netlist, number), MAX_RULE)), String::new(), None)
+            }
+            ItemKind::Section(_) => (name, String::new(), None),
         };
         let board =
             item.axis(netlist).zip(item.outputs.first()).map(|(axis, output)| Board::new(live, output.tap.node, axis));
-        let is_macro = matches!(item.kind, Kind::Block(id) if matches!(netlist.blocks[id].kind, BlockKind::Macro(_)));
+        let is_macro =
+            matches!(item.kind, ItemKind::Block(id) if matches!(netlist.blocks[id].kind, BlockKind::Macro(_)));
         let form = match item.kind {
-            _ if board.is_some() || is_macro => Form::Box,
-            Kind::Name(_) | Kind::Rule(_) => Form::Name,
-            _ if item.inputs.len() == 1 && item.outputs.len() == 1 => Form::Inline,
-            _ => Form::Box,
+            _ if board.is_some() || is_macro => FaceForm::Box,
+            ItemKind::Name(_) | ItemKind::Rule(_) => FaceForm::Name,
+            _ if item.inputs.len() == 1 && item.outputs.len() == 1 => FaceForm::Inline,
+            _ => FaceForm::Box,
         };
         let symbol = function.and_then(symbol).filter(|_| item.outputs.len() == 1 && item.inputs.len() <= MAX_PINS);
         let names_inputs = is_macro || (symbol.is_none() && item.inputs.len() > 1);
@@ -107,7 +112,7 @@ impl Face {
 
     /// Takes a look that needs less room: a constant operand moves inside its gate, as in `┤+ 1├`, and
     /// labels lose what they can spare. Gives whether that is new.
-    pub fn tighten(&mut self, item: &Item) -> bool {
+    pub fn tighten(&mut self, item: &SheetItem) -> bool {
         if std::mem::replace(&mut self.is_tight, true) {
             return false;
         }
@@ -124,7 +129,7 @@ impl Face {
         for terminal in self.inputs.iter_mut().chain(&mut self.outputs).filter(|terminal| terminal.can_round) {
             terminal.slot = terminal.slot.min(TIGHT_SLOT);
         }
-        if let (Kind::Gate { operator: Operator::Function(Function::Op(_)), .. }, [_, second]) =
+        if let (ItemKind::Gate { operator: Operator::Function(Function::Op(_)), .. }, [_, second]) =
             (&item.kind, &item.inputs[..])
             && second.feed == Feed::Literal
             && !second.negated
@@ -133,13 +138,13 @@ impl Face {
             self.title = format!("{operator} {}", self.inputs[1].label);
             self.inputs.truncate(1);
             self.inputs[0].name.clear();
-            self.form = Form::Inline;
+            self.form = FaceForm::Inline;
             self.measure(item);
         }
         true
     }
 
-    fn measure(&mut self, item: &Item) {
+    fn measure(&mut self, item: &SheetItem) {
         let widest = |pins: &[Terminal]| pins.iter().map(|pin| width(&pin.name)).max().unwrap_or(0);
         let (left, mut right) = (widest(&self.inputs), widest(&self.outputs));
         let mut least = width(&self.title);
@@ -149,9 +154,9 @@ impl Face {
             least = least.max(width(&board.shape.to_string()));
         }
         self.width = match self.form {
-            Form::Box => 2 + least.max(left + i32::from(left > 0 && right > 0) + right).max(3),
-            Form::Inline => 2 + least,
-            Form::Name => least + 1 + i32::from(!item.inputs.is_empty()),
+            FaceForm::Box => 2 + least.max(left + i32::from(left > 0 && right > 0) + right).max(3),
+            FaceForm::Inline => 2 + least,
+            FaceForm::Name => least + 1 + i32::from(!item.inputs.is_empty()),
         };
     }
 
@@ -168,7 +173,7 @@ impl Face {
         let output = |(pin, output): (usize, &Terminal)| match exit(pin) {
             Exit::WiredToNames => 1,
             Exit::Wired => 1 + output.slot,
-            Exit::Loose if self.form == Form::Name => output.slot + 1,
+            Exit::Loose if self.form == FaceForm::Name => output.slot + 1,
             Exit::Loose if self.board.is_some() => 1,
             Exit::Loose if output.label.is_empty() => 3 + output.slot,
             Exit::Loose => output.end_room(),
@@ -176,7 +181,7 @@ impl Face {
         Outline {
             width: self.width,
             rows: self.rows,
-            framed: self.form == Form::Box,
+            framed: self.form == FaceForm::Box,
             caption: width(&self.caption),
             inputs: self.inputs.iter().enumerate().map(input).collect(),
             outputs: self.outputs.iter().enumerate().map(output).collect(),
@@ -217,7 +222,7 @@ fn input(live: &Live, sheet: &Sheet, inlet: &Inlet, named: bool) -> Terminal {
 
 fn outputs(live: &Live, sheet: &Sheet, number: usize, named: bool) -> Vec<Terminal> {
     let item = &sheet.items[number];
-    let is_gate = matches!(item.kind, Kind::Gate { .. });
+    let is_gate = matches!(item.kind, ItemKind::Gate { .. });
     let terminals = item.outputs.iter().map(|outlet| {
         let name = outlet.signal.filter(|_| named).map_or("", |signal| &live.netlist().signals[signal].name);
         let label = if is_gate { continuation(live, sheet, number) } else { String::new() };
@@ -235,7 +240,7 @@ fn outputs(live: &Live, sheet: &Sheet, number: usize, named: bool) -> Vec<Termin
 /// The label on both ends of a wire that is cut within an expression.
 fn continuation(live: &Live, sheet: &Sheet, gate: usize) -> String {
     let (netlist, statement) = (live.netlist(), &sheet.items[gate].statement);
-    let is_rule = matches!(sheet.items[statement.end - 1].kind, Kind::Rule(_));
+    let is_rule = matches!(sheet.items[statement.end - 1].kind, ItemKind::Rule(_));
     let name = if is_rule { "always".into() } else { brief::label(sheet.name(netlist, gate), 14) };
     let mut pins = sheet.items[statement.end - 1].inputs.iter();
     match pins.find(|inlet| inlet.feed == Feed::Gate(gate)).filter(|inlet| inlet.signal.is_some()) {

@@ -3,7 +3,7 @@
 use super::brief::{self, width};
 use super::live::Live;
 use super::paint::{Canvas, Pen};
-use super::sheet::{Kind, Section, Sheet};
+use super::sheet::{ItemKind, Section, Sheet};
 
 pub fn title(section: &Section) -> String {
     format!("{} {}", if section.is_open { '▾' } else { '▸' }, section.heading.title)
@@ -29,7 +29,7 @@ pub fn paint(canvas: &mut Canvas, live: &Live, sheet: &Sheet, section: &Section,
         // Each in the colour of its value, so that what happens in a folded section can be seen.
         let reading = sheet.items[item].outputs.first().and_then(|output| live.tap(output.tap));
         let (name, style) = match sheet.items[item].kind {
-            Kind::Rule(rule) => live.verdict(rule),
+            ItemKind::Rule(rule) => live.verdict(rule),
             _ => {
                 let is_telling = reading.filter(|now| now.is_on() || now.changed || now.forced);
                 (sheet.name(live.netlist(), item).into(), is_telling.map(|now| now.style(theme)).unwrap_or_default())

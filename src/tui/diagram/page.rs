@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::brief::{self, width};
-use super::face::{Face, Form};
+use super::face::{Face, FaceForm};
 use super::heading;
 use super::live::Live;
 use super::network::{Divider, Network};
@@ -28,11 +28,11 @@ pub struct Rung {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub item: usize,
-    pub part: Part,
+    pub part: ItemPart,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum ItemPart {
     Body,
     /// The label on an input.
     Input(usize),
@@ -113,7 +113,7 @@ impl Page {
     fn add_spots(&mut self, sheet: &Sheet, Rung { y, network, .. }: &Rung, block: usize) {
         let (item, at) = (network.items[block], &network.layout.blocks[block]);
         let face = &self.faces[item - self.items.start];
-        let (right, border) = (at.x + face.width, i32::from(face.form == Form::Box));
+        let (right, border) = (at.x + face.width, i32::from(face.form == FaceForm::Box));
         let top = y + at.first - border - i32::from(!face.caption.is_empty());
         self.spots.push((Spot::body(item), Area { xs: at.x..right, ys: top..y + at.last + border + 1 }));
         let mut add = |part, end: i32, text: &str, row: i32| {
@@ -123,11 +123,11 @@ impl Page {
             let leads_somewhere =
                 !matches!(sheet.items[item].inputs[pin].feed, Feed::Literal | Feed::Unwired | Feed::Other);
             if leads_somewhere && !network.is_wired((block, pin)) {
-                add(Part::Input(pin), at.x - input.stub() - 1, &input.label, at.inputs[pin]);
+                add(ItemPart::Input(pin), at.x - input.stub() - 1, &input.label, at.inputs[pin]);
             }
         }
         for (pin, output) in face.outputs.iter().enumerate().filter(|_| face.outputs.len() > 1) {
-            add(Part::Output(pin), right - 1, &output.name, at.first + pin as i32);
+            add(ItemPart::Output(pin), right - 1, &output.name, at.first + pin as i32);
         }
     }
 }
@@ -142,7 +142,7 @@ fn are_parted(upper: &Network, lower: &Network, networks: &[Network]) -> bool {
 
 impl Spot {
     pub fn body(item: usize) -> Spot {
-        Spot { item, part: Part::Body }
+        Spot { item, part: ItemPart::Body }
     }
 }
 

@@ -1,24 +1,24 @@
 //! Where in its file the selection is written.
 
-use super::page::{Part, Spot};
-use super::sheet::{Feed, Kind, Sheet};
+use super::page::{ItemPart, Spot};
+use super::sheet::{Feed, ItemKind, Sheet};
 use crate::diagnostic::Span;
 use crate::netlist::{Netlist, Owner, Role, SignalDecl, SignalId};
 
 pub fn spot(netlist: &Netlist, sheet: &Sheet, Spot { item: number, part }: Spot) -> Option<Span> {
     let item = &sheet.items[number];
-    if let Part::Input(pin) = part {
+    if let ItemPart::Input(pin) = part {
         return match item.inputs[pin].feed {
             Feed::Signal(read) | Feed::Part(read) => signal(netlist, read),
             _ => item.inputs[pin].written.as_ref().map(|written| written.span()),
         };
     }
     match &item.kind {
-        Kind::Gate { written, .. } => Some(written.span()),
-        &Kind::Block(block) => Some(netlist.blocks[block].decl.name.span.clone()),
-        &Kind::Name(name) => signal(netlist, name),
-        &Kind::Rule(rule) => Some(netlist.rules[rule].label.span.clone()),
-        Kind::Section(_) => spot(netlist, sheet, Spot::body(sheet.items.get(number + 1)?.statement.end - 1)),
+        ItemKind::Gate { written, .. } => Some(written.span()),
+        &ItemKind::Block(block) => Some(netlist.blocks[block].decl.name.span.clone()),
+        &ItemKind::Name(name) => signal(netlist, name),
+        &ItemKind::Rule(rule) => Some(netlist.rules[rule].label.span.clone()),
+        ItemKind::Section(_) => spot(netlist, sheet, Spot::body(sheet.items.get(number + 1)?.statement.end - 1)),
     }
 }
 

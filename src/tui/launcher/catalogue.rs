@@ -10,7 +10,7 @@ use crate::syntax::file;
 #[serde(deny_unknown_fields)]
 struct Group {
     title: String,
-    entries: Vec<Entry>,
+    entries: Vec<MenuEntry>,
     /// Whether the diagrams that no group names go here.
     #[serde(default)]
     takes_the_rest: bool,
@@ -18,7 +18,7 @@ struct Group {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Entry {
+pub struct MenuEntry {
     pub name: String,
     pub options: Vec<Choices>,
     #[serde(skip)]
@@ -41,7 +41,7 @@ pub struct Choices {
     chosen: usize,
 }
 
-pub fn entries() -> Result<Vec<Entry>> {
+pub fn entries() -> Result<Vec<MenuEntry>> {
     let groups: Vec<Group> = serde_json::from_str(include_str!("../../../diagrams/launcher.json"))
         .expect("a test reads the launcher's catalogue");
     let named: Vec<String> = groups.iter().flat_map(|group| &group.entries).map(|entry| entry.name.clone()).collect();
@@ -49,9 +49,9 @@ pub fn entries() -> Result<Vec<Entry>> {
     for mut group in groups {
         if group.takes_the_rest {
             let rest = bundled::diagrams().filter(|diagram| !named.iter().any(|name| name == diagram.name()));
-            group.entries.extend(rest.map(|diagram| Entry { name: diagram.name().into(), ..Entry::default() }));
+            group.entries.extend(rest.map(|diagram| MenuEntry { name: diagram.name().into(), ..MenuEntry::default() }));
         }
-        entries.extend(group.entries.into_iter().map(|entry| Entry { group: group.title.clone(), ..entry }));
+        entries.extend(group.entries.into_iter().map(|entry| MenuEntry { group: group.title.clone(), ..entry }));
     }
     for diagram in bundled::diagrams() {
         let entry = entries.iter_mut().find(|entry| entry.name == diagram.name());
@@ -64,7 +64,7 @@ pub fn entries() -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-impl Entry {
+impl MenuEntry {
     /// The params that have been changed, each with its value.
     pub fn params(&self) -> impl Iterator<Item = (&str, &str)> {
         let changed = self.options.iter().filter(|option| option.chosen > 0);

@@ -14,7 +14,7 @@ use super::terminal::{Happening, Terminal};
 use super::theme::Theme;
 use super::{keys, list};
 use crate::diagnostic::Result;
-use catalogue::Entry;
+use catalogue::MenuEntry;
 use preview::Preview;
 
 pub struct Choice {
@@ -37,7 +37,7 @@ enum Wish {
 }
 
 pub struct Launcher {
-    entries: Vec<Entry>,
+    entries: Vec<MenuEntry>,
     selected: usize,
     /// The one that the arrows change.
     option: usize,

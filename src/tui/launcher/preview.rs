@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::catalogue::Entry;
+use super::catalogue::MenuEntry;
 use crate::debugger::Past;
 use crate::diagnostic::Result;
 use crate::elaborate::Options;
@@ -27,7 +27,7 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn new(entry: &Entry) -> Result<Preview> {
+    pub fn new(entry: &MenuEntry) -> Result<Preview> {
         let (document, mut options) = (Document::open(entry.name.as_ref())?, Options::default());
         for (param, value) in entry.params() {
             let [param, value] = [param, value].map(|text| Text::standalone("the launcher", text));

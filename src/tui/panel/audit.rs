@@ -14,7 +14,7 @@ use super::headless::Headless;
 use crate::elaborate::Options;
 use crate::engine::EngineKind;
 use crate::load::{Document, bundled};
-use crate::panel::{ACROSS, Area, DOWN, Frame, WidgetId};
+use crate::panel::{ACROSS, Area, DOWN, FrameStyle, WidgetId};
 use crate::runtime::Runtime;
 use crate::syntax::Yaml;
 use crate::syntax::panel::Key;
@@ -107,7 +107,7 @@ fn audit(screen: &mut Headless, runtime: &Runtime) {
         });
         screen.pane.draw(&view, buffer.area, &mut buffer);
         let (pane, look) = (&screen.pane, screen.pane.look(&view));
-        let is_banner = |&id: &WidgetId| look.paint(&pane.panel.widgets[id].style, 0).frame == Some(Frame::Double);
+        let is_banner = |&id: &WidgetId| look.paint(&pane.panel.widgets[id].style, 0).frame == Some(FrameStyle::Double);
         NOTES.with_borrow_mut(|notes| {
             notes.banners[0].extend((0..pane.panel.widgets.len()).filter(is_banner));
             notes.banners[1].extend(look.present().into_iter().filter(is_banner));

@@ -6,7 +6,7 @@ use ratatui::style::{Color, Style};
 
 use super::canvas::Hit;
 use super::dots::{Inside, in_dots};
-use super::draw::Painter;
+use super::draw::PanelPainter;
 use super::font::Lettering;
 use super::ink::{drawable, on_face, painted, terminal_color};
 use super::scene::ruler_room;
@@ -32,7 +32,7 @@ fn margin(text: &Lettering, room: Area) -> [i32; 2] {
     [ACROSS, DOWN].map(|along| i32::from(room.size[along] >= text.size[along] + 2))
 }
 
-impl Painter<'_> {
+impl PanelPainter<'_> {
     pub fn board(&mut self, id: WidgetId, board: &Board, area: Area, style: Style) {
         let (scene, look) = (self.scene, &self.scene.look);
         let cursor = scene.operator.cursor(look, id);

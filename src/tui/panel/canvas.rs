@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthChar;
 
-use crate::panel::{ACROSS, Area, DOWN, Frame, WidgetId};
+use crate::panel::{ACROSS, Area, DOWN, FrameStyle, WidgetId};
 use crate::syntax::panel::Key;
 use crate::tui::theme;
 
@@ -88,13 +88,13 @@ impl Canvas<'_> {
     }
 
     /// Gives the area inside. With no room for the top and bottom, it draws the sides alone.
-    pub fn frame(&mut self, area: Area, frame: Frame, style: Style) -> Area {
+    pub fn frame(&mut self, area: Area, frame: FrameStyle, style: Style) -> Area {
         let ([top_left, top_right, bottom_left, bottom_right, bar, post], sides) = match frame {
-            Frame::None => return area,
-            Frame::Plain => (['┌', '┐', '└', '┘', '─', '│'], ['[', ']']),
-            Frame::Round => (['╭', '╮', '╰', '╯', '─', '│'], ['(', ')']),
-            Frame::Double => (['╔', '╗', '╚', '╝', '═', '║'], ['║', '║']),
-            Frame::Heavy => (['┏', '┓', '┗', '┛', '━', '┃'], ['┃', '┃']),
+            FrameStyle::None => return area,
+            FrameStyle::Plain => (['┌', '┐', '└', '┘', '─', '│'], ['[', ']']),
+            FrameStyle::Round => (['╭', '╮', '╰', '╯', '─', '│'], ['(', ')']),
+            FrameStyle::Double => (['╔', '╗', '╚', '╝', '═', '║'], ['║', '║']),
+            FrameStyle::Heavy => (['┏', '┓', '┗', '┛', '━', '┃'], ['┃', '┃']),
         };
         let (left, right, top, bottom) = (area.at[ACROSS], area.end(ACROSS) - 1, area.at[DOWN], area.end(DOWN) - 1);
         let (is_whole, seen) = (area.size[DOWN] >= 3, area.within(self.clip));

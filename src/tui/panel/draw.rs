@@ -10,13 +10,13 @@ use super::lines::{Line, span, width_of, wrapped};
 use super::need::{Need, share};
 use super::scene::Scene;
 use super::scroll::Scroll;
-use crate::panel::{ACROSS, Area, Control, DOWN, Figure, Frame, Group, Kind, List, Panel, WidgetId};
+use crate::panel::{ACROSS, Area, Control, DOWN, Figure, FrameStyle, Group, List, Panel, WidgetId, WidgetKind};
 use crate::syntax::panel::{Align, Key};
 use crate::tui::theme;
 
 const MAX_QUESTION_WIDTH: i32 = 44;
 
-pub struct Painter<'a> {
+pub struct PanelPainter<'a> {
     pub scene: &'a Scene<'a>,
     pub canvas: Canvas<'a>,
     pub scrolls: &'a mut FxHashMap<WidgetId, Scroll>,
@@ -37,7 +37,7 @@ fn centred(size: [i32; 2], room: Area) -> Area {
     Area { at: [ACROSS, DOWN].map(|along| room.at[along] + Align::Middle.lead(room.size[along] - size[along])), size }
 }
 
-impl Painter<'_> {
+impl PanelPainter<'_> {
     pub fn floating_widgets(&mut self, room: Area) {
         let scene = self.scene;
         let widgets = &scene.look.panel.widgets;
@@ -67,7 +67,7 @@ impl Painter<'_> {
         self.canvas.hit(room, Hit::Answer(false));
         self.canvas.hit(area, Hit::Cover);
         self.canvas.fill(area, None, Style::new());
-        self.canvas.frame(area, Frame::Double, accent);
+        self.canvas.frame(area, FrameStyle::Double, accent);
         self.write(lines, area.inset([3, 2]), Align::Middle, Style::new());
     }
 
@@ -99,14 +99,14 @@ impl Painter<'_> {
         let inner = area.inset(scene.border(id));
         self.canvas.clip = inner.within(outer_clip);
         match &widget.kind {
-            Kind::Group(group @ Group { along: DOWN, .. }) => self.column(group, inner, style),
-            Kind::Group(group) => self.row(group, inner, style),
-            Kind::Space => {}
-            Kind::Board(board) => self.board(id, board, inner, style),
-            Kind::Trend(trend) => self.trend(trend, inner, style),
-            Kind::List(list) => self.list(id, list, inner, style),
-            Kind::Bar { control, vertical: true } => self.vertical_bar(control, inner, style),
-            Kind::Text { align, .. } => match scene.lettering(id) {
+            WidgetKind::Group(group @ Group { along: DOWN, .. }) => self.column(group, inner, style),
+            WidgetKind::Group(group) => self.row(group, inner, style),
+            WidgetKind::Space => {}
+            WidgetKind::Board(board) => self.board(id, board, inner, style),
+            WidgetKind::Trend(trend) => self.trend(trend, inner, style),
+            WidgetKind::List(list) => self.list(id, list, inner, style),
+            WidgetKind::Bar { control, vertical: true } => self.vertical_bar(control, inner, style),
+            WidgetKind::Text { align, .. } => match scene.lettering(id) {
                 Some(large) => self.canvas.lettering(&large, in_dots(inner), [*align, Align::Start], style),
                 None => self.lines(id, inner, *align, style),
             },

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::canvas::Canvas;
-use super::draw::Painter;
+use super::draw::PanelPainter;
 use super::ink::{drawable, painted, terminal_color};
 use super::scene::Scene;
 use super::{PanelPane, USUAL_ROOM};
@@ -71,7 +71,7 @@ impl PanelPane {
         let at = [0, 1].map(|along| clip.at[along] + (clip.size[along] - size[along]) / 2);
         let scene = Scene::new(view, self.operator.look(&self.panel, view.runtime), &self.operator);
         let canvas = Canvas { buffer, clip, hits: Vec::new() };
-        let mut painter = Painter { scene: &scene, canvas, scrolls: &mut self.scrolls, focus_area: None };
+        let mut painter = PanelPainter { scene: &scene, canvas, scrolls: &mut self.scrolls, focus_area: None };
         painter.widget(excerpt.widget, Area { at, size }, Style::new());
         (self.hits, self.drawn) = (painter.canvas.hits, None);
     }

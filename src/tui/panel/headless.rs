@@ -9,7 +9,7 @@ use super::{PanelPane, USUAL_ROOM};
 use crate::debugger::Past;
 use crate::diagnostic::{Result, did_you_mean};
 use crate::elaborate::Project;
-use crate::panel::{ACROSS, Area, DOWN, Kind, Look};
+use crate::panel::{ACROSS, Area, DOWN, Look, WidgetKind};
 use crate::runtime::Runtime;
 use crate::syntax::panel::Key;
 use crate::syntax::testing::Click;
@@ -63,7 +63,7 @@ fn key_code(key: Key) -> KeyCode {
 fn caption(look: &Look, hit: Hit) -> Option<String> {
     let text = match hit {
         Hit::Activate(widget) => match &look.panel.widgets[widget].kind {
-            Kind::Button { label, .. } => look.text(label, 0),
+            WidgetKind::Button { label, .. } => look.text(label, 0),
             kind => look.text(kind.label()?, 0),
         },
         Hit::Cell(widget, cell) => look.text(&look.panel.widgets[widget].kind.cells()?.text, cell),
@@ -114,7 +114,7 @@ impl Headless {
             }
             Click::Cell(cell) => {
                 let board = pane.operator.shown_widgets(&look).into_iter().find_map(|id| {
-                    let Kind::Board(board) = &pane.panel.widgets[id].kind else { return None };
+                    let WidgetKind::Board(board) = &pane.panel.widgets[id].kind else { return None };
                     Some((Hit::Cell(id, cell), &board.cells))
                 });
                 let (hit, cells) = board.ok_or("the panel shows no board to click")?;

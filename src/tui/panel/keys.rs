@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::PanelPane;
-use crate::panel::{ACROSS, DOWN, Event, Kind, Look};
+use crate::panel::{ACROSS, DOWN, Event, Look, WidgetKind};
 use crate::syntax::panel::Key;
 use crate::tui::action::Action;
 use crate::tui::pane::{Hint, View};
@@ -78,7 +78,8 @@ impl PanelPane {
     fn scroll_by_key(&mut self, view: &View, key: Key) -> bool {
         let look = self.operator.look(&self.panel, view.runtime);
         let focus = self.operator.focus(&look);
-        let is_stepped = |id: usize| matches!(self.panel.widgets[id].kind, Kind::Number(_) | Kind::Slider(_));
+        let is_stepped =
+            |id: usize| matches!(self.panel.widgets[id].kind, WidgetKind::Number(_) | WidgetKind::Slider(_));
         let (along, way) = match key {
             Key::PageUp | Key::PageDown => (DOWN, if key == Key::PageUp { -1 } else { 1 }),
             Key::Home | Key::End if !focus.is_some_and(is_stepped) => (ACROSS, if key == Key::Home { -1 } else { 1 }),
@@ -98,7 +99,7 @@ impl PanelPane {
         let moved = scroll.turn(along, way);
         let cursor = self.operator.cursor(&look, id);
         let target = match &self.panel.widgets[id].kind {
-            Kind::Board(board) => cursor.and_then(|cursor| board.cell_at_offset(&look, cursor, moved)),
+            WidgetKind::Board(board) => cursor.and_then(|cursor| board.cell_at_offset(&look, cursor, moved)),
             kind => kind.cells().and_then(|cells| {
                 let visible = look.visible_cells(cells);
                 let place = visible.iter().position(|&cell| Some(cell) == cursor)?;
@@ -114,7 +115,7 @@ impl PanelPane {
         let look = self.look(view);
         let (mut keys, on_widgets) = (legend(&look), self.operator.shown_widgets(&look));
         for kind in on_widgets.into_iter().map(|id| &self.panel.widgets[id].kind) {
-            let label = if let Kind::Button { label, .. } = kind { Some(label) } else { kind.label() };
+            let label = if let WidgetKind::Button { label, .. } = kind { Some(label) } else { kind.label() };
             keys.extend(kind.key().zip(label).map(|(key, label)| (key.to_string(), look.text(label, 0))));
         }
         (self.panel.help.as_ref().map(|help| look.text(help, 0)), keys)
@@ -135,15 +136,15 @@ impl PanelPane {
         }
         let shown = self.operator.shown_widgets(&look);
         let kinds = || shown.iter().map(|&id| &self.panel.widgets[id].kind);
-        if !kinds().any(|kind| matches!(kind, Kind::Legend { .. })) {
+        if !kinds().any(|kind| matches!(kind, WidgetKind::Legend { .. })) {
             hints.extend(legend(&look));
         }
         let own: &[(&str, &str)] = match self.operator.focus(&look).map(|id| &self.panel.widgets[id].kind) {
-            Some(Kind::Button { .. }) => &[("enter", "press")],
-            Some(Kind::Switch { .. }) => &[("enter", "flip")],
-            Some(Kind::Number(_) | Kind::Slider(_)) => &[("←→", "adjust"), ("enter", "type")],
-            Some(Kind::Field { .. }) => &[("enter", "type")],
-            Some(Kind::Menu(_)) => &[("enter", "choose")],
+            Some(WidgetKind::Button { .. }) => &[("enter", "press")],
+            Some(WidgetKind::Switch { .. }) => &[("enter", "flip")],
+            Some(WidgetKind::Number(_) | WidgetKind::Slider(_)) => &[("←→", "adjust"), ("enter", "type")],
+            Some(WidgetKind::Field { .. }) => &[("enter", "type")],
+            Some(WidgetKind::Menu(_)) => &[("enter", "choose")],
             _ => &[],
         };
         hints.extend(own.iter().copied().map(hint));

@@ -5,7 +5,7 @@ use ratatui::style::{Modifier, Style};
 use super::canvas::Hit;
 use super::ink::painted;
 use super::scene::Scene;
-use crate::panel::{Control, Kind, Menu, WidgetId};
+use crate::panel::{Control, Menu, WidgetId, WidgetKind};
 use crate::syntax::panel::Key;
 use crate::tui::theme;
 
@@ -84,18 +84,18 @@ impl Scene<'_> {
         let label = label.filter(|label| !label.is_empty()).map(|label| plain(label + " "));
         let width = width - width_of(label.as_slice());
         let mut lines = match kind {
-            Kind::Text { text, wraps: true, .. } => wrapped(&look.text(text, 0), width),
-            Kind::Text { text, .. } => {
+            WidgetKind::Text { text, wraps: true, .. } => wrapped(&look.text(text, 0), width),
+            WidgetKind::Text { text, .. } => {
                 let text = look.text(text, 0);
                 let widest = text.lines().map(theme::width).max().unwrap_or(0) as i32;
                 text.lines().map(|line| vec![plain(padded(line, widest))]).collect()
             }
-            Kind::Notice { on, text } => {
+            WidgetKind::Notice { on, text } => {
                 // So that the frame is known to depend on it.
                 look.value(*on, 0);
                 if self.operator.shows_notice(id) { wrapped(&look.text(text, 0), width) } else { vec![Vec::new()] }
             }
-            Kind::Lamp { value, text, lit, .. } => {
+            WidgetKind::Lamp { value, text, lit, .. } => {
                 let lit = painted(theme, theme.on(), &look.paint(lit, 0));
                 let lamp =
                     if look.holds(Some(*value), 0) { span("●", lit, None) } else { span("○", theme.faint(), None) };
@@ -106,25 +106,27 @@ impl Scene<'_> {
                         .collect(),
                 ]
             }
-            Kind::Button { label, key, .. } => {
+            WidgetKind::Button { label, key, .. } => {
                 // Where room is short, the key goes below.
                 let parts = self.keyed(id, *key, format!("[ {} ]", look.text(label, 0)), Style::new());
                 flow(parts.into_iter().map(|part| vec![part]), "", width, usize::MAX)
             }
-            Kind::Switch { control, key } => vec![match self.operator.shown(look, control).is_true() {
+            WidgetKind::Switch { control, key } => vec![match self.operator.shown(look, control).is_true() {
                 true => self.keyed(id, *key, "[ on ●]".into(), theme.on()),
                 false => self.keyed(id, *key, "[○ off]".into(), Style::new()),
             }],
-            Kind::Number(control) => vec![self.number(id, control)],
-            Kind::Slider(control) | Kind::Bar { control, .. } => vec![self.gauge(id, control, room.map(|_| width))],
-            Kind::Field { setting, length, .. } => {
+            WidgetKind::Number(control) => vec![self.number(id, control)],
+            WidgetKind::Slider(control) | WidgetKind::Bar { control, .. } => {
+                vec![self.gauge(id, control, room.map(|_| width))]
+            }
+            WidgetKind::Field { setting, length, .. } => {
                 let typed = self.operator.typed(id).map(|typed| format!("{typed}▏"));
                 let text =
                     padded(typed.as_deref().unwrap_or(look.setting(*setting)), (*length as i32 + 1).min(width.max(1)));
                 vec![vec![span(text, self.focusable(id, Style::new().underlined()), Hit::Activate(id))]]
             }
-            Kind::Legend { vertical } => self.legend(*vertical, width),
-            Kind::Menu(menu) => self.menu(id, menu, width),
+            WidgetKind::Legend { vertical } => self.legend(*vertical, width),
+            WidgetKind::Menu(menu) => self.menu(id, menu, width),
             _ => vec![Vec::new()],
         };
         if let Some(label) = label {

@@ -33,10 +33,10 @@ use super::pane::{Hint, Pane, View};
 use crate::diagnostic::Result;
 use crate::elaborate::Project;
 use crate::netlist::NodeId;
-use crate::panel::{ACROSS, Area, DOWN, Effect, Event, Kind, Look, Operator, Panel, WidgetId};
+use crate::panel::{ACROSS, Area, DOWN, Effect, Event, Look, Operator, Panel, WidgetId, WidgetKind};
 use crate::runtime::{Reads, Runtime};
 use canvas::{Canvas, Hit};
-use draw::Painter;
+use draw::PanelPainter;
 pub use excerpt::Excerpt;
 pub use headless::open_screen;
 pub use lines::wrap;
@@ -132,7 +132,7 @@ impl PanelPane {
         let window = Scroll::window_in(room, size);
         self.page.resize(window, size);
         let (origin, canvas) = (self.page.origin(), Canvas { buffer, clip: room, hits: Vec::new() });
-        let mut painter = Painter { scene: &scene, canvas, scrolls: &mut self.scrolls, focus_area: None };
+        let mut painter = PanelPainter { scene: &scene, canvas, scrolls: &mut self.scrolls, focus_area: None };
         painter.canvas.fill(room, None, Style::new());
         painter.canvas.clip = window;
         if scene.shown.contains(&Panel::ROOT) {
@@ -146,7 +146,7 @@ impl PanelPane {
         painter.floating_widgets(room);
         painter.question(room);
         self.hits = painter.canvas.hits;
-        let moves = scene.shown.iter().any(|&id| matches!(self.panel.widgets[id].kind, Kind::Trend(_)));
+        let moves = scene.shown.iter().any(|&id| matches!(self.panel.widgets[id].kind, WidgetKind::Trend(_)));
         self.drawn = (!moves).then(|| (self.operator.turns(), scene.look.take_reads()));
         focus
     }
@@ -198,7 +198,7 @@ impl Pane for PanelPane {
 
     fn trends(&self) -> Vec<(NodeId, usize)> {
         let series = self.panel.widgets.iter().flat_map(|widget| match &widget.kind {
-            Kind::Trend(trend) => &trend.series[..],
+            WidgetKind::Trend(trend) => &trend.series[..],
             _ => &[],
         });
         series.map(|series| (series.value.node, 0)).collect()

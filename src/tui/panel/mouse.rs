@@ -4,7 +4,7 @@ use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
 use super::PanelPane;
 use super::canvas::Hit;
-use crate::panel::{ACROSS, Area, DOWN, Event, Gesture, Kind, WidgetId};
+use crate::panel::{ACROSS, Area, DOWN, Event, Gesture, WidgetId, WidgetKind};
 use crate::syntax::panel::Key;
 use crate::tui::action::Action;
 use crate::tui::pane::View;
@@ -72,7 +72,7 @@ impl PanelPane {
         };
         // Where there is a board to play on, a click on a button should not take the arrows away from it.
         let kind = &self.panel.widgets[widget].kind;
-        let uses_arrows = matches!(kind, Kind::Board(_) | Kind::Number(_) | Kind::Slider(_));
+        let uses_arrows = matches!(kind, WidgetKind::Board(_) | WidgetKind::Number(_) | WidgetKind::Slider(_));
         if uses_arrows || !self.panel.widgets.iter().any(|widget| widget.kind.keeps_arrows()) {
             self.operator.give_focus(widget);
         }
@@ -92,7 +92,7 @@ impl PanelPane {
             {
                 self.held = Some(Held::Cell { widget, from, last: cell });
                 match &self.panel.widgets[widget].kind {
-                    Kind::Board(board) => self.gesture(widget, Gesture::Drag, from, board.path(last, cell)),
+                    WidgetKind::Board(board) => self.gesture(widget, Gesture::Drag, from, board.path(last, cell)),
                     _ => Vec::new(),
                 }
             }
@@ -109,7 +109,7 @@ impl PanelPane {
         cells: impl IntoIterator<Item = usize>,
     ) -> Vec<Event> {
         let is_used =
-            matches!(&self.panel.widgets[widget].kind, Kind::Board(board) if !board.actions(gesture).is_empty());
+            matches!(&self.panel.widgets[widget].kind, WidgetKind::Board(board) if !board.actions(gesture).is_empty());
         cells.into_iter().filter(|_| is_used).map(|cell| Event::Cell { widget, gesture, cell, from }).collect()
     }
 

@@ -8,7 +8,7 @@ use super::font::Lettering;
 use super::ink::drawable;
 use super::lines::{TRACK, width_of};
 use super::need::{Need, share};
-use crate::panel::{ACROSS, Board, DOWN, Figure, Frame, Group, Kind, Look, Operator, WidgetId};
+use crate::panel::{ACROSS, Board, DOWN, Figure, FrameStyle, Group, Look, Operator, WidgetId, WidgetKind};
 use crate::syntax::panel::Align;
 use crate::tui::pane::View;
 use crate::tui::theme;
@@ -56,7 +56,7 @@ impl<'a> Scene<'a> {
 
     fn lined_up_labels(&self, column: WidgetId) -> Vec<(WidgetId, i32)> {
         let widgets = &self.look.panel.widgets;
-        let Kind::Group(group @ Group { along: DOWN, .. }) = &widgets[column].kind else { return Vec::new() };
+        let WidgetKind::Group(group @ Group { along: DOWN, .. }) = &widgets[column].kind else { return Vec::new() };
         let items = self.items(group);
         let labels = items.iter().filter_map(|&item| widgets[item].kind.label());
         let widest = labels.map(|label| theme::width(&self.look.text(label, 0))).max().unwrap_or(0);
@@ -76,13 +76,13 @@ impl<'a> Scene<'a> {
     /// The room that a widget's frame takes on each side. Text keeps a column away from it.
     pub fn border(&self, id: WidgetId) -> [i32; 2] {
         let paint = self.look.paint(&self.look.panel.widgets[id].style, 0);
-        if paint.frame.unwrap_or_default() == Frame::None && paint.shape == Figure::None { [0, 0] } else { [2, 1] }
+        if paint.frame.unwrap_or_default() == FrameStyle::None && paint.shape == Figure::None { [0, 0] } else { [2, 1] }
     }
 
     /// A text widget's large letters, if it has them.
     pub fn lettering(&self, id: WidgetId) -> Option<Lettering> {
         let widget = &self.look.panel.widgets[id];
-        let Kind::Text { text, .. } = &widget.kind else { return None };
+        let WidgetKind::Text { text, .. } = &widget.kind else { return None };
         Lettering::new(&self.look.text(text, 0), drawable(self.view.theme, self.look.paint(&widget.style, 0)).scale)
     }
 
@@ -122,7 +122,7 @@ impl<'a> Scene<'a> {
         }
         let widest_line = |room| self.lines(id, room).iter().map(|line| width_of(line)).max().unwrap_or(0);
         match &self.look.panel.widgets[id].kind {
-            Kind::Group(group) => {
+            WidgetKind::Group(group) => {
                 let needs = || self.items(group).into_iter().map(|item| self.across(item));
                 let widest = Need::widest(needs());
                 // A row can wrap, down to one item on a line.
@@ -132,18 +132,20 @@ impl<'a> Scene<'a> {
                     Need { least: widest.least, ..Need::in_line(needs(), group.gap) }
                 }
             }
-            Kind::Space => Need::default(),
-            Kind::Trend(_) => Need::between(24, 50),
-            Kind::Bar { control, vertical: true } => Need::exactly(self.column_width(control)),
-            Kind::Board(board) => self.board_need(board, ACROSS),
-            Kind::List(list) => {
+            WidgetKind::Space => Need::default(),
+            WidgetKind::Trend(_) => Need::between(24, 50),
+            WidgetKind::Bar { control, vertical: true } => Need::exactly(self.column_width(control)),
+            WidgetKind::Board(board) => self.board_need(board, ACROSS),
+            WidgetKind::List(list) => {
                 let texts =
                     self.look.visible_cells(&list.cells).into_iter().map(|cell| self.look.text(&list.cells.text, cell));
                 let widest = texts.chain([self.look.text(&list.empty, 0)]).map(|text| theme::width(&text)).max();
                 Need::between(MIN_TEXT_WIDTH, widest.unwrap_or(0) as i32 + 3)
             }
-            Kind::Slider(_) | Kind::Bar { .. } => Need::between(widest_line(Some(TRACK[0])), widest_line(None)),
-            Kind::Button { .. } | Kind::Switch { .. } => Need::exactly(widest_line(None)),
+            WidgetKind::Slider(_) | WidgetKind::Bar { .. } => {
+                Need::between(widest_line(Some(TRACK[0])), widest_line(None))
+            }
+            WidgetKind::Button { .. } | WidgetKind::Switch { .. } => Need::exactly(widest_line(None)),
             _ => Need::between(widest_line(Some(MIN_TEXT_WIDTH)), widest_line(None)),
         }
     }
@@ -153,16 +155,16 @@ impl<'a> Scene<'a> {
             return Need::exactly(large.room()[DOWN]);
         }
         match &self.look.panel.widgets[id].kind {
-            Kind::Group(group @ Group { along: DOWN, .. }) => Need::in_line(
+            WidgetKind::Group(group @ Group { along: DOWN, .. }) => Need::in_line(
                 self.items(group).into_iter().map(|item| self.down(item, self.width_in(group, item, width))),
                 group.gap,
             ),
-            Kind::Group(group) => Need::in_line(self.rows(group, width).iter().map(|row| self.row_down(row)), 0),
-            Kind::Space => Need::default(),
-            Kind::Trend(_) => Need::between(5, 10),
-            Kind::Bar { vertical: true, .. } => Need::between(5, 10),
-            Kind::Board(board) => self.board_need(board, DOWN),
-            Kind::List(list) => Need::between(3, self.look.visible_cells(&list.cells).len().max(1) as i32),
+            WidgetKind::Group(group) => Need::in_line(self.rows(group, width).iter().map(|row| self.row_down(row)), 0),
+            WidgetKind::Space => Need::default(),
+            WidgetKind::Trend(_) => Need::between(5, 10),
+            WidgetKind::Bar { vertical: true, .. } => Need::between(5, 10),
+            WidgetKind::Board(board) => self.board_need(board, DOWN),
+            WidgetKind::List(list) => Need::between(3, self.look.visible_cells(&list.cells).len().max(1) as i32),
             _ => Need::exactly(self.lines(id, Some(width)).len() as i32),
         }
     }

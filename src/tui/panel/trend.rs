@@ -2,10 +2,10 @@
 
 use ratatui::style::{Color, Style};
 
-use super::draw::Painter;
+use super::draw::PanelPainter;
 use super::ink::painted;
 use crate::panel::{ACROSS, Area, DOWN, Series, Trend, show};
-use crate::syntax::panel::Format;
+use crate::syntax::panel::ValueFormat;
 use crate::tui::theme;
 use crate::value::Type;
 use crate::value::literal::format_time;
@@ -35,7 +35,7 @@ fn scale_text(value: f64, ty: Type) -> String {
     }
 }
 
-impl Painter<'_> {
+impl PanelPainter<'_> {
     pub fn trend(&mut self, trend: &Trend, area: Area, style: Style) {
         let faint = style.patch(self.scene.view.theme.faint());
         let plot = Area { at: area.moved([SCALE, 0]).at, size: [area.size[ACROSS] - SCALE - 1, area.size[DOWN] - 1] };
@@ -68,7 +68,8 @@ impl Painter<'_> {
                 painted(theme, style.fg(theme.color(COLORS[number % COLORS.len()])), &look.paint(&series.style, 0));
             let last_row = self.plot(trace, range, plot, ink);
             let value = look.value(series.value, 0);
-            let reading = show(value, Format { decimals: value.ty().is_real().then_some(2), ..Format::default() });
+            let reading =
+                show(value, ValueFormat { decimals: value.ty().is_real().then_some(2), ..ValueFormat::default() });
             let mut key = format!("  {} {reading}", look.text(&series.label, 0));
             if traces.len() > 1 {
                 last_row.into_iter().for_each(|y| self.canvas.glyph([plot.end(ACROSS), y], letter(number), ink));

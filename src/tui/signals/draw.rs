@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::grid::{Board, Grid};
 use super::picture::Picture;
-use super::search::{Found, Search};
-use super::tree::{Item, Row};
-use super::{Mode, SignalsPane};
+use super::search::{Found, SignalSearch};
+use super::tree::{TreeItem, TreeRow};
+use super::{ListMode, SignalsPane};
 use crate::netlist::{Netlist, Role};
 use crate::tui::pane::{Selection, View};
 use crate::tui::theme::{self, put};
@@ -51,7 +51,7 @@ impl SignalsPane {
         Rect::new(self.area.x + margin, self.area.y, self.area.width - margin, PREVIEW_LINES)
     }
 
-    fn fit_board(&self, view: &View, grid: Grid, item: Item, depth: u16) -> Option<Board> {
+    fn fit_board(&self, view: &View, grid: Grid, item: TreeItem, depth: u16) -> Option<Board> {
         grid.board(view, self.room(depth).width.into(), self.boards.get(&item).map_or(0, |board| board.pitch))
     }
 
@@ -60,7 +60,7 @@ impl SignalsPane {
     }
 
     /// Whether a board in sight has outgrown its layout.
-    fn is_stale(&self, view: &View, row: Row) -> bool {
+    fn is_stale(&self, view: &View, row: TreeRow) -> bool {
         let grid = Grid::of(view.netlist(), &self.tree, row.item).filter(|_| row.line == Some(0));
         grid.zip(self.boards.get(&row.item))
             .is_some_and(|(grid, &board)| self.fit_board(view, grid, row.item, row.depth) != Some(board))
@@ -90,18 +90,18 @@ impl SignalsPane {
         }
     }
 
-    fn draw_name(&self, view: &View, row: Row, line: Rect, buffer: &mut Buffer) {
+    fn draw_name(&self, view: &View, row: TreeRow, line: Rect, buffer: &mut Buffer) {
         let (netlist, item) = (view.netlist(), row.item);
         let marker = match item {
             _ if self.tree.open.contains(&item) => "▾ ",
             _ if item.can_open(netlist) => "▸ ",
-            Item::Signal(signal) if netlist.signals[signal].role == Role::Input => "→ ",
-            Item::Signal(signal) if netlist.signals[signal].role == Role::Output => "← ",
+            TreeItem::Signal(signal) if netlist.signals[signal].role == Role::Input => "→ ",
+            TreeItem::Signal(signal) if netlist.signals[signal].role == Role::Output => "← ",
             _ => "  ",
         };
         let cell = item.axis(netlist).map(|axis| netlist.spaces.shape(axis).subscript(self.tree.place(axis)));
         let mut name = format!("{}{}", item.name(netlist), cell.unwrap_or_default());
-        if let Item::Block(block) = item
+        if let TreeItem::Block(block) = item
             && let [shown, _, ..] = netlist.blocks[block].outputs[..]
         {
             name += &format!(".{}", netlist.signals[shown].name);
@@ -142,7 +142,7 @@ impl SignalsPane {
         pieces.iter().fold(x, |x, (text, style)| put(buffer, x, line.y, line.right(), text, *style));
     }
 
-    fn draw_grid_line(&self, view: &View, row: Row, number: usize, line: Rect, buffer: &mut Buffer) -> Option<()> {
+    fn draw_grid_line(&self, view: &View, row: TreeRow, number: usize, line: Rect, buffer: &mut Buffer) -> Option<()> {
         let grid = Grid::of(view.netlist(), &self.tree, row.item)?;
         let line = Rect { y: line.y, height: 1, ..self.room(row.depth) };
         let Some(board) = self.boards.get(&row.item) else {
@@ -161,9 +161,9 @@ impl SignalsPane {
 
     pub(super) fn draw_search(&mut self, view: &View, buffer: &mut Buffer) {
         let area = self.area;
-        let Mode::Search(Search { found, list, .. }) = &mut self.mode else { return };
+        let ListMode::Search(SignalSearch { found, list, .. }) = &mut self.mode else { return };
         let lines = list.lay_out(found.len(), Rect { y: area.y + 1, height: area.height - 1, ..area });
-        let Mode::Search(Search { query, found, list, .. }) = &self.mode else { return };
+        let ListMode::Search(SignalSearch { query, found, list, .. }) = &self.mode else { return };
         put(buffer, area.x, area.y, area.right(), &format!("/{query}▏"), view.theme.accent());
         if found.is_empty() && area.height > 1 {
             put(buffer, area.x, area.y + 1, area.right(), "no such signal or rule", view.theme.faint());
@@ -186,12 +186,12 @@ impl SignalsPane {
 }
 
 /// Its type, and what its author says of it.
-fn describe(netlist: &Netlist, item: Item) -> String {
+fn describe(netlist: &Netlist, item: TreeItem) -> String {
     let (ty, about) = match item {
-        Item::Signal(signal) => {
+        TreeItem::Signal(signal) => {
             (netlist.nodes[netlist.signals[signal].node].ty.to_string(), netlist.signals[signal].about())
         }
-        Item::Block(block) => (netlist.type_name(block), netlist.blocks[block].decl.about.as_deref()),
+        TreeItem::Block(block) => (netlist.type_name(block), netlist.blocks[block].decl.about.as_deref()),
     };
     let shape = item.axis(netlist).map(|axis| format!(" [{}]", netlist.spaces.shape(axis)));
     let about = about.and_then(|about| about.lines().next()).map(|about| format!(": {about}"));

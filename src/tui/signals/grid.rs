@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::tree::{Item, Tree};
+use super::tree::{Tree, TreeItem};
 use crate::netlist::{AxisId, Netlist, NodeId};
 use crate::tui::pane::View;
 use crate::tui::theme::{self, put};
@@ -35,7 +35,7 @@ pub struct Board {
 
 impl Grid {
     /// An item's own grid, in the chosen cells of any that enclose it.
-    pub fn of(netlist: &Netlist, tree: &Tree, item: Item) -> Option<Grid> {
+    pub fn of(netlist: &Netlist, tree: &Tree, item: TreeItem) -> Option<Grid> {
         let (axis, node) = (item.axis(netlist)?, netlist.signals[item.signal(netlist)?].node);
         let (spaces, space) = (&netlist.spaces, netlist.nodes[node].space);
         let at = |place| spaces.cell_at(space, |along| if along == axis { place } else { tree.place(along) });

@@ -19,21 +19,21 @@ use crate::netlist::Netlist;
 use crate::value::Value;
 use grid::{Board, Grid};
 use picture::Picture;
-use search::{Found, Search};
-use tree::{Item, Row, Tree};
+use search::{Found, SignalSearch};
+use tree::{Tree, TreeItem, TreeRow};
 
 #[derive(Default)]
 pub struct SignalsPane {
     /// What has been set or forced for the next scan.
     pub pending: Vec<(Selection, Value)>,
     tree: Tree,
-    rows: Vec<Row>,
+    rows: Vec<TreeRow>,
     list: List,
     /// The open grids that fit as boards; the others are pictures.
-    boards: FxHashMap<Item, Board>,
+    boards: FxHashMap<TreeItem, Board>,
     /// The width that `rows` and `boards` were worked out for.
     laid_out_for: u16,
-    mode: Mode,
+    mode: ListMode,
     area: Rect,
 }
 
@@ -43,10 +43,10 @@ pub struct Bookmark {
 }
 
 #[derive(Default)]
-enum Mode {
+enum ListMode {
     #[default]
     Tree,
-    Search(Search),
+    Search(SignalSearch),
     Picture(Picture),
 }
 
@@ -62,7 +62,7 @@ impl SignalsPane {
 
     pub fn restored(netlist: &Netlist, bookmark: &Bookmark) -> SignalsPane {
         let mut pane = SignalsPane::default();
-        let items = netlist.blocks.ids().map(Item::Block).chain(netlist.signals.ids().map(Item::Signal));
+        let items = netlist.blocks.ids().map(TreeItem::Block).chain(netlist.signals.ids().map(TreeItem::Signal));
         pane.tree.open =
             items.filter(|item| item.can_open(netlist) && bookmark.open.contains(&item.path(netlist))).collect();
         pane.list.cursor = bookmark.cursor;
@@ -70,18 +70,18 @@ impl SignalsPane {
     }
 
     pub fn start_search(&mut self, netlist: &Netlist) {
-        self.mode = Mode::Search(Search::new(netlist));
+        self.mode = ListMode::Search(SignalSearch::new(netlist));
     }
 
-    fn row(&self) -> Option<Row> {
+    fn row(&self) -> Option<TreeRow> {
         self.rows.get(self.list.cursor).copied()
     }
 
-    fn select(&mut self, item: Item) {
+    fn select(&mut self, item: TreeItem) {
         self.list.cursor = self.rows.iter().position(|row| row.item == item).unwrap_or(self.list.cursor);
     }
 
-    fn set_open(&mut self, view: &View, item: Item, open: bool) {
+    fn set_open(&mut self, view: &View, item: TreeItem, open: bool) {
         _ = if open { self.tree.open.insert(item) } else { self.tree.open.remove(&item) };
         self.rebuild(view);
         self.select(item);
@@ -96,11 +96,11 @@ impl SignalsPane {
         Some(())
     }
 
-    fn enter(&mut self, view: &View, row: Row) -> Option<Action> {
+    fn enter(&mut self, view: &View, row: TreeRow) -> Option<Action> {
         let netlist = view.netlist();
         match Grid::of(netlist, &self.tree, row.item) {
             Some(grid) if self.tree.open.contains(&row.item) && !self.boards.contains_key(&row.item) => {
-                self.mode = Mode::Picture(Picture::new(grid, self.area));
+                self.mode = ListMode::Picture(Picture::new(grid, self.area));
             }
             _ if row.line.is_none() && row.item.can_open(netlist) => {
                 self.set_open(view, row.item, !self.tree.open.contains(&row.item));
@@ -135,20 +135,20 @@ impl SignalsPane {
     }
 
     fn accept_found(&mut self, view: &View) -> Vec<Action> {
-        if let Mode::Search(search) = &self.mode
+        if let ListMode::Search(search) = &self.mode
             && let Some(&Found::Rule(rule)) = search.found.get(search.list.cursor)
         {
-            self.mode = Mode::Tree;
+            self.mode = ListMode::Tree;
             return vec![Action::RevealRule(rule)];
         }
         let found = self.selected(view);
-        self.mode = Mode::Tree;
+        self.mode = ListMode::Tree;
         found.into_iter().for_each(|selection| self.reveal(view, selection));
         Vec::from_iter(found.map(Action::Reveal))
     }
 
     fn picture_key(&mut self, key: KeyEvent) -> Option<()> {
-        let Mode::Picture(picture) = &mut self.mode else { return None };
+        let ListMode::Picture(picture) = &mut self.mode else { return None };
         let (grid, step) = (picture.grid, picture.step());
         match (key.code, keys::direction(key)) {
             (_, Some((down, right))) => {
@@ -159,7 +159,7 @@ impl SignalsPane {
             }
             (KeyCode::Char('['), _) => picture.zoom_by(1),
             (KeyCode::Char(']') | KeyCode::Enter, _) => picture.zoom_by(-1),
-            (KeyCode::Esc | KeyCode::Backspace, _) => self.mode = Mode::Tree,
+            (KeyCode::Esc | KeyCode::Backspace, _) => self.mode = ListMode::Tree,
             _ => return None,
         }
         Some(())
@@ -182,7 +182,7 @@ impl SignalsPane {
 impl Pane for SignalsPane {
     fn title(&self, view: &View) -> String {
         match (&self.mode, self.selected(view)) {
-            (Mode::Picture(_), Some(Selection { signal, cell })) => {
+            (ListMode::Picture(_), Some(Selection { signal, cell })) => {
                 let netlist = view.netlist();
                 format!("{} = {}", netlist.cell_path(signal, cell), view.read(netlist.signals[signal].node, cell))
             }
@@ -193,29 +193,31 @@ impl Pane for SignalsPane {
     fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
         self.area = area;
         match &mut self.mode {
-            Mode::Tree => self.draw_tree(view, buffer),
-            Mode::Search(_) => self.draw_search(view, buffer),
-            Mode::Picture(picture) => picture.draw(view, self.tree.place(picture.grid.axis), area, buffer),
+            ListMode::Tree => self.draw_tree(view, buffer),
+            ListMode::Search(_) => self.draw_search(view, buffer),
+            ListMode::Picture(picture) => picture.draw(view, self.tree.place(picture.grid.axis), area, buffer),
         }
     }
 
     fn key(&mut self, view: &View, key: KeyEvent) -> Option<Vec<Action>> {
         self.keep_current(view);
         match &mut self.mode {
-            Mode::Tree => return self.tree_key(view, key),
-            Mode::Search(_) if key.code == KeyCode::Enter => return Some(self.accept_found(view)),
-            Mode::Search(_) if key.code == KeyCode::Esc => self.mode = Mode::Tree,
-            Mode::Search(search) => search.key(key),
-            Mode::Picture(_) => self.picture_key(key)?,
+            ListMode::Tree => return self.tree_key(view, key),
+            ListMode::Search(_) if key.code == KeyCode::Enter => return Some(self.accept_found(view)),
+            ListMode::Search(_) if key.code == KeyCode::Esc => self.mode = ListMode::Tree,
+            ListMode::Search(search) => search.key(key),
+            ListMode::Picture(_) => self.picture_key(key)?,
         }
         Some(Vec::new())
     }
 
     fn mouse(&mut self, view: &View, event: MouseEvent) -> Vec<Action> {
         match &mut self.mode {
-            Mode::Tree => return self.tree_mouse(view, event).into_iter().collect(),
-            Mode::Search(search) => return search.list.mouse(event).map_or_else(Vec::new, |_| self.accept_found(view)),
-            Mode::Picture(picture) => {
+            ListMode::Tree => return self.tree_mouse(view, event).into_iter().collect(),
+            ListMode::Search(search) => {
+                return search.list.mouse(event).map_or_else(Vec::new, |_| self.accept_found(view));
+            }
+            ListMode::Picture(picture) => {
                 let wheel = list::wheel(event);
                 let pointed = picture.place_at((event.column, event.row).into());
                 if let Some(place) = pointed.filter(|_| list::is_click(event) || wheel == Some(-1)) {
@@ -229,7 +231,7 @@ impl Pane for SignalsPane {
 
     fn selected(&self, view: &View) -> Option<Selection> {
         let signal = match &self.mode {
-            Mode::Search(search) => match *search.found.get(search.list.cursor)? {
+            ListMode::Search(search) => match *search.found.get(search.list.cursor)? {
                 Found::Signal(signal) => signal,
                 Found::Rule(_) => return None,
             },
@@ -239,21 +241,21 @@ impl Pane for SignalsPane {
     }
 
     fn reveal(&mut self, view: &View, selection: Selection) {
-        self.mode = Mode::Tree;
+        self.mode = ListMode::Tree;
         self.tree.open_to(view.netlist(), selection);
         self.rebuild(view);
-        self.select(Item::Signal(tree::listed(view.netlist(), selection.signal)));
+        self.select(TreeItem::Signal(tree::listed(view.netlist(), selection.signal)));
     }
 
     fn hints(&self, _: &View) -> Vec<Hint> {
         hints(match self.mode {
-            Mode::Tree => &[("enter", "open"), ("/", "find"), ("t", "toggle"), ("a", "add wave")],
-            Mode::Search(_) => &[("enter", "show"), ("↑ ↓", "choose"), ("esc", "cancel")],
-            Mode::Picture(_) => &[("[ ]", "zoom"), ("esc", "back"), ("arrows", "move")],
+            ListMode::Tree => &[("enter", "open"), ("/", "find"), ("t", "toggle"), ("a", "add wave")],
+            ListMode::Search(_) => &[("enter", "show"), ("↑ ↓", "choose"), ("esc", "cancel")],
+            ListMode::Picture(_) => &[("[ ]", "zoom"), ("esc", "back"), ("arrows", "move")],
         })
     }
 
     fn is_typing(&self) -> bool {
-        matches!(self.mode, Mode::Search(_))
+        matches!(self.mode, ListMode::Search(_))
     }
 }

@@ -31,7 +31,7 @@ impl Found {
 }
 
 #[derive(Default)]
-pub struct Search {
+pub struct SignalSearch {
     pub query: String,
     /// Those whose paths hold every word of the query.
     pub found: Vec<Found>,
@@ -40,14 +40,14 @@ pub struct Search {
     all: Vec<(String, Found)>,
 }
 
-impl Search {
-    pub fn new(netlist: &Netlist) -> Search {
+impl SignalSearch {
+    pub fn new(netlist: &Netlist) -> SignalSearch {
         let signals = netlist.signals.ids().filter(|&signal| listed(netlist, signal) == signal);
         let mut all: Vec<_> = signals.map(Found::Signal).map(|it| (fold_case(&it.path(netlist)), it)).collect();
         let rules = (0..netlist.rules.len()).filter(|&rule| netlist.is_written_rule(rule)).map(Found::Rule);
         all.extend(rules.map(|rule| (format!("always {}", fold_case(&rule.path(netlist))), rule)));
         all.sort_by_cached_key(|(path, _)| (path.matches('.').count(), path.len()));
-        let mut search = Search { all, ..Search::default() };
+        let mut search = SignalSearch { all, ..SignalSearch::default() };
         search.find();
         search
     }

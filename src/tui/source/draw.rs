@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::SourcePane;
-use super::reading::{Reader, Reading};
+use super::reading::{LineReader, LineReading};
 use crate::runtime::listing::{Row, RowKind};
 use crate::tui::pane::View;
 use crate::tui::theme::{self, put};
@@ -37,8 +37,9 @@ impl SourcePane {
         let column = (longest + 3).min(usize::from(room / 2)) as u16;
         for &(place, line) in lines {
             let (row, is_selected) = (&rows[place], place == self.list.cursor);
-            let reading =
-                reader.as_mut().map_or(Reading { ran: Some(true), ..Reading::default() }, |reader| reader.read(row));
+            let reading = reader
+                .as_mut()
+                .map_or(LineReading { ran: Some(true), ..LineReading::default() }, |reader| reader.read(row));
             if self.label_of(row).is_some_and(|label| self.breakpoints.contains(&label)) {
                 put(buffer, line.x, line.y, line.right(), "●", theme.error());
             }
@@ -65,8 +66,8 @@ impl SourcePane {
         &self,
         view: &View,
         row: &Row,
-        reading: &Reading,
-        reader: Option<&mut Reader>,
+        reading: &LineReading,
+        reader: Option<&mut LineReader>,
         is_selected: bool,
     ) -> Pieces {
         let (theme, mut pieces) = (view.theme, Pieces::new());
@@ -99,7 +100,7 @@ impl SourcePane {
 }
 
 /// What did not run is dim, also where it shares a line with what did.
-fn text_of(view: &View, row: &Row, reading: &Reading) -> Pieces {
+fn text_of(view: &View, row: &Row, reading: &LineReading) -> Pieces {
     let mut pieces = Pieces::new();
     for (at, character) in row.text.char_indices() {
         let is_dim = reading.ran == Some(false) || reading.skipped.iter().any(|bytes| bytes.contains(&at));

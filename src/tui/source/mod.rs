@@ -15,7 +15,7 @@ use super::list::List;
 use super::pane::{Hint, Pane, Selection, View, hints};
 use crate::netlist::{Netlist, ScopeId};
 use crate::runtime::listing::{Frame, Listing, Page, Passes, Row, RowKind};
-use reading::Reader;
+use reading::LineReader;
 
 pub struct SourcePane {
     listing: Arc<Listing>,
@@ -111,8 +111,8 @@ impl SourcePane {
         self.page.rows.get(self.list.cursor)
     }
 
-    fn reader<'a>(&'a self, view: &View<'a>) -> Option<Reader<'a>> {
-        self.frame.map(|frame| Reader::new(&self.listing, frame, view.runtime))
+    fn reader<'a>(&'a self, view: &View<'a>) -> Option<LineReader<'a>> {
+        self.frame.map(|frame| LineReader::new(&self.listing, frame, view.runtime))
     }
 
     fn enter(&mut self, netlist: &Netlist) -> Vec<Action> {

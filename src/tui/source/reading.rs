@@ -8,7 +8,7 @@ use crate::runtime::listing::{Frame, Instance, Listing, Row, RowKind, Scan, Term
 use crate::tui::pane::Selection;
 use crate::value::Value;
 
-pub struct Reader<'a> {
+pub struct LineReader<'a> {
     instance: &'a Instance,
     frame: Frame,
     runtime: &'a Runtime,
@@ -17,7 +17,7 @@ pub struct Reader<'a> {
 }
 
 #[derive(Default)]
-pub struct Reading {
+pub struct LineReading {
     /// `None` if that cannot be worked out.
     pub ran: Option<bool>,
     /// The bytes of the statements that did not run.
@@ -33,11 +33,11 @@ pub struct Shown {
     pub selection: Option<Selection>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(listing: &'a Listing, frame: Frame, runtime: &'a Runtime) -> Reader<'a> {
+impl<'a> LineReader<'a> {
+    pub fn new(listing: &'a Listing, frame: Frame, runtime: &'a Runtime) -> LineReader<'a> {
         let instance = &listing.instances[&frame.scope];
         let is_enabled = runtime.scan_number() == 0 || listing.is_called(runtime, frame.scope);
-        Reader { instance, frame, runtime, terms: instance.values(runtime), is_enabled }
+        LineReader { instance, frame, runtime, terms: instance.values(runtime), is_enabled }
     }
 
     pub fn record(&self) -> &'a Record {
@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
         passes.iter().take_while(|&&pass| self.holds(all[pass].ran) == Some(true)).count()
     }
 
-    pub fn read(&mut self, row: &Row) -> Reading {
+    pub fn read(&mut self, row: &Row) -> LineReading {
         match row.kind {
             RowKind::Line(_, line) => self.line(row, line.start..line.end),
             RowKind::Step(slots) => {
@@ -65,15 +65,17 @@ impl<'a> Reader<'a> {
                 };
                 let values: Vec<Shown> = slots.into_iter().zip(["X", "T"]).filter_map(shown).collect();
                 let active = values.first().filter(|_| slots[0].is_some()).and_then(|active| active.value);
-                Reading { ran: active.map(Value::is_true), values, ..Reading::default() }
+                LineReading { ran: active.map(Value::is_true), values, ..LineReading::default() }
             }
-            RowKind::Call(ran) => Reading { ran: ran.map_or(Some(true), |ran| self.holds(ran)), ..Reading::default() },
-            RowKind::Remark => Reading { ran: Some(false), ..Reading::default() },
+            RowKind::Call(ran) => {
+                LineReading { ran: ran.map_or(Some(true), |ran| self.holds(ran)), ..LineReading::default() }
+            }
+            RowKind::Remark => LineReading { ran: Some(false), ..LineReading::default() },
         }
     }
 
-    fn line(&mut self, row: &Row, in_file: Range<usize>) -> Reading {
-        let (record, mut reading) = (self.record(), Reading { ran: Some(false), ..Reading::default() });
+    fn line(&mut self, row: &Row, in_file: Range<usize>) -> LineReading {
+        let (record, mut reading) = (self.record(), LineReading { ran: Some(false), ..LineReading::default() });
         // A FOR also sets and steps its counter here, but it is the value in this pass that matters.
         let head = row.passes.as_ref().map(|&(pass, _)| record.passes[pass].place);
         let counts =

@@ -1,7 +1,7 @@
-//! Job control: stopping for Ctrl-Z or a signal, and going on at `fg`.
+//! JobControl control: stopping for Ctrl-Z or a signal, and going on at `fg`.
 
 #[cfg(unix)]
-pub use unix::Job;
+pub use unix::JobControl;
 
 #[cfg(unix)]
 mod unix {
@@ -17,20 +17,20 @@ mod unix {
     const CONTINUED: usize = 2;
 
     /// Knows which of the two signals came last.
-    pub struct Job(Arc<AtomicUsize>);
+    pub struct JobControl(Arc<AtomicUsize>);
 
-    impl Job {
+    impl JobControl {
         /// `wake` is called after each signal, on another thread.
-        pub fn new(wake: impl Fn() + Send + 'static) -> io::Result<Job> {
+        pub fn new(wake: impl Fn() + Send + 'static) -> io::Result<JobControl> {
             let state = Arc::default();
             signal_hook::flag::register_usize(SIGTSTP, Arc::clone(&state), TO_STOP)?;
             signal_hook::flag::register_usize(SIGCONT, Arc::clone(&state), CONTINUED)?;
             let mut signals = signal_hook::iterator::Signals::new([SIGTSTP, SIGCONT])?;
             std::thread::spawn(move || signals.forever().for_each(|_| wake()));
-            Ok(Job(state))
+            Ok(JobControl(state))
         }
 
-        /// Whether a signal has come that [`Job::obey`] has not dealt with.
+        /// Whether a signal has come that [`JobControl::obey`] has not dealt with.
         pub fn is_signalled(&self) -> bool {
             self.0.load(Ordering::SeqCst) != SETTLED
         }
@@ -56,12 +56,12 @@ mod unix {
 }
 
 #[cfg(not(unix))]
-pub struct Job;
+pub struct JobControl;
 
 #[cfg(not(unix))]
-impl Job {
-    pub fn new(_wake: impl Fn()) -> std::io::Result<Job> {
-        Ok(Job)
+impl JobControl {
+    pub fn new(_wake: impl Fn()) -> std::io::Result<JobControl> {
+        Ok(JobControl)
     }
 
     pub fn is_signalled(&self) -> bool {

@@ -17,7 +17,7 @@ use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
-use job::Job;
+use job::JobControl;
 
 pub enum Happening {
     Input(Event),
@@ -29,7 +29,7 @@ pub struct Terminal {
     /// Dropping it would write to standard error, and panic, once the terminal has gone.
     screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     happenings: Receiver<Happening>,
-    job: Job,
+    job: JobControl,
 }
 
 /// Whether there is a terminal to draw on, and keys to read.
@@ -44,7 +44,7 @@ impl Terminal {
         listen_for_signals(sender.clone()).map_err(failure)?;
         // Any event leads to a frame, which is where the signal is dealt with.
         let waker = sender.clone();
-        let job = Job::new(move || _ = waker.send(Happening::Input(Event::FocusGained))).map_err(failure)?;
+        let job = JobControl::new(move || _ = waker.send(Happening::Input(Event::FocusGained))).map_err(failure)?;
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             give_back();

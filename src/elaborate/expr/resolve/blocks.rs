@@ -1,6 +1,6 @@
 //! The step of a path from a block to one of its outputs, or for a probe to a pin or a name inside.
 
-use super::{Place, Resolver};
+use super::{Reached, Resolver};
 use crate::diagnostic::Code;
 use crate::elaborate::expr::Base;
 use crate::elaborate::expr::check::Outcome;
@@ -36,7 +36,7 @@ impl Resolver<'_, '_> {
         names.join(", ") + if signals.len() > names.len() { ", ..." } else { "" }
     }
 
-    pub(super) fn field(&mut self, id: BlockId, field: &Word, goes_on: bool) -> Outcome<Place> {
+    pub(super) fn field(&mut self, id: BlockId, field: &Word, goes_on: bool) -> Outcome<Reached> {
         let (netlist, probing) = (self.netlist, self.checked.site.mode.looks_inside());
         let block = &netlist.blocks[id];
         let inside = if let BlockKind::Macro(scope) = block.kind { Some(&netlist.scopes[scope]) } else { None };
@@ -53,10 +53,10 @@ impl Resolver<'_, '_> {
         }
         if let Some(signal) = output.or_else(pin) {
             self.spell(field, &netlist.signals[signal].name);
-            return Ok(Place::End(self.output(id, signal)));
+            return Ok(Reached::End(self.output(id, signal)));
         }
         if visible && matches!(&*field.key, "en" | "eno") {
-            return Ok(Place::End(Base::Constant(Constant::One(Scalar::Typed(Value::boolean(true))))));
+            return Ok(Reached::End(Base::Constant(Constant::One(Scalar::Typed(Value::boolean(true))))));
         }
         let written = self.written(field);
         let what = if probing { "signal" } else { "output" };

@@ -1,6 +1,6 @@
 //! The grids that a path goes through: those of signals, params and tables, and what lies outside them.
 
-use super::{Place, Resolver};
+use super::{Reached, Resolver};
 use crate::diagnostic::Code;
 use crate::elaborate::expr::check::Outcome;
 use crate::elaborate::expr::{Base, Level, Mode, does_not_fit};
@@ -23,9 +23,9 @@ impl<'r> Resolver<'r, '_> {
         }
     }
 
-    pub(super) fn constant(&mut self, constant: Constant) -> Place {
+    pub(super) fn constant(&mut self, constant: Constant) -> Reached {
         self.enter_param(constant.shape());
-        Place::End(Base::Constant(constant))
+        Reached::End(Base::Constant(constant))
     }
 
     /// A param is the same in every cell of the grids on the way to it.

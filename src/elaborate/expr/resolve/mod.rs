@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::check::Outcome;
 use super::subscripts::{Head, fields};
-use super::{Access, Base, Checked, Kind, Level, Mode};
+use super::{Access, Base, Checked, Level, Mode, TypeKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::{BlockId, BlockKind, Border, Coordinate, Member, Netlist, ParamTable, Scope, SignalId};
@@ -23,7 +23,7 @@ pub struct Resolver<'r, 'a> {
     borders: Vec<(Option<&'r Border>, Option<SignalId>)>,
 }
 
-enum Place {
+enum Reached {
     Block(BlockId),
     Table(Arc<ParamTable>),
     End(Base),
@@ -34,7 +34,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         Resolver { netlist, workspace, checked, levels: Vec::new(), borders: Vec::new() }
     }
 
-    pub fn path(mut self, name: &Word, steps: &[Step], reads_neighbours: bool) -> Outcome<(Access, Kind)> {
+    pub fn path(mut self, name: &Word, steps: &[Step], reads_neighbours: bool) -> Outcome<(Access, TypeKind)> {
         let head = Head::new(Some(&self.netlist.scopes[self.checked.site.scope].definition), name, steps);
         let (mut place, mut rest) = self.follow(name, head, |resolver, name| resolver.start(name))?;
         let mut last = name;
@@ -42,7 +42,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
             rest = after;
             place = match (step, place) {
                 (Step::Index(indices), place) => self.index(place, last, indices)?,
-                (Step::Field(field), Place::Block(block)) => {
+                (Step::Field(field), Reached::Block(block)) => {
                     let inside = match self.netlist.blocks[block].kind {
                         BlockKind::Macro(scope) => Some(&*self.netlist.scopes[scope].definition),
                         _ => None,
@@ -54,11 +54,11 @@ impl<'r, 'a> Resolver<'r, 'a> {
                     (last, rest) = (field, after);
                     place
                 }
-                (Step::Field(field), Place::Table(table)) => {
+                (Step::Field(field), Reached::Table(table)) => {
                     last = field;
-                    Place::End(self.column(&table, field, Some(&field.key))?)
+                    Reached::End(self.column(&table, field, Some(&field.key))?)
                 }
-                (Step::Field(field), Place::End(_)) => {
+                (Step::Field(field), Reached::End(_)) => {
                     let message =
                         format!("`{}` is not a block, so it has no `{}`", self.written(last), self.written(field));
                     return Err(Some(self.error(field, Code::UnknownPin, message)));
@@ -66,12 +66,12 @@ impl<'r, 'a> Resolver<'r, 'a> {
             };
         }
         let base = match place {
-            Place::Block(block) => self.only_output(block, last)?,
-            Place::Table(table) => self.column(&table, last, None)?,
-            Place::End(base) => base,
+            Reached::Block(block) => self.only_output(block, last)?,
+            Reached::Table(table) => self.column(&table, last, None)?,
+            Reached::End(base) => base,
         };
         let kind = self.kind(&base);
-        if let Kind::Typed(ty) = kind {
+        if let TypeKind::Typed(ty) = kind {
             self.fit_borders(ty, reads_neighbours)?;
         }
         Ok((Access { base, levels: self.levels }, kind))
@@ -82,8 +82,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
         &mut self,
         first: &Word,
         mut head: Head<'s>,
-        find: impl FnOnce(&mut Self, &Word) -> Outcome<Place>,
-    ) -> Outcome<(Place, &'s [Step])> {
+        find: impl FnOnce(&mut Self, &Word) -> Outcome<Reached>,
+    ) -> Outcome<(Reached, &'s [Step])> {
         let (joined, spelt, levels) = (head.joined.take(), self.checked.spellings.len(), self.levels.len());
         let name = joined.as_ref().unwrap_or(first);
         let place = find(self, name)?;
@@ -94,8 +94,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
             self.checked.spellings.extend(words.map(|(word, declared)| (word.range.clone(), declared.into())));
         }
         let subscripts = match place {
-            Place::Block(block) => self.netlist.blocks[block].decl.grid.subscripts.as_ref(),
-            Place::End(Base::Signal(signal)) => self.netlist.signals[signal].subscripts(),
+            Reached::Block(block) => self.netlist.blocks[block].decl.grid.subscripts.as_ref(),
+            Reached::End(Base::Signal(signal)) => self.netlist.signals[signal].subscripts(),
             _ => None,
         };
         let indices = head.take_indices(subscripts.is_some());
@@ -129,7 +129,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
     }
 
-    fn start(&mut self, name: &Word) -> Outcome<Place> {
+    fn start(&mut self, name: &Word) -> Outcome<Reached> {
         let site = self.checked.site;
         let scope = &self.netlist.scopes[site.scope];
         let coordinate = match &*name.key {
@@ -139,10 +139,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
             _ => None,
         };
         if let Some(coordinate) = coordinate.filter(|_| site.grid.is_some()) {
-            return Ok(Place::End(Base::Position(coordinate)));
+            return Ok(Reached::End(Base::Position(coordinate)));
         }
         if let Some((_, probe)) = site.bindings.iter().find(|(key, _)| *key == &*name.key) {
-            return Ok(Place::End(Base::Node(probe.node)));
+            return Ok(Reached::End(Base::Node(probe.node)));
         }
         let declared = scope.definition.names.get(&*name.key).copied();
         let varies =
@@ -154,8 +154,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
         match (declared, &*name.key) {
             (Some(place), _) => self.member(scope, place, name),
             (None, "cycle") => Ok(self.constant(Constant::One(Scalar::Typed(Value::time(self.netlist.cycle))))),
-            (None, "now") => Ok(Place::End(Base::Now)),
-            (None, "seed") => Ok(Place::End(Base::Seed)),
+            (None, "now") => Ok(Reached::End(Base::Now)),
+            (None, "seed") => Ok(Reached::End(Base::Seed)),
             (None, _) if site.mode == Mode::Trial => Err(None),
             (None, _) => Err(Some(self.unknown_name(scope, name, coordinate.is_some()))),
         }
@@ -178,7 +178,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
     }
 
-    fn member(&mut self, scope: &Scope, place: usize, name: &Word) -> Outcome<Place> {
+    fn member(&mut self, scope: &Scope, place: usize, name: &Word) -> Outcome<Reached> {
         self.spell(name, &scope.definition.decl.name_at(place).text);
         match &scope.members[place] {
             Member::Missing => Err(None),
@@ -189,24 +189,24 @@ impl<'r, 'a> Resolver<'r, 'a> {
             Member::Param(constant) => Ok(self.constant(constant.clone())),
             Member::Table(table) => {
                 self.enter_param(Some(Shape::line(table.rows)));
-                Ok(Place::Table(Arc::clone(table)))
+                Ok(Reached::Table(Arc::clone(table)))
             }
-            &Member::Signal(signal) => Ok(Place::End(self.signal(signal))),
+            &Member::Signal(signal) => Ok(Reached::End(self.signal(signal))),
             &Member::Block(id) => {
                 let block = &self.netlist.blocks[id];
                 self.enter(block.axis.map(|axis| self.netlist.spaces.shape(axis)), block.axis, block.border.as_deref());
-                Ok(Place::Block(id))
+                Ok(Reached::Block(id))
             }
         }
     }
 
-    fn index(&mut self, mut place: Place, name: &Word, indices: &[TermId]) -> Outcome<Place> {
+    fn index(&mut self, mut place: Reached, name: &Word, indices: &[TermId]) -> Outcome<Reached> {
         let open = |levels: &[Level]| levels.last().is_some_and(|level| level.indices.is_empty());
-        if let (&Place::Block(block), false) = (&place, open(&self.levels)) {
-            place = Place::End(self.only_output(block, name)?);
+        if let (&Reached::Block(block), false) = (&place, open(&self.levels)) {
+            place = Reached::End(self.only_output(block, name)?);
         }
         let indexed = !self.levels.is_empty();
-        let unknown = matches!(&place, Place::End(base) if self.kind(base) == Kind::Unknown);
+        let unknown = matches!(&place, Reached::End(base) if self.kind(base) == TypeKind::Unknown);
         match self.levels.last_mut() {
             Some(level) if level.indices.is_empty() && level.subscripts.is_none() && indices.len() <= 2 => {
                 level.indices = indices.to_vec()
@@ -229,13 +229,13 @@ impl<'r, 'a> Resolver<'r, 'a> {
         Ok(place)
     }
 
-    fn kind(&self, base: &Base) -> Kind {
-        let of_node = |node| Kind::Typed(self.netlist.nodes[node].ty);
+    fn kind(&self, base: &Base) -> TypeKind {
+        let of_node = |node| TypeKind::Typed(self.netlist.nodes[node].ty);
         match *base {
-            Base::Constant(ref constant) => Kind::of(constant.cell(0)),
-            Base::Position(_) => Kind::Integer,
-            Base::Now => Kind::TIME,
-            Base::Seed => Kind::Typed(Type::Ulint),
+            Base::Constant(ref constant) => TypeKind::of(constant.cell(0)),
+            Base::Position(_) => TypeKind::Integer,
+            Base::Now => TypeKind::TIME,
+            Base::Seed => TypeKind::Typed(Type::Ulint),
             Base::Node(node) => of_node(node),
             Base::Signal(signal) => match self.workspace.guesses.get(&signal) {
                 Some(guess) => guess.kind,

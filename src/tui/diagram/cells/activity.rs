@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Grid;
-use super::links::Link;
+use super::links::CellLink;
 use crate::debugger::{copied_from, operand_of};
 use crate::netlist::{AxisId, Delay, Netlist, NodeId, NodeKind};
 use crate::tui::diagram::live::Live;
@@ -58,7 +58,7 @@ impl Organs {
     }
 
     /// With those of the cell's `links` that it reacts to.
-    pub fn activity(&self, live: &Live, place: usize, links: &[Link]) -> (Activity, Vec<Place>) {
+    pub fn activity(&self, live: &Live, place: usize, links: &[CellLink]) -> (Activity, Vec<Place>) {
         let (netlist, view) = (live.netlist(), live.view);
         let own = |node| (node, live.cursors.cell_at(netlist, node, self.axis, place));
         let read = |(node, cell): Place| view.read(node, cell);
@@ -80,7 +80,7 @@ impl Organs {
 
 /// Walks back from what happens to the links, by what had a say in it: not by an arm that was not taken, a test that
 /// goes on failing, or a zero in a sum.
-fn causes(live: &Live, mut pending: Vec<Place>, links: &[Link]) -> Vec<Place> {
+fn causes(live: &Live, mut pending: Vec<Place>, links: &[CellLink]) -> Vec<Place> {
     let (netlist, runtime) = (live.netlist(), live.view.runtime);
     let read = |(node, cell): Place| runtime.read(node, cell);
     let (mut seen, mut found) = (FxHashSet::default(), Vec::new());

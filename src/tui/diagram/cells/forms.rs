@@ -2,9 +2,9 @@
 
 use super::GridView;
 use super::fields::Field;
-use super::links::Link;
-use super::places::Side;
-use super::plan::Plan;
+use super::links::CellLink;
+use super::places::CellSide;
+use super::plan::CellsPlan;
 use crate::netlist::{NodeId, NodeKind};
 use crate::tui::diagram::brief::{self, width};
 use crate::tui::diagram::live::Live;
@@ -20,7 +20,7 @@ const TIGHT_GAP: i32 = 3;
 
 pub struct Forms {
     /// With no size yet.
-    base: Plan,
+    base: CellsPlan,
     /// The signals that cells read of each other.
     signals: Vec<NodeId>,
     /// Of each field's line.
@@ -33,13 +33,13 @@ pub struct Forms {
 
 impl Forms {
     /// `links` are some cells with a link that each has.
-    pub fn new(live: &Live, view: &GridView, links: &[(usize, Link)]) -> Forms {
+    pub fn new(live: &Live, view: &GridView, links: &[(usize, CellLink)]) -> Forms {
         let (shape, is_labelled) = (view.shape, view.sketch.is_some());
         let mut signals: Vec<NodeId> = links.iter().map(|(_, link)| link.signal).collect();
         signals.sort_unstable();
         signals.dedup();
         let digits = signals.iter().map(|&signal| wire_digits(live, view, signal)).max().unwrap_or(0);
-        let mut base = Plan {
+        let mut base = CellsPlan {
             shape,
             places: view.places.clone(),
             cols: shape.cols as i32,
@@ -58,8 +58,8 @@ impl Forms {
             let Some(side) = base.side(place, link.from) else { continue };
             let (a, b) = (shape.row_col(place), shape.row_col(link.from));
             base.has_margin |= base.places.is_none() && (!shape.two_d || a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) > 1);
-            is_level |= matches!(side, Side::Straight(across, _) if across != 0);
-            is_upright |= shape.two_d || !matches!(side, Side::Straight(_, 0));
+            is_level |= matches!(side, CellSide::Straight(across, _) if across != 0);
+            is_upright |= shape.two_d || !matches!(side, CellSide::Straight(_, 0));
         }
         base.gap.1 = i32::from(is_upright);
         let roomy = 2 * digits + TIGHT_GAP;
@@ -72,7 +72,7 @@ impl Forms {
     }
 
     /// The roomiest that shows the whole grid in the pane. If there is none, or for a `close_up`, one to scroll.
-    pub fn choose(&self, live: &Live, fields: &[Field], pane: (i32, i32), close_up: bool) -> Plan {
+    pub fn choose(&self, live: &Live, fields: &[Field], pane: (i32, i32), close_up: bool) -> CellsPlan {
         let all = self.widths.len() as i32;
         let forms = self.listing().chain(self.compact()).chain(self.bare());
         let whole = forms.map(|plan| plan.folded(pane.0)).find(|plan| !close_up && plan.fits(pane));
@@ -91,13 +91,13 @@ impl Forms {
     /// The least room for all the cells: with names uncut, with frames, and bare. `None` if the grid can be folded.
     pub fn least_sizes(&self) -> Option<[(i32, i32); 3]> {
         let tightest = self.compact().last()?;
-        let uncut = Plan { cell_width: NARROW_CELL.max(tightest.cell_width), ..tightest.clone() };
+        let uncut = CellsPlan { cell_width: NARROW_CELL.max(tightest.cell_width), ..tightest.clone() };
         let smallest = [uncut, tightest, self.bare().next()?];
         (self.base.shape.two_d || self.base.places.is_some()).then(|| smallest.map(|plan| plan.size()))
     }
 
     /// Cells with one or more lines for fields.
-    fn listing(&self) -> impl Iterator<Item = Plan> {
+    fn listing(&self) -> impl Iterator<Item = CellsPlan> {
         let all = (self.widths.len() as i32).max(1);
         let counts = (1..=all).rev().filter(move |&lines| lines == all || lines <= FEW_LINES || !self.base.is_labelled);
         let narrow = self.base.is_labelled.then_some(NARROW_CELL.max(self.least_width()));
@@ -110,25 +110,25 @@ impl Forms {
     }
 
     /// Labels in frames.
-    fn compact(&self) -> impl Iterator<Item = Plan> {
+    fn compact(&self) -> impl Iterator<Item = CellsPlan> {
         let widths = (self.least_width()..=NARROW_CELL.max(self.least_width())).rev().step_by(2);
         let tight = &self.gaps[self.gaps.len().saturating_sub(2)..];
         widths.flat_map(move |width| {
-            tight.iter().map(move |&gap| Plan { is_labelled: true, ..self.framed(0, width, gap) })
+            tight.iter().map(move |&gap| CellsPlan { is_labelled: true, ..self.framed(0, width, gap) })
         })
     }
 
-    fn bare(&self) -> impl Iterator<Item = Plan> {
+    fn bare(&self) -> impl Iterator<Item = CellsPlan> {
         let plan =
-            |gap| Plan { is_framed: false, is_labelled: true, ..self.framed(0, self.label_width.max(3) | 1, gap) };
-        [TIGHT_GAP, 1].into_iter().map(plan).map(|plan| Plan { shows_values: false, ..plan })
+            |gap| CellsPlan { is_framed: false, is_labelled: true, ..self.framed(0, self.label_width.max(3) | 1, gap) };
+        [TIGHT_GAP, 1].into_iter().map(plan).map(|plan| CellsPlan { shows_values: false, ..plan })
     }
 
-    fn framed(&self, lines: i32, cell_width: i32, gap: i32) -> Plan {
+    fn framed(&self, lines: i32, cell_width: i32, gap: i32) -> CellsPlan {
         // Beside labels, values that nothing depends on are clutter, unless the cells show all else too.
         let least_lines = if self.base.is_labelled { self.widths.len() as i32 } else { 1 };
         let shows_values = gap == self.gaps[0] && lines >= least_lines;
-        Plan { lines, cell_width, gap: (gap, self.base.gap.1), shows_values, ..self.base.clone() }
+        CellsPlan { lines, cell_width, gap: (gap, self.base.gap.1), shows_values, ..self.base.clone() }
     }
 
     /// Odd, so that labels and wires have a middle.

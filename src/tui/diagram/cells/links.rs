@@ -19,7 +19,7 @@ const MAX_KEPT: usize = 4096;
 
 /// A wire into a cell from another.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct CellLink {
     pub from: usize,
     /// The reader's pin that it goes into.
     pub pin: NodeId,
@@ -40,12 +40,12 @@ pub struct Links {
     outputs: Vec<NodeId>,
     /// Whether a node's cells are the same in every scan.
     fixed: Table<NodeId, bool>,
-    known: FxHashMap<usize, Rc<[Link]>>,
+    known: FxHashMap<usize, Rc<[CellLink]>>,
     evaluator: Evaluator,
 }
 
 #[derive(Clone, Copy)]
-struct Step {
+struct WalkStep {
     pin: NodeId,
     node: NodeId,
     cell: usize,
@@ -79,7 +79,7 @@ impl Links {
     }
 
     /// Those of one signal stand together.
-    pub fn read_by(&mut self, live: &Live, place: usize) -> Rc<[Link]> {
+    pub fn read_by(&mut self, live: &Live, place: usize) -> Rc<[CellLink]> {
         if let Some(links) = self.known.get(&place) {
             return Rc::clone(links);
         }
@@ -87,7 +87,7 @@ impl Links {
             self.known.clear();
             self.evaluator.clear();
         }
-        let links: Rc<[Link]> = self.search(live, place).into();
+        let links: Rc<[CellLink]> = self.search(live, place).into();
         self.known.insert(place, Rc::clone(&links));
         links
     }
@@ -103,17 +103,17 @@ impl Links {
         }
     }
 
-    fn search(&mut self, live: &Live, place: usize) -> Vec<Link> {
+    fn search(&mut self, live: &Live, place: usize) -> Vec<CellLink> {
         let netlist = live.netlist();
         let start = |&node| {
             let cell = live.cursors.cell_at(netlist, node, self.axis, place);
-            let step = Step { pin: node, node, cell, heeded: None, delayed: false, spread: false };
+            let step = WalkStep { pin: node, node, cell, heeded: None, delayed: false, spread: false };
             self.spread(netlist, step).unwrap_or_else(|| vec![step])
         };
-        let mut pending: Vec<Step> = self.pins.iter().rev().flat_map(start).collect();
-        let (mut seen, mut links) = (FxHashSet::default(), Vec::<Link>::new());
+        let mut pending: Vec<WalkStep> = self.pins.iter().rev().flat_map(start).collect();
+        let (mut seen, mut links) = (FxHashSet::default(), Vec::<CellLink>::new());
         while let Some(mut step) = pending.pop().filter(|_| seen.len() < MAX_STEPS) {
-            let Step { node, cell, .. } = step;
+            let WalkStep { node, cell, .. } = step;
             let is_per_cell = netlist.axes(node).iter().any(|&axis| netlist.spaces.shape(axis) == self.shape);
             if !is_per_cell || self.fixed[node] || self.outputs.contains(&node) || !seen.insert((node, cell)) {
                 continue;
@@ -121,7 +121,7 @@ impl Links {
             if netlist.nodes[node].ty == Type::Bool {
                 step.heeded = Some((node, cell));
             }
-            let onward = |operand| Step { node: operand, cell: netlist.operand_cell(node, cell, operand), ..step };
+            let onward = |operand| WalkStep { node: operand, cell: netlist.operand_cell(node, cell, operand), ..step };
             match &netlist.nodes[node].kind {
                 // A list's item, or a grid that every cell reads alike.
                 NodeKind::Read(read)
@@ -132,10 +132,10 @@ impl Links {
                     }
                 }
                 NodeKind::Read(read) => match self.follow(live, node, cell, read) {
-                    Some((cell, from)) if from == place => pending.push(Step { node: read.source, cell, ..step }),
+                    Some((cell, from)) if from == place => pending.push(WalkStep { node: read.source, cell, ..step }),
                     Some((cell, from)) => {
                         let delayed = step.delayed || delay_behind(netlist, read.source).is_some();
-                        links.push(Link {
+                        links.push(CellLink {
                             from,
                             pin: step.pin,
                             signal: read.source,
@@ -147,12 +147,13 @@ impl Links {
                     None => {}
                 },
                 &NodeKind::Delay(delay) => {
-                    pending.push(Step { delayed: true, heeded: None, ..onward(netlist.delays[delay].input) })
+                    pending.push(WalkStep { delayed: true, heeded: None, ..onward(netlist.delays[delay].input) })
                 }
                 &NodeKind::Reduce(_, source) => {
                     let first = cell * (netlist.cells(source) / netlist.cells(node));
-                    pending
-                        .extend(self.spread(netlist, Step { node: source, cell: first, ..step }).unwrap_or_default());
+                    pending.extend(
+                        self.spread(netlist, WalkStep { node: source, cell: first, ..step }).unwrap_or_default(),
+                    );
                 }
                 _ => pending.extend(netlist.operands(node).map(onward)),
             }
@@ -163,12 +164,12 @@ impl Links {
     }
 
     /// A step for each cell along a node's last axis, if that is a small grid within the cell.
-    fn spread(&self, netlist: &Netlist, step: Step) -> Option<Vec<Step>> {
+    fn spread(&self, netlist: &Netlist, step: WalkStep) -> Option<Vec<WalkStep>> {
         let (&last, outer) = netlist.axes(step.node).split_last()?;
         let len = netlist.spaces.shape(last).cells();
         let first = step.cell - step.cell % len;
         (len <= MAX_SPREAD && outer.contains(&self.axis))
-            .then(|| (first..first + len).map(|cell| Step { cell, spread: true, ..step }).collect())
+            .then(|| (first..first + len).map(|cell| WalkStep { cell, spread: true, ..step }).collect())
     }
 
     /// The cell of its source that a read always takes, and that cell's place in a grid of this shape.

@@ -29,7 +29,7 @@ use fields::Field;
 use forms::Forms;
 use links::Links;
 use places::Places;
-use plan::Plan;
+use plan::CellsPlan;
 
 /// A longer label is cut.
 const MAX_LABEL: i32 = 9;
@@ -56,7 +56,7 @@ pub struct GridView {
     label_width: i32,
     /// Both are `None` until they are needed.
     forms: Option<Forms>,
-    plan: Option<Plan>,
+    plan: Option<CellsPlan>,
     /// The pane that the plan is for.
     pane: (i32, i32),
     /// Cells show all their fields, even if the grid then has to scroll.
@@ -174,7 +174,7 @@ impl GridView {
         f64::from(self.corner.1) / f64::from(height)..f64::from(self.corner.1 + pane.1) / f64::from(height)
     }
 
-    fn plan_for(&mut self, live: &Live, pane: (i32, i32)) -> Plan {
+    fn plan_for(&mut self, live: &Live, pane: (i32, i32)) -> CellsPlan {
         self.measure(live);
         self.forms.as_ref().expect("they have been measured").choose(live, &self.fields, pane, self.close_up)
     }

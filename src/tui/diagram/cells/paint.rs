@@ -8,7 +8,7 @@ use ratatui::style::{Color, Modifier, Style};
 use super::GridView;
 use super::activity::Activity;
 use super::fields::Field;
-use super::plan::Plan;
+use super::plan::CellsPlan;
 use super::wires::{Flow, Wires};
 use crate::tui::diagram::brief::{self, width};
 use crate::tui::diagram::live::{Live, Reading};
@@ -23,11 +23,11 @@ pub const DELAY: char = '◷';
 pub struct Cell<'a> {
     pub live: &'a Live<'a>,
     pub view: &'a GridView,
-    pub plan: &'a Plan,
+    pub plan: &'a CellsPlan,
     pub place: usize,
 }
 
-pub fn cells(canvas: &mut Canvas, live: &Live, view: &mut GridView, plan: &Plan) {
+pub fn cells(canvas: &mut Canvas, live: &Live, view: &mut GridView, plan: &CellsPlan) {
     let read_by_cursor = view.links.read_by(live, live.cursors.get(view.axis));
     let mut wires = Wires::default();
     for place in plan.places_in(&canvas.visible()) {

@@ -13,7 +13,7 @@ pub struct Places {
 
 /// The way from a cell to one that is next to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
+pub enum CellSide {
     /// One step across, down, or both.
     Straight(i32, i32),
     /// One row down or up, and less than a cell to the side.
@@ -45,22 +45,22 @@ impl Places {
         spots.fold((0, 0), |(right, bottom), (x, row)| (right.max(x), bottom.max(row)))
     }
 
-    pub fn side(&self, place: usize, other: usize) -> Option<Side> {
+    pub fn side(&self, place: usize, other: usize) -> Option<CellSide> {
         let (across, down) = (self.spots[other].0 - self.spots[place].0, self.spots[other].1 - self.spots[place].1);
         match down {
-            -1..=1 if across == 0 || across.abs() == self.unit => Some(Side::Straight(across.signum(), down)),
-            -1 | 1 if 3 * across.abs() <= 2 * self.unit => Some(Side::Staggered(down)),
+            -1..=1 if across == 0 || across.abs() == self.unit => Some(CellSide::Straight(across.signum(), down)),
+            -1 | 1 if 3 * across.abs() <= 2 * self.unit => Some(CellSide::Staggered(down)),
             _ => None,
         }
     }
 }
 
 /// In a lattice, the way may lead round the edge.
-pub fn lattice_side(shape: Shape, place: usize, other: usize) -> Option<Side> {
+pub fn lattice_side(shape: Shape, place: usize, other: usize) -> Option<CellSide> {
     let along = |from: usize, to: usize, length: u32| match to as i64 - from as i64 {
         near @ -1..=1 => Some(near as i32),
         far => (far.abs() == i64::from(length) - 1).then_some(-far.signum() as i32),
     };
     let (from, to) = (shape.row_col(place), shape.row_col(other));
-    Some(Side::Straight(along(from.1, to.1, shape.cols)?, along(from.0, to.0, shape.rows)?))
+    Some(CellSide::Straight(along(from.1, to.1, shape.cols)?, along(from.0, to.0, shape.rows)?))
 }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::places::{Places, Side, lattice_side};
+use super::places::{CellSide, Places, lattice_side};
 use crate::netlist::NodeId;
 use crate::tui::diagram::page::Area;
 use crate::value::Shape;
 
 #[derive(Clone)]
-pub struct Plan {
+pub struct CellsPlan {
     pub shape: Shape,
     pub places: Option<Rc<Places>>,
     /// Cells side by side in a lattice; a 1-D grid is folded.
@@ -32,7 +32,7 @@ pub struct Plan {
     pub shows_values: bool,
 }
 
-impl Plan {
+impl CellsPlan {
     pub fn cell_height(&self) -> i32 {
         self.first_line() + self.lines + i32::from(self.is_framed)
     }
@@ -60,7 +60,7 @@ impl Plan {
     }
 
     /// Puts as many cells of a 1-D lattice in a row as that width has room for.
-    pub fn folded(mut self, width: i32) -> Plan {
+    pub fn folded(mut self, width: i32) -> CellsPlan {
         if !self.shape.two_d {
             self.cols = ((width - 2 * self.origin().0 + self.gap.0) / self.pitch().0).clamp(1, self.shape.cols as i32);
         }
@@ -75,7 +75,7 @@ impl Plan {
         Area { xs: x..x + self.cell_width, ys: y..y + self.cell_height() }
     }
 
-    pub fn side(&self, place: usize, other: usize) -> Option<Side> {
+    pub fn side(&self, place: usize, other: usize) -> Option<CellSide> {
         match &self.places {
             Some(places) => places.side(place, other),
             None => lattice_side(self.shape, place, other),

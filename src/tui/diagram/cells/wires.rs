@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use ratatui::style::{Modifier, Style};
 
-use super::links::Link;
-use super::places::Side;
-use super::plan::Plan;
+use super::links::CellLink;
+use super::places::CellSide;
+use super::plan::CellsPlan;
 use crate::netlist::NodeId;
 use crate::tui::diagram::brief::{self, width};
 use crate::tui::diagram::live::{Live, Reading};
@@ -44,28 +44,28 @@ pub struct Wires {
 
 impl Wires {
     /// Adds the flow of a signal into the first of two cells, from the second, which lies on that side.
-    pub fn add(&mut self, plan: &Plan, cells: [usize; 2], side: Side, signal: NodeId, flow: Flow) {
+    pub fn add(&mut self, plan: &CellsPlan, cells: [usize; 2], side: CellSide, signal: NodeId, flow: Flow) {
         let [Area { xs, ys }, other] = cells.map(|place| plan.area(place));
         let (dx, dy) = match side {
-            Side::Straight(dx, dy) => (dx, dy),
-            Side::Staggered(dy) => (0, dy),
+            CellSide::Straight(dx, dy) => (dx, dy),
+            CellSide::Staggered(dy) => (0, dy),
         };
         let gap_x = if dx > 0 { xs.end } else { xs.start - plan.gap.0 };
         let gap_y = if dy > 0 { ys.end } else { ys.start - plan.gap.1 };
         let lane = plan.lanes.iter().position(|lane| lane.0 == signal);
         let key = match side {
-            Side::Straight(_, 0) => {
+            CellSide::Straight(_, 0) => {
                 let row = lane.map_or(i32::from(plan.is_framed), |lane| plan.first_line() + plan.lanes[lane].1);
                 (gap_x, ys.start + row, Course::Level)
             }
-            Side::Straight(0, _) => (xs.start + column(plan, lane.unwrap_or(0)), gap_y, Course::Upright),
-            Side::Staggered(_) => {
+            CellSide::Straight(0, _) => (xs.start + column(plan, lane.unwrap_or(0)), gap_y, Course::Upright),
+            CellSide::Staggered(_) => {
                 let slant = if (other.xs.start - xs.start) * dy > 0 { '╲' } else { '╱' };
                 let course = if plan.is_framed { Course::Upright } else { Course::Slanting(slant) };
                 let x = xs.start + other.xs.end - i32::from(!plan.is_framed && slant == '╲');
                 (x / 2, gap_y, course)
             }
-            Side::Straight(..) => {
+            CellSide::Straight(..) => {
                 let middle = gap_x + plan.gap.0 / 2;
                 self.crossings.entry((middle, gap_y)).or_default()[usize::from(dx == dy)] = true;
                 // The two that end on one side of the crossing stand one behind the other.
@@ -80,7 +80,7 @@ impl Wires {
         *slot = Some(slot.filter(|other| other.interest() >= flow.interest()).unwrap_or(flow));
     }
 
-    pub fn paint(self, canvas: &mut Canvas, live: &Live, plan: &Plan) {
+    pub fn paint(self, canvas: &mut Canvas, live: &Live, plan: &CellsPlan) {
         for ((x, y), [rising, falling]) in self.crossings {
             let glyph = [' ', '╱', '╲', '╳'][usize::from(rising) + 2 * usize::from(falling)];
             canvas.glyph(x, y, glyph, live.theme().outline());
@@ -103,14 +103,14 @@ impl Wires {
 }
 
 /// Where a lane's upright wires run, from a cell's left edge. Lanes share one if there is no room.
-fn column(plan: &Plan, lane: usize) -> i32 {
+fn column(plan: &CellsPlan, lane: usize) -> i32 {
     let spacing = 2 * plan.digits + 2;
     let count = ((plan.cell_width + 1) / spacing).clamp(1, plan.lanes.len().max(1) as i32);
     let first = (plan.cell_width - (count - 1) * spacing) / 2;
     first + spacing * (count - 1).min(lane as i32) + i32::from(count == 1 && plan.cell_width > 9 && !plan.is_labelled)
 }
 
-fn level(canvas: &mut Canvas, live: &Live, plan: &Plan, pen: Pen, [back, on]: [Option<Flow>; 2]) {
+fn level(canvas: &mut Canvas, live: &Live, plan: &CellsPlan, pen: Pen, [back, on]: [Option<Flow>; 2]) {
     let length = plan.gap.0;
     canvas.level(0..length, 0, pen);
     canvas.join(-1, 0, pen.right_pin(pen));
@@ -127,7 +127,7 @@ fn level(canvas: &mut Canvas, live: &Live, plan: &Plan, pen: Pen, [back, on]: [O
     }
 }
 
-fn upright(canvas: &mut Canvas, live: &Live, plan: &Plan, pen: Pen, [up, down]: [Option<Flow>; 2]) {
+fn upright(canvas: &mut Canvas, live: &Live, plan: &CellsPlan, pen: Pen, [up, down]: [Option<Flow>; 2]) {
     canvas.join(0, -1, pen.bottom_pin());
     canvas.join(0, 1, pen.top_pin());
     canvas.glyph(0, 0, pen.joint(true, true, false, false), pen.style);
@@ -157,7 +157,7 @@ fn shown(flows: [Option<Flow>; 2], has_room: bool) -> [Option<Flow>; 2] {
 }
 
 impl Flow {
-    pub fn of(live: &Live, link: &Link, is_cause: bool) -> Flow {
+    pub fn of(live: &Live, link: &CellLink, is_cause: bool) -> Flow {
         let reading = live.read(link.signal, link.cell);
         let passes_test = link.heeded.is_some_and(|(node, cell)| live.view.read(node, cell).is_true());
         let heeded = passes_test && reading.value.is_true();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::netlist::Machine;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Row {
+pub enum ChartRow {
     /// The heading of the ways out of every state.
     Any,
     Top(usize),
@@ -22,8 +22,8 @@ pub struct Trunk {
     pub ys: RangeInclusive<i32>,
 }
 
-pub struct Layout {
-    pub rows: Vec<Row>,
+pub struct ChartLayout {
+    pub rows: Vec<ChartRow>,
     pub state_ys: Vec<i32>,
     pub way_ys: Vec<i32>,
     /// By target. There are none if they would crowd out the text, which names each target too.
@@ -33,28 +33,28 @@ pub struct Layout {
     pub is_boxed: bool,
 }
 
-impl Layout {
-    pub fn new(machine: &Machine, (width, height): (i32, i32)) -> Layout {
+impl ChartLayout {
+    pub fn new(machine: &Machine, (width, height): (i32, i32)) -> ChartLayout {
         let states = machine.states.values().len();
         let mut leaving = vec![Vec::new(); states + 1];
         for (number, way) in machine.ways.iter().enumerate() {
-            leaving[way.source.unwrap_or(states)].push(Row::Way(number));
+            leaving[way.source.unwrap_or(states)].push(ChartRow::Way(number));
         }
         let mut rows = leaving.pop().unwrap_or_default();
         if !rows.is_empty() {
-            rows.insert(0, Row::Any);
+            rows.insert(0, ChartRow::Any);
         }
         let is_boxed = 3 * states + machine.ways.len() + usize::from(!rows.is_empty()) <= height.max(0) as usize;
         for (state, ways) in leaving.into_iter().enumerate() {
-            let whole = [Row::Top(state), Row::State(state), Row::Bottom(state)];
+            let whole = [ChartRow::Top(state), ChartRow::State(state), ChartRow::Bottom(state)];
             rows.extend(if is_boxed { &whole[..] } else { &whole[1..2] });
             rows.extend(ways);
         }
         let (mut state_ys, mut way_ys) = (vec![0; states], vec![0; machine.ways.len()]);
         for (y, row) in (0..).zip(&rows) {
             match *row {
-                Row::State(state) => state_ys[state] = y,
-                Row::Way(way) => way_ys[way] = y,
+                ChartRow::State(state) => state_ys[state] = y,
+                ChartRow::Way(way) => way_ys[way] = y,
                 _ => {}
             }
         }
@@ -65,7 +65,7 @@ impl Layout {
         }
         let trunks = assign_lanes(&spans, width / 6).unwrap_or_default();
         let lanes = trunks.iter().flatten().map(|trunk| trunk.lane + 1).max().unwrap_or(0);
-        Layout { rows, state_ys, way_ys, trunks, left: 2 * lanes + 2, is_boxed }
+        ChartLayout { rows, state_ys, way_ys, trunks, left: 2 * lanes + 2, is_boxed }
     }
 
     pub fn x_of(&self, trunk: &Trunk) -> i32 {

@@ -2,7 +2,7 @@
 
 use ratatui::style::Style;
 
-use super::layout::{Layout, Row};
+use super::layout::{ChartLayout, ChartRow};
 use crate::debugger::last_way;
 use crate::netlist::{Machine, SignalId};
 use crate::tui::diagram::brief::{self, width};
@@ -12,10 +12,10 @@ use crate::tui::theme;
 
 const MAX_NAME: i32 = 28;
 
-pub struct Painter<'a> {
+pub struct ChartPainter<'a> {
     live: &'a Live<'a>,
     machine: &'a Machine,
-    layout: &'a Layout,
+    layout: &'a ChartLayout,
     present: usize,
     last: Option<usize>,
     /// The columns that the longest state's name takes.
@@ -27,16 +27,16 @@ pub fn read(live: &Live, signal: SignalId) -> Reading {
     live.read(node, live.cursors.cell(live.netlist(), node))
 }
 
-impl<'a> Painter<'a> {
-    pub fn new(live: &'a Live<'a>, machine: &'a Machine, layout: &'a Layout) -> Painter<'a> {
+impl<'a> ChartPainter<'a> {
+    pub fn new(live: &'a Live<'a>, machine: &'a Machine, layout: &'a ChartLayout) -> ChartPainter<'a> {
         let netlist = live.netlist();
         let last =
             last_way(live.view.runtime, machine, live.cursors.cell(netlist, netlist.signals[machine.state].node));
         let names = machine.states.values().iter().map(|name| width(name)).max().unwrap_or(0).min(MAX_NAME);
-        Painter { live, machine, layout, present: read(live, machine.state).value.bits() as usize, last, names }
+        ChartPainter { live, machine, layout, present: read(live, machine.state).value.bits() as usize, last, names }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, selected: Option<Row>) {
+    pub fn draw(&self, canvas: &mut Canvas, selected: Option<ChartRow>) {
         let faint = Pen::light(self.live.theme().faint());
         let visible = canvas.visible().ys;
         for trunk in self.layout.trunks.iter().flatten() {
@@ -46,13 +46,15 @@ impl<'a> Painter<'a> {
         }
         for (y, &row) in visible.clone().zip(self.layout.rows.iter().skip(visible.start as usize)) {
             match row {
-                Row::Any => _ = canvas.text(self.layout.left, y, "any state", Style::new().italic()),
-                Row::Top(state) | Row::Bottom(state) => self.edge(canvas, y, state, row == Row::Top(state)),
-                Row::State(state) => self.state(canvas, y, state),
-                Row::Way(way) => self.way(canvas, y, way),
+                ChartRow::Any => _ = canvas.text(self.layout.left, y, "any state", Style::new().italic()),
+                ChartRow::Top(state) | ChartRow::Bottom(state) => {
+                    self.edge(canvas, y, state, row == ChartRow::Top(state))
+                }
+                ChartRow::State(state) => self.state(canvas, y, state),
+                ChartRow::Way(way) => self.way(canvas, y, way),
             }
             if selected == Some(row) {
-                let start = self.layout.left + if matches!(row, Row::Way(_)) { 3 } else { 1 };
+                let start = self.layout.left + if matches!(row, ChartRow::Way(_)) { 3 } else { 1 };
                 canvas.patch(start..start + self.names + 2, y, self.live.theme().selected(self.live.view.focused));
             }
         }
@@ -74,7 +76,7 @@ impl<'a> Painter<'a> {
     }
 
     fn is_way(&self, y: i32) -> bool {
-        matches!(self.layout.rows.get(y as usize), Some(Row::Way(_)))
+        matches!(self.layout.rows.get(y as usize), Some(ChartRow::Way(_)))
     }
 
     fn edge(&self, canvas: &mut Canvas, y: i32, state: usize, is_top: bool) {

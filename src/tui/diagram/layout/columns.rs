@@ -3,13 +3,13 @@
 //! Whatever shares a row keeps its order along that row, so sliding never puts a wire through a
 //! block or on top of another wire.
 
-use super::layers::{Graph, Slot};
+use super::layers::{LayeredGraph, Slot};
 use super::rows::Rows;
-use super::{Layout, Outline, Position, Run, Track};
+use super::{Layout, Outline, Position, Track, WireRun};
 
 /// A block, a lane or a track.
 #[derive(Default)]
-struct Piece {
+struct ColumnPiece {
     x: i32,
     /// Each row that it covers, with the columns that it takes left and right of `x`.
     extents: Vec<(i32, i32, i32)>,
@@ -22,9 +22,9 @@ struct Piece {
 }
 
 /// `channels` holds the tracks to the left of each column, each with the number of its hop.
-pub fn assign(graph: &Graph, blocks: &[Outline], rows: &Rows, mut channels: Vec<Vec<(usize, Track)>>) -> Layout {
+pub fn assign(graph: &LayeredGraph, blocks: &[Outline], rows: &Rows, mut channels: Vec<Vec<(usize, Track)>>) -> Layout {
     let slots = graph.backward.len();
-    let mut pieces: Vec<Piece> = (0..slots).map(|slot| slot_piece(slot, blocks.get(slot), rows)).collect();
+    let mut pieces: Vec<ColumnPiece> = (0..slots).map(|slot| slot_piece(slot, blocks.get(slot), rows)).collect();
     for hop in graph.channels.iter().flatten().filter(|hop| !hop.right.is_empty()) {
         hop.left.iter().for_each(|&(slot, _)| pieces[slot].leads_on = true);
         for &(slot, _) in &hop.right {
@@ -36,7 +36,7 @@ pub fn assign(graph: &Graph, blocks: &[Outline], rows: &Rows, mut channels: Vec<
         for (_, track) in tracks {
             left_to_right.push(pieces.len());
             let extents = (track.top..=track.bottom).map(|row| (row, 0, 1)).collect();
-            pieces.push(Piece { extents, leads_on: !track.right.is_empty(), ..Piece::default() });
+            pieces.push(ColumnPiece { extents, leads_on: !track.right.is_empty(), ..ColumnPiece::default() });
         }
         left_to_right.extend(graph.layers.get(channel).into_iter().flatten());
     }
@@ -63,9 +63,9 @@ pub fn assign(graph: &Graph, blocks: &[Outline], rows: &Rows, mut channels: Vec<
     }
 }
 
-fn slot_piece(slot: Slot, outline: Option<&Outline>, rows: &Rows) -> Piece {
+fn slot_piece(slot: Slot, outline: Option<&Outline>, rows: &Rows) -> ColumnPiece {
     let first = rows.first(slot);
-    let Some(outline) = outline else { return Piece { extents: vec![(first, 0, 0)], ..Piece::default() } };
+    let Some(outline) = outline else { return ColumnPiece { extents: vec![(first, 0, 0)], ..ColumnPiece::default() } };
     let top = first - outline.below();
     let mut extents: Vec<_> =
         (top..=rows.last(slot) + outline.below()).map(|row| (row, 1, outline.width + 1)).collect();
@@ -76,11 +76,11 @@ fn slot_piece(slot: Slot, outline: Option<&Outline>, rows: &Rows) -> Piece {
         extents[(first - top) as usize + pin].2 = outline.width + room.max(1);
     }
     extents.extend((outline.caption > 0).then_some((top - 1, 1, outline.caption + 1)));
-    Piece { extents, ..Piece::default() }
+    ColumnPiece { extents, ..ColumnPiece::default() }
 }
 
 /// Packs everything to the left, then draws each piece back toward what it feeds. Gives the size.
-fn slide(pieces: &mut [Piece], left_to_right: &[usize]) -> (i32, i32) {
+fn slide(pieces: &mut [ColumnPiece], left_to_right: &[usize]) -> (i32, i32) {
     let height = pieces.iter().flat_map(|piece| &piece.extents).map(|&(row, ..)| row + 1).max().unwrap_or(0);
     let width = push_left(pieces, left_to_right, height, |_| true);
     push_right(pieces, left_to_right, (width, height), |piece| piece.leads_on);
@@ -90,7 +90,7 @@ fn slide(pieces: &mut [Piece], left_to_right: &[usize]) -> (i32, i32) {
 }
 
 /// Gives the width.
-fn push_left(pieces: &mut [Piece], left_to_right: &[usize], height: i32, moves: fn(&Piece) -> bool) -> i32 {
+fn push_left(pieces: &mut [ColumnPiece], left_to_right: &[usize], height: i32, moves: fn(&ColumnPiece) -> bool) -> i32 {
     let mut edge = vec![0; height as usize];
     for &piece in left_to_right {
         let piece = &mut pieces[piece];
@@ -103,7 +103,12 @@ fn push_left(pieces: &mut [Piece], left_to_right: &[usize], height: i32, moves: 
 }
 
 /// Also notes what is next to each piece.
-fn push_right(pieces: &mut [Piece], left_to_right: &[usize], (width, height): (i32, i32), moves: fn(&Piece) -> bool) {
+fn push_right(
+    pieces: &mut [ColumnPiece],
+    left_to_right: &[usize],
+    (width, height): (i32, i32),
+    moves: fn(&ColumnPiece) -> bool,
+) {
     let mut edge = vec![width; height as usize];
     for &piece in left_to_right.iter().rev() {
         let piece = &mut pieces[piece];
@@ -116,13 +121,19 @@ fn push_right(pieces: &mut [Piece], left_to_right: &[usize], (width, height): (i
     }
 }
 
-fn runs(graph: &Graph, blocks: &[Outline], rows: &Rows, pieces: &[Piece], tracks: &[Vec<(usize, Track)>]) -> Vec<Run> {
+fn runs(
+    graph: &LayeredGraph,
+    blocks: &[Outline],
+    rows: &Rows,
+    pieces: &[ColumnPiece],
+    tracks: &[Vec<(usize, Track)>],
+) -> Vec<WireRun> {
     let exit = |slot: Slot| pieces[slot].x + blocks.get(slot).map_or(0, |outline| outline.width - 1);
     let mut runs = Vec::new();
     for (hops, tracks) in graph.channels.iter().zip(tracks) {
         for (number, hop) in hops.iter().enumerate() {
             let mut run = |slot: Slot, y, left, right| {
-                runs.push(Run { net: hop.net, y, left, right, backward: graph.backward[slot] });
+                runs.push(WireRun { net: hop.net, y, left, right, backward: graph.backward[slot] });
             };
             match tracks.iter().find(|(hop, _)| *hop == number) {
                 Some((_, track)) => {
@@ -137,7 +148,7 @@ fn runs(graph: &Graph, blocks: &[Outline], rows: &Rows, pieces: &[Piece], tracks
 }
 
 /// Makes one run of those that meet end to end.
-fn join(mut runs: Vec<Run>) -> Vec<Run> {
+fn join(mut runs: Vec<WireRun>) -> Vec<WireRun> {
     runs.sort_by_key(|run| (run.y, run.left, run.right));
     runs.dedup_by(|next, run| {
         let joins = (run.net, run.y, run.right, run.backward) == (next.net, next.y, next.left, next.backward);

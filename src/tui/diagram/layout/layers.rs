@@ -5,7 +5,7 @@ use super::{MAX_BLOCKS, Outline, Pin, Wire};
 /// A place in a column: a block, under its own number, or a lane that a wire passes along.
 pub type Slot = usize;
 
-pub struct Graph {
+pub struct LayeredGraph {
     /// The slots of each column, from the top.
     pub layers: Vec<Vec<Slot>>,
     /// The hops to the left of each column, and to the right of the last.
@@ -24,11 +24,11 @@ pub struct Hop {
     pub right: Vec<(Slot, usize)>,
 }
 
-pub fn assign(blocks: &[Outline], wires: &[Wire]) -> Graph {
+pub fn assign(blocks: &[Outline], wires: &[Wire]) -> LayeredGraph {
     assert!(blocks.len() <= MAX_BLOCKS);
     let layer_of = layer_of_each(blocks.len(), wires);
     let count = layer_of.iter().max().map_or(0, |last| last + 1);
-    let mut graph = Graph {
+    let mut graph = LayeredGraph {
         layers: vec![Vec::new(); count],
         channels: (0..=count).map(|_| Vec::new()).collect(),
         blocks: blocks.len(),
@@ -82,7 +82,7 @@ fn forward_wires(blocks: usize, wires: &[Wire]) -> (Vec<(usize, usize)>, Vec<u64
     (forward, downstream)
 }
 
-impl Graph {
+impl LayeredGraph {
     pub fn is_lane(&self, slot: Slot) -> bool {
         slot >= self.blocks
     }

@@ -50,7 +50,7 @@ pub struct Wire {
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub blocks: Vec<Position>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<WireRun>,
     pub tracks: Vec<Track>,
     pub width: i32,
     pub height: i32,
@@ -72,7 +72,7 @@ pub struct Position {
 /// A level stretch of the wire from the output `net`. Its ends lie on a track, on the edge of a
 /// block, or on the next run.
 #[derive(Clone, Debug)]
-pub struct Run {
+pub struct WireRun {
     pub net: Pin,
     pub y: i32,
     pub left: i32,

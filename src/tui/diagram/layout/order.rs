@@ -1,12 +1,12 @@
 //! Sorts each column so that few wires cross.
 
-use super::layers::{Graph, Hop, Slot};
+use super::layers::{Hop, LayeredGraph, Slot};
 
 /// More than any block has pins, so that a slot and a pin make one number.
 const PINS: usize = 1 << 10;
 
 /// Gives the number of crossings that are left.
-pub fn untangle(graph: &mut Graph) -> usize {
+pub fn untangle(graph: &mut LayeredGraph) -> usize {
     let mut best = (usize::MAX, Vec::new());
     for feedback_on_top in [false, true] {
         order_as_trees(graph, feedback_on_top);
@@ -29,7 +29,7 @@ pub fn untangle(graph: &mut Graph) -> usize {
 }
 
 /// Walks from each end toward its sources, pin by pin, which draws a tree without a crossing.
-fn order_as_trees(graph: &mut Graph, feedback_on_top: bool) {
+fn order_as_trees(graph: &mut LayeredGraph, feedback_on_top: bool) {
     let slots = graph.backward.len();
     let mut sources = vec![Vec::new(); slots];
     let mut is_read = vec![false; slots];
@@ -57,7 +57,7 @@ fn order_as_trees(graph: &mut Graph, feedback_on_top: bool) {
 }
 
 /// Sorts each column by the mean place of what it is wired to in the column before it.
-fn sort_by_neighbours(graph: &mut Graph, rightward: bool) {
+fn sort_by_neighbours(graph: &mut LayeredGraph, rightward: bool) {
     let count = graph.layers.len();
     for step in 1..count {
         let layer = if rightward { step } else { count - 1 - step };
@@ -78,7 +78,7 @@ fn sort_by_neighbours(graph: &mut Graph, rightward: bool) {
 }
 
 /// Swaps neighbours in a column wherever that saves a crossing, and counts those that are left.
-fn swap_neighbours(graph: &mut Graph) -> usize {
+fn swap_neighbours(graph: &mut LayeredGraph) -> usize {
     let mut rank = ranks(graph);
     let mut counts: Vec<usize> = graph.channels.iter().map(|hops| crossings(hops, &rank)).collect();
     for (layer, slots) in graph.layers.iter_mut().enumerate() {
@@ -101,7 +101,7 @@ fn swap_neighbours(graph: &mut Graph) -> usize {
 }
 
 /// Each slot's place in its column.
-fn ranks(graph: &Graph) -> Vec<usize> {
+fn ranks(graph: &LayeredGraph) -> Vec<usize> {
     let mut rank = vec![0; graph.backward.len()];
     for (place, &slot) in graph.layers.iter().flat_map(|layer| layer.iter().enumerate()) {
         rank[slot] = place;

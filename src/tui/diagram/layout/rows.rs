@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::Outline;
-use super::layers::{Graph, Slot};
+use super::layers::{LayeredGraph, Slot};
 
 pub struct Rows {
     /// For each slot its variables: one for each input (or one if it has none), then its last row.
@@ -16,7 +16,7 @@ pub struct Rows {
     below: Vec<Vec<(usize, i32)>>,
 }
 
-pub fn assign(graph: &Graph, blocks: &[Outline]) -> Rows {
+pub fn assign(graph: &LayeredGraph, blocks: &[Outline]) -> Rows {
     let lane = Outline::default();
     let outline = |slot: Slot| blocks.get(slot).unwrap_or(&lane);
     let mut rows = Rows { variables: Vec::new(), row: Vec::new(), below: Vec::new() };
@@ -65,7 +65,7 @@ impl Rows {
     }
 
     /// Long wires first, since a bend in the middle of one is the hardest to follow.
-    fn straighten(&mut self, graph: &Graph) {
+    fn straighten(&mut self, graph: &LayeredGraph) {
         let mut pairs = Vec::new();
         for hop in graph.channels.iter().rev().flatten() {
             for (&from, &to) in hop.left.iter().flat_map(|from| hop.right.iter().map(move |to| (from, to))) {

@@ -1,7 +1,7 @@
 //! Makes each statement's tree of gates fit the pane: by a tighter look, and then by cutting it.
 
 use super::{Divider, MAX_ITEMS, Network, place};
-use crate::tui::diagram::face::Form;
+use crate::tui::diagram::face::FaceForm;
 use crate::tui::diagram::layout::Wire;
 use crate::tui::diagram::sheet::Feed;
 
@@ -83,7 +83,8 @@ impl Divider<'_> {
         let fits = |&block: &usize| {
             let face = &self.faces[items[block] - self.page.start];
             // A name that is left with nothing but a label would be a network that says nothing.
-            let is_last = reader(&block) == Some(root) && self.faces[items[root] - self.page.start].form == Form::Name;
+            let is_last =
+                reader(&block) == Some(root) && self.faces[items[root] - self.page.start].form == FaceForm::Name;
             block != root && !is_last && layout.blocks[block].x + face.width + face.outputs[0].end_room() <= self.width
         };
         items[std::iter::successors(Some(first), reader).take_while(fits).last().unwrap_or(first)]

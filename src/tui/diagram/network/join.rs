@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Divider, MAX_ITEMS, Network};
 use crate::tui::diagram::layout::{Layout, Pin, Wire};
-use crate::tui::diagram::sheet::Kind;
+use crate::tui::diagram::sheet::ItemKind;
 
 /// The most that one more wire may add to the length of those in a network; twice that for feedback.
 const MAX_WIRE: i32 = 60;
@@ -58,8 +58,9 @@ impl Divider<'_> {
             }
         }
         let statement = |(item, _): Pin| self.sheet.items[item].statement.clone();
-        let is_alias =
-            |wire: &Wire| statement(wire.to).len() == 1 && matches!(self.sheet.items[wire.to.0].kind, Kind::Name(_));
+        let is_alias = |wire: &Wire| {
+            statement(wire.to).len() == 1 && matches!(self.sheet.items[wire.to.0].kind, ItemKind::Name(_))
+        };
         let is_next = |wire: &Wire| statement(wire.from).end == statement(wire.to).start;
         wires.sort_by_cached_key(|wire| {
             let is_feedback = wire.delayed && wire.from.0 >= wire.to.0;

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::face::{Exit, Face};
 use super::layout::{self, Layout, Outline, Pin, Wire};
-use super::sheet::{Item, Kind, Sheet};
+use super::sheet::{ItemKind, Sheet, SheetItem};
 
 /// In a narrower pane it is better to scroll than to cut everything to pieces.
 const MIN_WIDTH: i32 = 44;
@@ -48,7 +48,7 @@ impl Network {
     pub fn exit(&self, sheet: &Sheet, output: Pin) -> Exit {
         let readers = self.wires.iter().filter(|wire| wire.from == output);
         let exit = |wire: &Wire| match sheet.items[self.items[wire.to.0]].kind {
-            Kind::Name(_) if !sheet.items[self.items[wire.to.0]].outputs[0].tap.whole => Exit::WiredToNames,
+            ItemKind::Name(_) if !sheet.items[self.items[wire.to.0]].outputs[0].tap.whole => Exit::WiredToNames,
             _ => Exit::Wired,
         };
         readers.map(exit).reduce(|a, b| if a == Exit::Wired { a } else { b }).unwrap_or(Exit::Loose)
@@ -56,7 +56,7 @@ impl Network {
 
     /// The first block or name that it works out; in a piece of an expression, the last gate.
     pub fn subject(&self, sheet: &Sheet) -> usize {
-        let is_named = |item: &Item| !matches!(item.kind, Kind::Gate { .. }) && !item.is_input();
+        let is_named = |item: &SheetItem| !matches!(item.kind, ItemKind::Gate { .. }) && !item.is_input();
         let last = self.items[self.items.len() - 1];
         self.items.iter().copied().find(|&item| is_named(&sheet.items[item])).unwrap_or(last)
     }

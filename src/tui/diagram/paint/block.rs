@@ -2,35 +2,34 @@
 
 use ratatui::style::{Modifier, Style};
 
-use super::{Canvas, Painter, Pen, Weight};
+use super::{Canvas, NetworkPainter, Pen, Weight};
 use crate::netlist::{BlockKind, MachineId, NodeKind, Way};
 use crate::tui::diagram::brief::{self, width};
-use crate::tui::diagram::face::{Exit, Face, Form};
+use crate::tui::diagram::face::{Exit, Face, FaceForm};
 use crate::tui::diagram::layout::Position;
 use crate::tui::diagram::live::Reading;
 use crate::tui::diagram::page::Area;
-use crate::tui::diagram::sheet::{Feed, Item, Kind, Operator, Tap};
+use crate::tui::diagram::sheet::{Feed, ItemKind, Operator, SheetItem, Tap};
 use crate::value::Function;
 
 /// A block of a network, with its left edge at column 0 of the canvas.
-struct Block<'a> {
-    painter: &'a Painter<'a>,
+struct BlockPainter<'a> {
+    painter: &'a NetworkPainter<'a>,
     number: usize,
-    item: &'a Item,
+    item: &'a SheetItem,
     face: &'a Face,
     at: &'a Position,
     edge: Pen,
 }
 
-impl Painter<'_> {
+impl NetworkPainter<'_> {
     pub(super) fn block(&self, canvas: &mut Canvas, number: usize) {
         let (item, at) = (self.network.items[number], &self.network.layout.blocks[number]);
         let (item, face) = (&self.sheet.items[item], self.page.face(item));
-        let is_delay =
-            matches!(item.kind, Kind::Block(id) if matches!(self.live.netlist().blocks[id].kind, BlockKind::Delay(_)));
+        let is_delay = matches!(item.kind, ItemKind::Block(id) if matches!(self.live.netlist().blocks[id].kind, BlockKind::Delay(_)));
         let style = if is_delay { self.live.theme().delayed() } else { Style::new() };
         let weight = if face.board.is_some() { Weight::Double } else { Weight::Light };
-        let block = Block { painter: self, number, item, face, at, edge: Pen { weight, dashed: false, style } };
+        let block = BlockPainter { painter: self, number, item, face, at, edge: Pen { weight, dashed: false, style } };
         let canvas = &mut canvas.at(at.x, 0);
         block.body(canvas);
         let chosen = block.chosen_input();
@@ -47,27 +46,27 @@ impl Painter<'_> {
     }
 }
 
-impl Block<'_> {
+impl BlockPainter<'_> {
     fn body(&self, canvas: &mut Canvas) {
-        let Block { face, at, edge, painter, .. } = self;
+        let BlockPainter { face, at, edge, painter, .. } = self;
         let theme = painter.live.theme();
-        let top = at.first - i32::from(face.form == Form::Box);
+        let top = at.first - i32::from(face.form == FaceForm::Box);
         let name_style = if self.is_traced() { theme.accent() } else { theme.heading() };
-        let title_style = if matches!(self.item.kind, Kind::Name(_)) { name_style } else { edge.style };
+        let title_style = if matches!(self.item.kind, ItemKind::Name(_)) { name_style } else { edge.style };
         canvas.text(0, top - 1, &face.caption, name_style);
         match face.form {
-            Form::Name => {
+            FaceForm::Name => {
                 canvas.text(0, top, &" ".repeat(face.width as usize), Style::new());
                 canvas.text(face.width - 1 - width(&face.title), top, &face.title, title_style);
             }
-            Form::Inline => _ = canvas.text(1, top, &face.title, title_style),
-            Form::Box => {
+            FaceForm::Inline => _ = canvas.text(1, top, &face.title, title_style),
+            FaceForm::Box => {
                 canvas.frame(&Area { xs: 0..face.width, ys: top..at.last + 2 }, *edge);
                 canvas.text((face.width - width(&face.title)) / 2, top, &face.title, title_style);
                 canvas.text(face.width / 2, at.first, face.symbol, Style::new());
             }
         }
-        if let Kind::Rule(rule) = self.item.kind {
+        if let ItemKind::Rule(rule) = self.item.kind {
             let (mark, style) = theme.verdict(painter.live.is_broken(rule));
             canvas.text(1, top, &format!("{mark}{}", &face.title[1..]), style);
         }
@@ -109,9 +108,9 @@ impl Block<'_> {
     /// The input that a `SEL`, `MUX` or `CASE` lets through, or the way that a machine takes.
     fn chosen_input(&self) -> Option<usize> {
         let function = match self.item.kind {
-            Kind::Gate { operator: Operator::Function(function), .. } => function,
-            Kind::Gate { operator: Operator::Case, .. } => return self.chosen_arm(),
-            Kind::Block(id) => match self.painter.live.netlist().blocks[id].kind {
+            ItemKind::Gate { operator: Operator::Function(function), .. } => function,
+            ItemKind::Gate { operator: Operator::Case, .. } => return self.chosen_arm(),
+            ItemKind::Block(id) => match self.painter.live.netlist().blocks[id].kind {
                 BlockKind::Function(function) => function,
                 BlockKind::States(machine) => return self.way_taken(machine),
                 _ => return None,
@@ -139,7 +138,7 @@ impl Block<'_> {
         let (theme, y) = (live.theme(), self.at.inputs[pin]);
         let tap = inlet.tap.filter(|_| inlet.feed != Feed::Unwired);
         let pen = tap.map_or(Pen::light(theme.faint()), |tap| live.pen(tap));
-        if self.face.form != Form::Name && (inlet.tap.is_some() || inlet.written.is_some()) {
+        if self.face.form != FaceForm::Name && (inlet.tap.is_some() || inlet.written.is_some()) {
             canvas.glyph(0, y, pen.left_pin(self.edge), self.edge.style);
         }
         let name_style = if is_chosen { theme.on().add_modifier(Modifier::BOLD) } else { theme.faint() };
@@ -172,10 +171,10 @@ impl Block<'_> {
         let (pen, reading) = (live.pen(tap), live.tap(tap));
         let canvas = &mut canvas.at(self.face.width, self.at.first + pin as i32);
         let exit = self.painter.network.exit(self.painter.sheet, (self.number, pin));
-        if exit == Exit::Loose && self.face.board.is_some() && matches!(self.item.kind, Kind::Name(_)) {
+        if exit == Exit::Loose && self.face.board.is_some() && matches!(self.item.kind, ItemKind::Name(_)) {
             return;
         }
-        if self.face.form != Form::Name {
+        if self.face.form != FaceForm::Name {
             canvas.glyph(-1, 0, pen.right_pin(self.edge), self.edge.style);
             canvas.text(-1 - width(&terminal.name), 0, &terminal.name, live.theme().faint());
         }
@@ -186,7 +185,9 @@ impl Block<'_> {
                 reading.inspect(|&reading| self.mark(canvas, reading));
                 canvas.text(3, 0, &terminal.label, Style::new().add_modifier(Modifier::ITALIC));
             }
-            (Exit::Loose, Some(reading)) if self.face.form == Form::Name => self.end_value(canvas, 0, reading, room),
+            (Exit::Loose, Some(reading)) if self.face.form == FaceForm::Name => {
+                self.end_value(canvas, 0, reading, room)
+            }
             (Exit::Loose, _) => {
                 canvas.level(0..1 + i32::from(reading.is_some_and(Reading::is_bool)), 0, pen);
                 match reading {

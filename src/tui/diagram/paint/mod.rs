@@ -6,5 +6,5 @@ mod network;
 mod pen;
 
 pub use canvas::Canvas;
-pub use network::Painter;
+pub use network::NetworkPainter;
 pub use pen::{Pen, Weight};

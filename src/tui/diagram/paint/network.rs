@@ -4,13 +4,13 @@ use ratatui::style::Modifier;
 
 use super::{Canvas, Pen};
 use crate::netlist::SignalId;
-use crate::tui::diagram::layout::{Pin, Run, Track};
+use crate::tui::diagram::layout::{Pin, Track, WireRun};
 use crate::tui::diagram::live::Live;
 use crate::tui::diagram::network::Network;
 use crate::tui::diagram::page::Page;
 use crate::tui::diagram::sheet::Sheet;
 
-pub struct Painter<'a> {
+pub struct NetworkPainter<'a> {
     pub live: &'a Live<'a>,
     pub sheet: &'a Sheet,
     pub page: &'a Page,
@@ -19,7 +19,7 @@ pub struct Painter<'a> {
     pub traced: Option<SignalId>,
 }
 
-impl Painter<'_> {
+impl NetworkPainter<'_> {
     pub fn paint(&self, canvas: &mut Canvas) {
         let layout = &self.network.layout;
         for run in &layout.runs {
@@ -47,7 +47,7 @@ impl Painter<'_> {
     }
 
     /// Where to show that a wire runs backward: near its middle, clear of other wires.
-    fn arrow(&self, run: &Run) -> Option<i32> {
+    fn arrow(&self, run: &WireRun) -> Option<i32> {
         let is_crossed = |x| {
             self.network.layout.tracks.iter().any(|track| track.x == x && (track.top..=track.bottom).contains(&run.y))
         };

@@ -12,7 +12,7 @@ use super::chart::ChartView;
 use super::describe;
 use super::live::Live;
 use super::paint::Canvas;
-use super::place::{Bookmark, Place};
+use super::place::{Bookmark, DiagramPlace};
 use super::scope::ScopeView;
 
 use crate::debugger::Level;
@@ -24,7 +24,7 @@ use crate::tui::theme;
 use margins::{notes_under_cells, scroll_bar, write_notes};
 
 pub struct DiagramPane {
-    place: Place,
+    place: DiagramPlace,
 
     /// Where the drawing was last put.
     area: Rect,
@@ -41,7 +41,7 @@ enum Shown<'a> {
 
 impl DiagramPane {
     pub fn new(netlist: &Netlist) -> DiagramPane {
-        DiagramPane { place: Place::new(netlist), area: Rect::default(), grabbed: None }
+        DiagramPane { place: DiagramPlace::new(netlist), area: Rect::default(), grabbed: None }
     }
 
     pub fn open(&mut self, netlist: &Netlist, level: &Level) {
@@ -108,7 +108,7 @@ impl DiagramPane {
     }
 
     fn shown<'a>(&'a mut self, view: &View<'a>) -> (Live<'a>, Shown<'a>) {
-        let Place { scope, grid, chart, cursors, views } = &mut self.place;
+        let DiagramPlace { scope, grid, chart, cursors, views } = &mut self.place;
         let shown = match (grid, chart) {
             (Some(grid), _) => Shown::Grid(grid),
             (_, Some(chart)) => Shown::Chart(chart),

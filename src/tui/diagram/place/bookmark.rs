@@ -1,9 +1,9 @@
 //! Finds a place again after a reload.
 
-use super::Place;
+use super::DiagramPlace;
 use crate::netlist::{AxisId, Member, Netlist};
 use crate::tui::diagram::page::Spot;
-use crate::tui::diagram::sheet::Kind;
+use crate::tui::diagram::sheet::ItemKind;
 use crate::value::fold_case;
 
 /// A place by names, which outlasts its netlist.
@@ -18,7 +18,7 @@ pub struct Bookmark {
     sections: Option<Vec<String>>,
 }
 
-impl Place {
+impl DiagramPlace {
     pub fn bookmark(&self, netlist: &Netlist) -> Bookmark {
         let step = |name: &str, axis: Option<AxisId>| {
             (fold_case(name), axis.map_or((0, 0), |axis| netlist.spaces.shape(axis).row_col(self.cursors.get(axis))))
@@ -78,7 +78,7 @@ impl Place {
 
     fn item_named(&self, netlist: &Netlist, key: &str) -> Option<usize> {
         let sheet = &self.view().sheet;
-        let is_titled = |&item: &usize| matches!(sheet.items[item].kind, Kind::Rule(_) | Kind::Section(_));
+        let is_titled = |&item: &usize| matches!(sheet.items[item].kind, ItemKind::Rule(_) | ItemKind::Section(_));
         match netlist.scopes[self.scope].member(key) {
             Some(&Member::Block(block)) => self.item_of(block),
             Some(Member::Signal(signal)) => sheet.origins.get(signal).map(|&(item, _)| item),

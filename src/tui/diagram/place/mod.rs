@@ -8,15 +8,15 @@ use rustc_hash::FxHashMap;
 use super::cells::{Grid, GridView};
 use super::chart::ChartView;
 use super::live::{Cursors, Live};
-use super::page::{Part, Spot};
+use super::page::{ItemPart, Spot};
 use super::scope::ScopeView;
-use super::sheet::{Feed, Kind};
+use super::sheet::{Feed, ItemKind};
 use crate::debugger::{Level, Opened};
 use crate::netlist::{AxisId, Block, BlockId, BlockKind, Netlist, ScopeId, SignalId};
 use crate::tui::pane::{Selection, View};
 pub use bookmark::Bookmark;
 
-pub struct Place {
+pub struct DiagramPlace {
     pub scope: ScopeId,
     /// The grid of that scope whose cells are shown.
     pub grid: Option<GridView>,
@@ -27,9 +27,9 @@ pub struct Place {
     pub views: FxHashMap<ScopeId, ScopeView>,
 }
 
-impl Place {
-    pub fn new(netlist: &Netlist) -> Place {
-        let mut place = Place {
+impl DiagramPlace {
+    pub fn new(netlist: &Netlist) -> DiagramPlace {
+        let mut place = DiagramPlace {
             scope: ScopeId::ROOT,
             grid: None,
             chart: None,
@@ -98,16 +98,16 @@ impl Place {
         let Some(Spot { item, part }) = self.view().selected() else { return false };
         let item = &self.view().sheet.items[item];
         match (part, &item.kind) {
-            (Part::Input(pin), _) => match item.inputs[pin].feed {
+            (ItemPart::Input(pin), _) => match item.inputs[pin].feed {
                 Feed::Gate(gate) => self.select(Spot::body(gate)),
                 Feed::Signal(signal) | Feed::Part(signal) => return self.go_to_origin(netlist, signal),
                 _ => return false,
             },
-            (_, &Kind::Block(block)) if netlist.blocks[block].axis.is_some() => {
+            (_, &ItemKind::Block(block)) if netlist.blocks[block].axis.is_some() => {
                 self.show_cells(netlist, Grid::Block(block))
             }
-            (_, &Kind::Block(block)) => return self.go_inside(netlist, block),
-            (_, &Kind::Name(name)) if netlist.signals[name].axis.is_some() => {
+            (_, &ItemKind::Block(block)) => return self.go_inside(netlist, block),
+            (_, &ItemKind::Name(name)) if netlist.signals[name].axis.is_some() => {
                 self.show_cells(netlist, Grid::Signal(name))
             }
             _ => return false,
@@ -184,8 +184,8 @@ impl Place {
         let view = self.view();
         let Some((from, signal)) = view.selected().and_then(|spot| Some((spot, view.signal(spot)?))) else { return };
         let uses = view.sheet.inlets().filter(|(_, inlet)| inlet.feed.signal() == Some(signal)).map(|(pin, _)| pin);
-        let mut stops: Vec<Spot> = uses.map(|(item, pin)| Spot { item, part: Part::Input(pin) }).collect();
-        stops.extend(view.sheet.origins.get(&signal).map(|&(item, pin)| Spot { item, part: Part::Output(pin) }));
+        let mut stops: Vec<Spot> = uses.map(|(item, pin)| Spot { item, part: ItemPart::Input(pin) }).collect();
+        stops.extend(view.sheet.origins.get(&signal).map(|&(item, pin)| Spot { item, part: ItemPart::Output(pin) }));
         let next = stops.iter().position(|&stop| stop == from).map_or(0, |place| (place + 1) % stops.len());
         if let Some(&spot) = stops.get(next) {
             self.select(spot);
@@ -233,13 +233,13 @@ impl Place {
     }
 
     fn item_of(&self, block: BlockId) -> Option<usize> {
-        self.view().sheet.items.iter().position(|item| matches!(item.kind, Kind::Block(id) if id == block))
+        self.view().sheet.items.iter().position(|item| matches!(item.kind, ItemKind::Block(id) if id == block))
     }
 
     /// A macro's input comes from the pin outside.
     fn go_to_origin(&mut self, netlist: &Netlist, signal: SignalId) -> bool {
         if let Some(&(item, pin)) = self.view().sheet.origins.get(&signal) {
-            self.select(Spot { item, part: Part::Output(pin) });
+            self.select(Spot { item, part: ItemPart::Output(pin) });
             return true;
         }
         let Some(block) = netlist.scopes[self.scope].block else { return false };
@@ -247,7 +247,7 @@ impl Place {
         let pin = self.view().sheet.inlets().find(|(_, inlet)| inlet.signal == Some(signal));
         let spot = pin.map(|((item, pin), inlet)| match inlet.feed {
             Feed::Gate(gate) => Spot::body(gate),
-            _ => Spot { item, part: Part::Input(pin) },
+            _ => Spot { item, part: ItemPart::Input(pin) },
         });
         spot.into_iter().for_each(|spot| self.select(spot));
         true

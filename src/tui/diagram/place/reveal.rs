@@ -1,14 +1,14 @@
 //! Brings a signal or a rule into sight, and tells where what is selected is written.
 
-use super::Place;
+use super::DiagramPlace;
 use crate::diagnostic::Span;
 use crate::netlist::{Netlist, NodeId, Owner};
-use crate::tui::diagram::page::{Part, Spot};
-use crate::tui::diagram::sheet::Kind;
+use crate::tui::diagram::page::{ItemPart, Spot};
+use crate::tui::diagram::sheet::ItemKind;
 use crate::tui::diagram::written;
 use crate::tui::pane::{Selection, View};
 
-impl Place {
+impl DiagramPlace {
     pub fn reveal(&mut self, netlist: &Netlist, Selection { signal: id, cell }: Selection) {
         let signal = &netlist.signals[id];
         self.point_at(netlist, signal.node, cell);
@@ -20,10 +20,10 @@ impl Place {
             Owner::Scope(scope) => self.enter(netlist, scope),
         }
         let sheet = &self.view().sheet;
-        let origin = sheet.origins.get(&id).map(|&(item, pin)| Spot { item, part: Part::Output(pin) });
+        let origin = sheet.origins.get(&id).map(|&(item, pin)| Spot { item, part: ItemPart::Output(pin) });
         let first_use =
             || sheet.inlets().find(|(_, inlet)| inlet.feed.signal() == Some(id) || inlet.signal == Some(id));
-        let spot = origin.or_else(|| first_use().map(|((item, pin), _)| Spot { item, part: Part::Input(pin) }));
+        let spot = origin.or_else(|| first_use().map(|((item, pin), _)| Spot { item, part: ItemPart::Input(pin) }));
         spot.into_iter().for_each(|spot| self.select(spot));
     }
 
@@ -34,16 +34,19 @@ impl Place {
             self.point_at(netlist, netlist.rules[rule].broken, violation.cell);
         }
         self.enter(netlist, netlist.rules[rule].scope);
-        let item = self.view().sheet.items.iter().position(|item| matches!(item.kind, Kind::Rule(it) if it == rule));
+        let item =
+            self.view().sheet.items.iter().position(|item| matches!(item.kind, ItemKind::Rule(it) if it == rule));
         item.into_iter().for_each(|item| self.select(Spot::body(item)));
     }
 
     /// The rule that the selection is, or is a gate of.
     pub fn selected_rule(&self) -> Option<usize> {
-        let spot =
-            self.view().selected().filter(|it| it.part == Part::Body && self.grid.is_none() && self.chart.is_none())?;
+        let spot = self
+            .view()
+            .selected()
+            .filter(|it| it.part == ItemPart::Body && self.grid.is_none() && self.chart.is_none())?;
         let items = &self.view().sheet.items;
-        if let Kind::Rule(rule) = items[items[spot.item].statement.end - 1].kind { Some(rule) } else { None }
+        if let ItemKind::Rule(rule) = items[items[spot.item].statement.end - 1].kind { Some(rule) } else { None }
     }
 
     pub fn selection_span(&self, netlist: &Netlist) -> Option<Span> {

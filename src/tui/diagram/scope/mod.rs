@@ -9,9 +9,9 @@ use ratatui::layout::Rect;
 use rustc_hash::FxHashMap;
 
 use super::live::Live;
-use super::page::{Area, Page, Part, Rung, Spot};
-use super::paint::{Canvas, Painter};
-use super::sheet::{Kind, Sheet};
+use super::page::{Area, ItemPart, Page, Rung, Spot};
+use super::paint::{Canvas, NetworkPainter};
+use super::sheet::{ItemKind, Sheet};
 use super::{brief, describe, heading};
 use crate::netlist::{Netlist, ScopeId, SignalId};
 
@@ -74,10 +74,10 @@ impl ScopeView {
     pub fn signal(&self, Spot { item, part }: Spot) -> Option<SignalId> {
         let item = &self.sheet.items[item];
         match (part, &item.kind) {
-            (Part::Input(pin), _) if item.inputs[pin].feed.signal().is_some() => item.inputs[pin].feed.signal(),
-            (Part::Input(pin), Kind::Block(_)) => item.inputs[pin].signal,
-            (_, &Kind::Gate { drives, .. }) => drives,
-            (Part::Output(pin), _) => item.outputs[pin].signal,
+            (ItemPart::Input(pin), _) if item.inputs[pin].feed.signal().is_some() => item.inputs[pin].feed.signal(),
+            (ItemPart::Input(pin), ItemKind::Block(_)) => item.inputs[pin].signal,
+            (_, &ItemKind::Gate { drives, .. }) => drives,
+            (ItemPart::Output(pin), _) => item.outputs[pin].signal,
             _ => item.outputs.first().map_or_else(|| item.inputs.first()?.signal, |output| output.signal),
         }
     }
@@ -132,7 +132,7 @@ impl ScopeView {
             return self.select_end(live, down);
         }
         let in_sight = self.in_sight(live).into_iter().flat_map(|(number, y)| {
-            let spots = self.pages[&number].spots.iter().filter(|(spot, _)| spot.part == Part::Body);
+            let spots = self.pages[&number].spots.iter().filter(|(spot, _)| spot.part == ItemPart::Body);
             spots.map(move |(spot, area)| (*spot, area.ys.start + y, area.xs.start))
         });
         let first = in_sight.filter(|&(_, y, _)| (0..self.size.1).contains(&y)).min_by_key(|&(_, y, x)| (y, x));
@@ -192,7 +192,7 @@ impl ScopeView {
     fn paint(&self, live: &Live, number: usize, canvas: &mut Canvas) {
         let (page, sheet, visible) = (&self.pages[&number], &self.sheet, canvas.visible());
         let is_named =
-            |spot: &Spot| spot.part != Part::Body || !matches!(sheet.items[spot.item].kind, Kind::Gate { .. });
+            |spot: &Spot| spot.part != ItemPart::Body || !matches!(sheet.items[spot.item].kind, ItemKind::Gate { .. });
         let traced = self.selected.filter(is_named).and_then(|spot| self.signal(spot));
         let shows = |rung: &&Rung| rung.y <= visible.ys.end && rung.y + rung.network.layout.height > visible.ys.start;
         if let Some(section) = sheet.section_headed_by(sheet.pages[number].start) {
@@ -212,12 +212,12 @@ impl ScopeView {
                     );
                 }
             }
-            Painter { live, sheet, page, network: &rung.network, traced }.paint(canvas);
+            NetworkPainter { live, sheet, page, network: &rung.network, traced }.paint(canvas);
         }
         if let Some(spot) = self.selected.filter(|spot| sheet.page_of(spot.item) == number) {
             let (spot, Area { xs, ys }) = page.find(spot);
             let has_caption =
-                spot.part == Part::Body && !page.rungs.is_empty() && !page.face(spot.item).caption.is_empty();
+                spot.part == ItemPart::Body && !page.rungs.is_empty() && !page.face(spot.item).caption.is_empty();
             let style = live.theme().selected(live.view.focused);
             canvas.patch(xs.clone(), ys.start + i32::from(has_caption), style);
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Feed, Inlet, Item, Kind, MAX_PINS, Operator, Outlet, Tap, Written};
+use super::{Feed, Inlet, ItemKind, MAX_PINS, Operator, Outlet, SheetItem, Tap, Written};
 use crate::netlist::{AxisId, BlockKind, Member, Netlist, NodeId, NodeKind, Owner, Scope, SignalId};
 use crate::syntax::{Expr, Step, TermId, TermKind};
 use crate::value::{Function, Op, Type, fold_case};
@@ -16,7 +16,7 @@ pub struct Drawer<'a> {
     pub scope: &'a Scope,
     /// The grid whose pin is being drawn.
     pub axis: Option<AxisId>,
-    pub items: Vec<Item>,
+    pub items: Vec<SheetItem>,
 }
 
 /// A term, and the node that was made of it.
@@ -96,7 +96,12 @@ impl Drawer<'_> {
         let (written, tap) = result.written.clone().zip(result.tap).expect("a gate is written and has a node");
         inputs.extend(Inlet::for_the_rest(pins));
         let outputs = vec![Outlet { signal: None, tap }];
-        self.items.push(Item { kind: Kind::Gate { operator, written, drives }, statement: 0..0, inputs, outputs });
+        self.items.push(SheetItem {
+            kind: ItemKind::Gate { operator, written, drives },
+            statement: 0..0,
+            inputs,
+            outputs,
+        });
         Inlet { feed: Feed::Gate(self.items.len() - 1), ..result }
     }
 

@@ -28,7 +28,7 @@ const PAGE: usize = 400;
 
 pub struct Sheet {
     /// In the order of the file. The gates of an expression come before what it drives.
-    pub items: Vec<Item>,
+    pub items: Vec<SheetItem>,
     /// The output at which each signal of the scope starts.
     pub origins: FxHashMap<SignalId, Pin>,
     /// None, or they cover every item.
@@ -39,15 +39,15 @@ pub struct Sheet {
     pub grids: Vec<usize>,
 }
 
-pub struct Item {
-    pub kind: Kind,
+pub struct SheetItem {
+    pub kind: ItemKind,
     /// The items of the block or name that this is, or is a part of. The last is that itself.
     pub statement: Range<usize>,
     pub inputs: Vec<Inlet>,
     pub outputs: Vec<Outlet>,
 }
 
-pub enum Kind {
+pub enum ItemKind {
     /// An operator or a call, somewhere in the expression that drives a signal.
     Gate {
         operator: Operator,
@@ -144,7 +144,7 @@ impl Sheet {
         for (number, item) in items.iter().enumerate() {
             origins.extend(item.outputs.iter().zip(0..).filter_map(|(out, pin)| Some((out.signal?, (number, pin)))));
         }
-        let is_macro = |&item: &usize| matches!(items[item].kind, Kind::Block(block) if matches!(netlist.blocks[block].kind, BlockKind::Macro(_)));
+        let is_macro = |&item: &usize| matches!(items[item].kind, ItemKind::Block(block) if matches!(netlist.blocks[block].kind, BlockKind::Macro(_)));
         let (macros, others): (Vec<usize>, _) =
             (0..items.len()).filter(|&item| items[item].axis(netlist).is_some()).partition(is_macro);
         let mut grids = if macros.is_empty() { others } else { macros };
@@ -171,7 +171,7 @@ impl Sheet {
     }
 
     pub fn section_headed_by(&self, item: usize) -> Option<&Section> {
-        if let Kind::Section(section) = self.items[item].kind { Some(&self.sections[section]) } else { None }
+        if let ItemKind::Section(section) = self.items[item].kind { Some(&self.sections[section]) } else { None }
     }
 
     /// Where the signal starts that an input takes whole, if that is in this scope.
@@ -193,27 +193,27 @@ impl Sheet {
     /// The name of the block, wire or rule that an item is, or is a part of.
     pub fn name<'a>(&'a self, netlist: &'a Netlist, item: usize) -> &'a str {
         match self.items[self.items[item].statement.end - 1].kind {
-            Kind::Block(block) => &netlist.blocks[block].decl.name.text,
-            Kind::Name(signal) => &netlist.signals[signal].name,
-            Kind::Rule(rule) => &netlist.rules[rule].label.text,
-            Kind::Section(section) => &self.sections[section].heading.title,
-            Kind::Gate { .. } => unreachable!("a statement ends with what its gates drive"),
+            ItemKind::Block(block) => &netlist.blocks[block].decl.name.text,
+            ItemKind::Name(signal) => &netlist.signals[signal].name,
+            ItemKind::Rule(rule) => &netlist.rules[rule].label.text,
+            ItemKind::Section(section) => &self.sections[section].heading.title,
+            ItemKind::Gate { .. } => unreachable!("a statement ends with what its gates drive"),
         }
     }
 }
 
-impl Item {
+impl SheetItem {
     /// Its grid, if it is one.
     pub fn axis(&self, netlist: &Netlist) -> Option<AxisId> {
         match self.kind {
-            Kind::Block(block) => netlist.blocks[block].axis,
-            Kind::Name(signal) => netlist.signals[signal].axis,
+            ItemKind::Block(block) => netlist.blocks[block].axis,
+            ItemKind::Name(signal) => netlist.signals[signal].axis,
             _ => None,
         }
     }
 
     pub fn is_input(&self) -> bool {
-        matches!(self.kind, Kind::Name(_)) && self.inputs.is_empty()
+        matches!(self.kind, ItemKind::Name(_)) && self.inputs.is_empty()
     }
 }
 
@@ -228,7 +228,7 @@ impl Feed {
 }
 
 /// A page ends with a statement, unless one statement fills it.
-fn pages(items: &[Item], within: Range<usize>) -> Vec<Range<usize>> {
+fn pages(items: &[SheetItem], within: Range<usize>) -> Vec<Range<usize>> {
     let items = &items[..within.end];
     let mut pages = Vec::new();
     let mut start = within.start;

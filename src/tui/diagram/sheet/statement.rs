@@ -6,19 +6,19 @@ use rustc_hash::FxHashSet;
 
 use super::expression::Drawer;
 use super::section::{self, Heading, Section};
-use super::{Feed, Inlet, Item, Kind, MAX_PINS, Outlet, Written};
+use super::{Feed, Inlet, ItemKind, MAX_PINS, Outlet, SheetItem, Written};
 use crate::netlist::{BlockId, BlockKind, Member, Netlist, ScopeId, SignalDecl, SignalId};
 use crate::syntax::{Setting, TermKind};
 use crate::value::fold_case;
 
-pub fn items(netlist: &Netlist, scope: ScopeId) -> (Vec<Item>, Vec<Section>) {
+pub fn items(netlist: &Netlist, scope: ScopeId) -> (Vec<SheetItem>, Vec<Section>) {
     let inside = &netlist.scopes[scope];
     let mut drawer = Drawer { netlist, scope: inside, axis: None, items: Vec::new() };
     let (mut sections, headings) = (Vec::<Section>::new(), section::headings(&inside.definition.decl));
     let mut head = |drawer: &mut Drawer, heading: Option<Heading>| {
         if let Some(heading) = heading.filter(|_| !headings.is_empty()) {
             let start = drawer.items.len();
-            drawer.finish(start, Kind::Section(sections.len()), Vec::new(), &[]);
+            drawer.finish(start, ItemKind::Section(sections.len()), Vec::new(), &[]);
             sections.push(Section { heading, items: start..start, is_open: true });
         }
     };
@@ -46,7 +46,7 @@ pub fn items(netlist: &Netlist, scope: ScopeId) -> (Vec<Item>, Vec<Section>) {
     let alone = inside.inputs().filter(|input| !read.contains(input) || netlist.signals[*input].axis.is_some());
     for (place, input) in alone.enumerate() {
         head(&mut drawer, (place == 0).then(|| Heading::plain("Inputs")));
-        drawer.finish(drawer.items.len(), Kind::Name(input), Vec::new(), &[input]);
+        drawer.finish(drawer.items.len(), ItemKind::Name(input), Vec::new(), &[input]);
     }
     sections.iter_mut().rev().fold(drawer.items.len(), |end, section| {
         section.items.end = end;
@@ -59,7 +59,7 @@ impl Drawer<'_> {
     fn rule(&mut self, number: usize) {
         let (start, rule) = (self.items.len(), &self.netlist.rules[number]);
         let inlet = self.gates(&rule.expr, self.netlist.rule_condition(number), None, false);
-        self.finish(start, Kind::Rule(number), vec![inlet], &[]);
+        self.finish(start, ItemKind::Rule(number), vec![inlet], &[]);
     }
 
     fn wire(&mut self, signal: SignalId) {
@@ -68,7 +68,7 @@ impl Drawer<'_> {
         let has_own_grid = matches!(&declared.decl, SignalDecl::Wire(decl) if !decl.grid.sizes.is_empty());
         self.axis = declared.axis.filter(|_| has_own_grid);
         let inlet = self.expression(signal, false);
-        self.finish(start, Kind::Name(signal), vec![inlet], &[signal]);
+        self.finish(start, ItemKind::Name(signal), vec![inlet], &[signal]);
     }
 
     fn block(&mut self, id: BlockId) {
@@ -94,7 +94,7 @@ impl Drawer<'_> {
         // On a DELAY, ENO would only take a row to repeat what is plain to see.
         let eno = block.enable.map(|[_, eno]| eno).filter(|_| !matches!(block.kind, BlockKind::Delay(_)));
         let outputs: Vec<SignalId> = block.outputs.iter().copied().take(MAX_PINS).chain(eno).collect();
-        self.finish(start, Kind::Block(id), inputs, &outputs);
+        self.finish(start, ItemKind::Block(id), inputs, &outputs);
     }
 
     fn pin(&mut self, pin: SignalId) -> Inlet {
@@ -118,12 +118,12 @@ impl Drawer<'_> {
         })
     }
 
-    fn finish(&mut self, start: usize, kind: Kind, inputs: Vec<Inlet>, outputs: &[SignalId]) {
+    fn finish(&mut self, start: usize, kind: ItemKind, inputs: Vec<Inlet>, outputs: &[SignalId]) {
         self.axis = None;
         let outlet =
             |&signal: &SignalId| Outlet { signal: Some(signal), tap: self.tap(self.netlist.signals[signal].node) };
         let outputs = outputs.iter().map(outlet).collect();
-        self.items.push(Item { kind, statement: 0..0, inputs, outputs });
+        self.items.push(SheetItem { kind, statement: 0..0, inputs, outputs });
         let statement = start..self.items.len();
         self.items[start..].iter_mut().for_each(|item| item.statement = statement.clone());
     }

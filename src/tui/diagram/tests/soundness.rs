@@ -13,7 +13,7 @@ use crate::tui::diagram::cells::{Grid, GridView};
 use crate::tui::diagram::layout;
 use crate::tui::diagram::live::{Cursors, Live};
 use crate::tui::diagram::page::Page;
-use crate::tui::diagram::paint::{Canvas, Painter};
+use crate::tui::diagram::paint::{Canvas, NetworkPainter};
 use crate::tui::diagram::sheet::{Feed, Sheet};
 
 /// The drawing in a terminal of 80 x 24, and in one of 160 x 50.
@@ -52,7 +52,7 @@ fn check_scope(live: &Live, scope: ScopeId, pane: (i32, i32)) -> i32 {
                 let from = (network.items[wire.from.0], wire.from.1);
                 assert!(inlet.feed == Feed::Gate(from.0) || sheet.source(inlet) == Some(from));
             }
-            check_paint(&Painter { live, sheet: &sheet, page: &page, network, traced: None });
+            check_paint(&NetworkPainter { live, sheet: &sheet, page: &page, network, traced: None });
             drawn.extend(network.items.iter().copied());
         }
         drawn.extend(sheet.section_headed_by(sheet.pages[number].start).map(|section| section.items.start));
@@ -64,7 +64,7 @@ fn check_scope(live: &Live, scope: ScopeId, pane: (i32, i32)) -> i32 {
 }
 
 /// No value or label is written over an upright wire or a block's name.
-fn check_paint(painter: &Painter) {
+fn check_paint(painter: &NetworkPainter) {
     let layout = &painter.network.layout;
     let mut buffer = Buffer::empty(Rect::new(0, 0, layout.width as u16, layout.height as u16));
     let area = buffer.area;

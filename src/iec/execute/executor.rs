@@ -12,7 +12,7 @@ use crate::diagnostic::Code as ErrorCode;
 use crate::iec::choice::Choice;
 use crate::iec::code::{Code, TermId, WireId};
 use crate::iec::flow::{Flow, NodeId, SlotId, Unit};
-use crate::iec::model::{Dialect, Order, Place};
+use crate::iec::model::{Dialect, Order, SourcePlace};
 use crate::iec::options::ImportOptions;
 use crate::iec::report::Report;
 use crate::iec::symbols::{Definition, PouId, Symbols};
@@ -22,7 +22,7 @@ use crate::value::Type;
 const MAX_DEPTH: usize = 192;
 
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
+pub struct ImportJob<'a> {
     pub symbols: &'a Symbols<'a>,
     pub choice: &'a Choice,
     pub options: &'a ImportOptions,
@@ -31,7 +31,7 @@ pub struct Job<'a> {
 
 /// What the runs through all POUs share.
 pub struct Session<'a> {
-    pub job: Job<'a>,
+    pub job: ImportJob<'a>,
     pub report: &'a mut Report,
     /// None while it is being made.
     pub units: BTreeMap<PouId, Option<Rc<Unit>>>,
@@ -58,7 +58,7 @@ pub struct Findings {
 }
 
 /// One run through a body.
-pub struct Frame {
+pub struct BodyFrame {
     /// Whose variables it sees first.
     pub own: Instance,
     /// `THIS^`. In a method that is not `own`, which holds the method's variables.
@@ -75,16 +75,16 @@ pub struct Frame {
     pub jumps: [Option<SlotId>; 3],
 }
 
-impl Frame {
-    pub fn new(own: Instance, definer: PouId, body: Rc<Code>) -> Frame {
+impl BodyFrame {
+    pub fn new(own: Instance, definer: PouId, body: Rc<Code>) -> BodyFrame {
         let (wires, memo, jumps) = Default::default();
-        Frame { own, this: own, definer, body, is_outermost: false, wires, memo, jumps }
+        BodyFrame { own, this: own, definer, body, is_outermost: false, wires, memo, jumps }
     }
 }
 
 /// Something that must be so each time a statement runs.
 pub struct Check {
-    pub place: Place,
+    pub place: SourcePlace,
     pub label: String,
     /// Holds when it is judged.
     pub applies: NodeId,
@@ -97,7 +97,7 @@ pub struct Check {
 
 /// Where in the record the work is.
 #[derive(Clone, Copy, Default)]
-pub struct Cursor {
+pub struct RecordPosition {
     pub call: usize,
     pub pass: Option<usize>,
     pub statement: Option<usize>,
@@ -107,7 +107,7 @@ pub struct Cursor {
 #[derive(Default)]
 pub struct Unrolling {
     /// The innermost one's place, and how large the graph was when the outermost began.
-    pub within: Option<(Place, usize)>,
+    pub within: Option<(SourcePlace, usize)>,
     /// Whether one of them is past its first pass.
     pub is_repeat: bool,
     /// For each, how many times as much work its other passes are expected to bring.
@@ -123,7 +123,7 @@ pub struct Unrolling {
     pub steps: usize,
 }
 
-pub struct Machine<'m, 'a> {
+pub struct Executor<'m, 'a> {
     pub session: &'m mut Session<'a>,
     pub symbols: &'a Symbols<'a>,
     pub findings: &'m mut Findings,
@@ -133,16 +133,16 @@ pub struct Machine<'m, 'a> {
     pub flow: Flow,
     /// The POU's own is the first.
     pub scopes: Vec<Scope>,
-    pub frame: Frame,
+    pub frame: BodyFrame,
     /// The path condition, which holds when the statement at hand runs.
     pub path: NodeId,
-    pub state: State,
+    pub state: RunState,
 }
 
 /// What a run starts without.
 #[derive(Default)]
-pub struct State {
-    pub cursor: Cursor,
+pub struct RunState {
+    pub cursor: RecordPosition,
     pub arrays: Vec<Array>,
     /// What each variable of an interface type has been given.
     pub references: Vec<Option<Location>>,
@@ -177,7 +177,7 @@ pub struct State {
     pub unread: FxHashSet<SlotId>,
 }
 
-impl<'a> Machine<'_, 'a> {
+impl<'a> Executor<'_, 'a> {
     pub fn pou_of(&self, scope: ScopeId) -> &'a Definition<'a> {
         &self.symbols.pous[self.scopes[scope].pou]
     }
@@ -197,7 +197,7 @@ impl<'a> Machine<'_, 'a> {
         self.session.budget > 0 && !self.report.is_full() && !self.flow.is_abandoned
     }
 
-    pub fn give_up(&mut self, place: Option<Place>, reason: &str) {
+    pub fn give_up(&mut self, place: Option<SourcePlace>, reason: &str) {
         let mut report = self.report.draft(if place.is_some() { &self.report.pou } else { &self.pou_of(0).name });
         report.add(ErrorCode::Limit, place.unwrap_or(self.pou_of(0).place), reason);
         if std::mem::take(&mut self.session.budget) > 0 {
@@ -227,7 +227,7 @@ impl<'a> Machine<'_, 'a> {
     }
 
     /// Does some work on another body.
-    pub fn within<T: Default>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn within<T: Default>(&mut self, frame: BodyFrame, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer_pou = std::mem::replace(&mut self.report.pou, self.symbols.pous[frame.definer].name.clone());
         let (outer, checks) = (std::mem::replace(&mut self.frame, frame), self.state.checks.len());
         let result = self.deeper(work);
@@ -237,12 +237,12 @@ impl<'a> Machine<'_, 'a> {
         result
     }
 
-    pub fn fail<T: Default>(&mut self, code: ErrorCode, place: Place, message: impl AsRef<str>) -> T {
+    pub fn fail<T: Default>(&mut self, code: ErrorCode, place: SourcePlace, message: impl AsRef<str>) -> T {
         self.report.add(code, place, message);
         T::default()
     }
 
-    pub fn refuse<T: Default>(&mut self, place: Place, need: &str) -> T {
+    pub fn refuse<T: Default>(&mut self, place: SourcePlace, need: &str) -> T {
         self.report.needs(place, need);
         T::default()
     }
