@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Scratch, repository};
+use crate::support::{Scratch, repository, words};
 
 /// A scratch copy of each release's folder.
 fn releases() -> Vec<Scratch> {
@@ -54,5 +54,34 @@ fn a_stored_retain_file_resumes_its_run_with_no_warning() {
         let run = release.run("run mixer.yaml --retain mixer.retain --seed 7 --scans 6 --format csv");
         assert_eq!(run.stderr, "");
         assert_eq!(run.success(), release.read("resumed.csv"));
+    }
+}
+
+/// A JUnit report says how long each test took.
+fn without_durations(report: &str) -> String {
+    let mut parts = report.split(" time=\"");
+    let first = parts.next();
+    first.into_iter().chain(parts.map(|part| part.split_once('"').unwrap().1)).collect()
+}
+
+#[test]
+fn each_stored_command_gives_its_stored_result() {
+    // The first release has no such list.
+    let with_commands: Vec<_> =
+        releases().into_iter().filter(|release| release.path("commands.txt").exists()).collect();
+    assert!(!with_commands.is_empty());
+    for release in with_commands {
+        for line in release.read("commands.txt").lines().filter(|line| !line.starts_with('#')) {
+            let [result, status, args @ ..] = &words(line)[..] else { panic!("{line}") };
+            let stored = release.read(result);
+            let writes_result = args.contains(result);
+            if writes_result {
+                fs::remove_file(release.path(result)).unwrap();
+            }
+            let outcome = release.run_args(args);
+            assert_eq!(outcome.status.to_string(), *status, "{line}\n{}{}", outcome.stdout, outcome.stderr);
+            let found = if writes_result { release.read(result) } else { outcome.stdout };
+            assert_eq!(without_durations(&found), without_durations(&stored), "{line}");
+        }
     }
 }
