@@ -1,4 +1,4 @@
-//! Runs the examples in README.md and docs/.
+//! Runs the examples in README.md and docs/, and follows their links.
 //!
 //! Each page has a scratch folder. A `yaml` block is a whole diagram, which must pass `check` and its own
 //! tests; `yaml,fails` has a test that fails, and `yaml,invalid` an error. A `yaml` or `csv` block that starts
@@ -8,6 +8,7 @@
 //! A `rust` block must stand in `api.rs`, where it is compiled and run.
 
 use std::fs;
+use std::path::PathBuf;
 
 use crate::support::{Outcome, Scratch, repository};
 
@@ -159,17 +160,19 @@ fn fits(pattern: &[&str], output: &[&str]) -> bool {
     }
 }
 
+fn pages() -> Vec<PathBuf> {
+    let mut pages: Vec<_> = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    pages.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.push(repository("README.md"));
+    pages
+}
+
 /// `PAGE=tutorial` limits it to the pages with that in their name.
 #[test]
 fn every_example_works() {
-    let mut pages: Vec<_> = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    pages.push(repository("README.md"));
+    let mut pages = pages();
     let chosen = std::env::var("PAGE").unwrap_or_default();
-    pages.retain(|path| {
-        path.file_name()
-            .and_then(|name| name.to_str())
-            .is_some_and(|name| name.ends_with(".md") && name.contains(&chosen))
-    });
+    pages.retain(|path| path.file_name().unwrap().to_string_lossy().contains(&chosen));
     assert!(!pages.is_empty());
     let report: String = std::thread::scope(|scope| {
         let runs: Vec<_> =
@@ -195,4 +198,46 @@ fn a_wrong_example_is_caught() {
     assert_eq!(lines(page("7", "scan,x\n...\n20,8")), [5]);
     assert_eq!(lines(page("7", "scan,x\n1,7")), [5]);
     assert_eq!(lines(page("y", "...")), [1]);
+}
+
+/// The lines outside fenced blocks.
+fn prose(page: &str) -> impl Iterator<Item = &str> {
+    page.split("```").step_by(2).flat_map(str::lines)
+}
+
+fn links(page: &str) -> impl Iterator<Item = &str> {
+    prose(page).flat_map(|line| line.split("](").skip(1)).filter_map(|rest| Some(rest.split_once(')')?.0))
+}
+
+/// The name by which a link reaches each heading.
+fn anchors(page: &str) -> impl Iterator<Item = String> {
+    prose(page).filter(|line| line.starts_with('#')).map(|heading| {
+        let title = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        title.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect()
+    })
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let mut broken = Vec::new();
+    for path in pages() {
+        for link in links(&fs::read_to_string(&path).unwrap()).filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_there = |page: String| anchor.is_empty() || anchors(&page).any(|name| name == anchor);
+            if !fs::read_to_string(target).is_ok_and(is_there) {
+                broken.push(format!("{}: {link}", path.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn the_readme_lists_every_page() {
+    let readme = fs::read_to_string(repository("README.md")).unwrap();
+    let listed: Vec<_> = links(readme.split_once("## Manual").unwrap().1).map(repository).collect();
+    for page in pages().iter().filter(|page| !page.ends_with("README.md")) {
+        assert!(listed.contains(page), "{}", page.display());
+    }
 }
