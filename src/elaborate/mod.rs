@@ -23,6 +23,7 @@ mod settings;
 mod size;
 mod states;
 mod tables;
+mod type_kind;
 mod unused;
 mod workspace;
 

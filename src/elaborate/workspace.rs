@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expr::TypeKind;
+use super::type_kind::TypeKind;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span, did_you_mean};
 use crate::netlist::{Netlist, ScopeId, SignalId};
 use crate::value::{Column, Scalar, Shape, Type, Value};

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
-use super::{text, uses};
+use super::{text, type_name};
 use crate::diagnostic::{Diagnostics, Result, Source};
 use crate::elaborate::Unit;
 use crate::syntax::file;
@@ -64,7 +64,7 @@ pub fn library() -> Result<&'static [Unit]> {
 fn library_unit(bundled: Bundled) -> Result<Unit> {
     let (source, mut found) = (bundled.source()?, Diagnostics::default());
     let file = file::parse(&source, &mut found).filter(|_| !found.has_errors()).ok_or(found)?;
-    Ok(Unit { file: Arc::new(file), type_name: uses::type_name(&source.name), uses: Vec::new(), in_library: true })
+    Ok(Unit { file: Arc::new(file), type_name: type_name(&source.name), uses: Vec::new(), in_library: true })
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ use crate::iec::{self, ImportOptions};
 use crate::netlist::Netlist;
 use crate::syntax::{File, Macro};
 use bundled::Bundled;
-use uses::{FileOrigin, Loader, type_name};
+use uses::{FileOrigin, Loader};
 
 /// A diagram's file and those that it uses, parsed.
 #[derive(Clone)]
@@ -102,4 +102,10 @@ impl Document {
             }
         }
     }
+}
+
+/// The block type that a file's diagram is: `TANK_CONTROL` for `tank-control.yaml`.
+fn type_name(file_name: &str) -> String {
+    let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().to_uppercase();
+    stem.chars().map(|c| if unicode_ident::is_xid_continue(c) { c } else { '_' }).collect()
 }

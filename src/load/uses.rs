@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::bundled::{self, Bundled};
+use super::bundled::Bundled;
 use super::{Document, project, text};
+use super::{bundled, type_name};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, did_you_mean};
 use crate::elaborate::{Project, Unit};
 use crate::iec::ImportOptions;
@@ -88,12 +89,6 @@ fn similar_file(path: &Path) -> Option<String> {
     let names: Vec<String> = files.map(|file| file.file_name().to_string_lossy().into_owned()).collect();
     let typed = path.file_name()?.to_string_lossy();
     did_you_mean(&typed, &names).or_else(|| did_you_mean(&format!("{typed}.yaml"), &names))
-}
-
-/// The block type that a file's diagram is: `TANK_CONTROL` for `tank-control.yaml`.
-pub fn type_name(file_name: &str) -> String {
-    let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().to_uppercase();
-    stem.chars().map(|c| if unicode_ident::is_xid_continue(c) { c } else { '_' }).collect()
 }
 
 #[derive(Default)]

@@ -2,11 +2,30 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Chain, Evaluator, Netlist, NodeId, NodeKind, OrderError, Step, Table};
+use super::{Evaluator, Netlist, NodeId, NodeKind, SignalId, Table};
 use crate::value::Bits;
 
 /// The limit on cell operations among cells that read each other within a scan.
 const MAX_CHAINED: usize = 1 << 24;
+
+/// Nodes that read each other, though none of their cells reads itself.
+#[derive(Debug)]
+pub struct Chain {
+    pub nodes: Vec<NodeId>,
+    /// Every cell of those nodes, each after the cells that it may read.
+    pub cells: Vec<(NodeId, u32)>,
+}
+
+/// A signal on a loop, and the cell of its node.
+pub type Hop = (SignalId, usize);
+
+pub enum OrderError {
+    /// The hops are in the direction in which values flow. `variable_index` is set if one of them is
+    /// there because such an index counts as reading every cell.
+    Loop { hops: Vec<Hop>, variable_index: bool },
+    /// Too many cells read each other; this signal is among them.
+    TooLarge(Option<SignalId>),
+}
 
 pub struct Expander<'a> {
     netlist: &'a Netlist,
@@ -39,10 +58,9 @@ impl<'a> Expander<'a> {
         Expander { netlist, constant, evaluator: Evaluator::default(), budget: MAX_CHAINED }
     }
 
-    /// Call for each step that depends on no cycle, in order.
-    pub fn classify(&mut self, step: &Step) {
+    /// Call for each node that depends on no cycle, in order.
+    pub fn classify(&mut self, node: NodeId) {
         use NodeKind::*;
-        let &Step::Node(node) = step else { return };
         let varies = matches!(self.netlist.nodes[node].kind, Input(_) | Now | Seed | Wire(..) | Delay(_));
         self.constant[node] = !varies && self.netlist.operands(node).all(|operand| self.constant[operand]);
     }

@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use chain::{Chain, Hop, OrderError};
 pub use choice::{Arm, Choice};
 pub use drift::Drift;
 pub use evaluate::{Evaluator, State};
@@ -31,7 +32,7 @@ pub use gate::Gate;
 pub use machine::{Machine, Way};
 pub use names::*;
 pub use node::*;
-pub use order::{Chain, Hop, OrderError, Step};
+pub use order::Step;
 pub use param_table::{ParamColumn, ParamTable};
 pub use space::Spaces;
 pub use table::*;

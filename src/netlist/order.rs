@@ -5,7 +5,8 @@ use std::sync::Arc;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::{Netlist, NodeId, NodeKind, SignalId, Table, chain};
+use super::chain::{Chain, Expander, OrderError};
+use super::{Netlist, NodeId, NodeKind, SignalId, Table};
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -14,33 +15,18 @@ pub enum Step {
     Chain(Arc<Chain>),
 }
 
-/// Nodes that read each other, though none of their cells reads itself.
-#[derive(Debug)]
-pub struct Chain {
-    pub nodes: Vec<NodeId>,
-    /// Every cell of those nodes, each after the cells that it may read.
-    pub cells: Vec<(NodeId, u32)>,
-}
-
-/// A signal on a loop, and the cell of its node.
-pub type Hop = (SignalId, usize);
-
-pub enum OrderError {
-    /// The hops are in the direction in which values flow. `variable_index` is set if one of them is
-    /// there because such an index counts as reading every cell.
-    Loop { hops: Vec<Hop>, variable_index: bool },
-    /// Too many cells read each other; this signal is among them.
-    TooLarge(Option<SignalId>),
-}
-
 impl Netlist {
     /// Fills in [`Netlist::order`].
     pub fn sort(&mut self) -> Vec<OrderError> {
         let (mut order, tangled) = self.order_without_cycles();
         let mut errors = Vec::new();
-        let mut expander = chain::Expander::new(self);
+        let mut expander = Expander::new(self);
         if !tangled.is_empty() {
-            order.iter().for_each(|step| expander.classify(step));
+            for step in &order {
+                if let &Step::Node(node) = step {
+                    expander.classify(node);
+                }
+            }
         }
         for mut nodes in self.components(&tangled) {
             if nodes.len() == 1 && self.operands(nodes[0]).all(|operand| operand != nodes[0]) {

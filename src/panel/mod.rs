@@ -5,11 +5,13 @@
 
 mod action;
 mod board;
+mod cells;
 mod compile;
 mod control;
 mod default;
 mod look;
 mod operator;
+mod presence;
 mod showing;
 mod style;
 #[cfg(test)]
@@ -19,6 +21,7 @@ mod widget;
 
 pub use action::Gesture;
 pub use board::{Area, Board, Lattice};
+pub use cells::Cells;
 pub use control::Control;
 pub use look::Look;
 pub use operator::{Effect, Event, Kept, Operator};
@@ -30,6 +33,13 @@ use crate::netlist::NodeId;
 use crate::syntax::GoalDecl;
 use crate::value::{Type, Value};
 use action::{KeyBinding, Timer};
+
+/// A place in `Panel::widgets`.
+pub type WidgetId = usize;
+
+/// Pairs of sizes are across, then down.
+pub const ACROSS: usize = 0;
+pub const DOWN: usize = 1;
 
 /// A compiled expression.
 #[derive(Clone, Copy, Debug)]

@@ -1,17 +1,10 @@
 //! The kinds of widget, and what each is bound to.
 
 use super::action::Actions;
+use super::cells::Cells;
 use super::style::Style;
-use super::{Binding, Board, Control, Template};
+use super::{Binding, Board, Control, Template, WidgetId};
 use crate::syntax::panel::{Align, Key};
-use crate::value::Shape;
-
-/// A place in `Panel::widgets`.
-pub type WidgetId = usize;
-
-/// Pairs of sizes are across, then down.
-pub const ACROSS: usize = 0;
-pub const DOWN: usize = 1;
 
 #[derive(Default)]
 pub struct Widget {
@@ -92,16 +85,6 @@ pub struct Series {
     pub value: Binding,
     pub label: Template,
     pub style: Style,
-}
-
-/// What lists, menus and boards share: something to show for each cell of a grid.
-pub struct Cells {
-    pub shape: Shape,
-    pub value: Option<Binding>,
-    pub visible: Option<Binding>,
-    pub text: Template,
-    pub style: Style,
-    pub click: Actions,
 }
 
 pub struct List {

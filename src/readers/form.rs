@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{editor4, twincat};
+use super::{editor4, has_extension, twincat};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// Files and folders that a search looks at.
@@ -17,10 +17,6 @@ pub enum ProjectForm {
     TwincatFiles(Vec<PathBuf>),
     Xml(PathBuf),
     Text(Vec<PathBuf>),
-}
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
 /// Whether it is a project by its name alone. XML is also known by its text.

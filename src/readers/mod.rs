@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use files::Files;
-pub use form::{has_extension, is_project};
+pub use form::is_project;
 pub use supply::Mock;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source};
@@ -69,4 +69,8 @@ pub fn compile(
             Ok(imported)
         }
     }
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::form::has_extension;
 use super::st::{Cursor, Declared, Reader, Section};
-use super::xml::{self, Node, attribute, child, children, descendants, elements, place_of, tag};
+use super::xml::{Node, attribute, child, children, descendants, elements, place_of, tag};
+use super::{has_extension, xml};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::iec::model::{
     Body, Dialect, Fault, GlobalList, Owner, Passage, Pou, PouKind, ProgramInstance, Project, SourcePlace, Task,

@@ -1,10 +1,9 @@
 //! A parsed expression. It is a flat list, so that no pass over it recurses.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::{Text, parser, unfold};
-use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use super::Text;
+use crate::diagnostic::Span;
 use crate::value::{Function, Shape};
 
 /// A place in [`Expr::terms`].
@@ -111,20 +110,6 @@ pub enum Step {
 }
 
 impl Expr {
-    pub fn parse(text: Text) -> Result<Expr, Diagnostic> {
-        let text = unfold(text);
-        let terms = parser::parse(&text)?;
-        Ok(Expr { text, terms, items: Box::default() })
-    }
-
-    /// Reports an error and goes on with an expression that draws no further ones.
-    pub fn parse_or_report(text: Text, diagnostics: &mut Diagnostics) -> Arc<Expr> {
-        Arc::new(Expr::parse(text.clone()).unwrap_or_else(|error| {
-            diagnostics.push(error);
-            Expr::invalid(text)
-        }))
-    }
-
     /// Stands in for an expression whose error has been reported.
     pub fn invalid(text: Text) -> Expr {
         let range = 0..text.value.len() as u32;

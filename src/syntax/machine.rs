@@ -1,27 +1,8 @@
 //! The `states` and `any` of a `STATES` block.
 
-use std::sync::Arc;
-
-use super::{Decoder, Expr, Fields, Name, Yaml};
+use super::tree::{MachineDecl, Ways};
+use super::{Decoder, Fields, Name, Yaml};
 use crate::diagnostic::{Code, Diagnostic};
-
-/// The ways out of one state: maps in order of priority, each of targets and their conditions.
-pub type Ways = Vec<Vec<(Name, Arc<Expr>)>>;
-
-#[derive(Debug, Default)]
-pub struct MachineDecl {
-    pub any: Ways,
-    pub states: Vec<(Name, Ways)>,
-    /// Some ways could not be read, and are left out.
-    pub has_errors: bool,
-}
-
-impl MachineDecl {
-    pub fn conditions(&self) -> impl Iterator<Item = &Arc<Expr>> {
-        let maps = self.any.iter().chain(self.states.iter().flat_map(|(_, ways)| ways));
-        maps.flatten().map(|(_, condition)| condition)
-    }
-}
 
 /// Whether an entry of a `STATES` block holds ways. A macro of that name may have pins of these names.
 pub fn holds_ways((key, value): &(Name, Yaml)) -> bool {

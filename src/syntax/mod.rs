@@ -21,7 +21,6 @@ pub use comments::{Remark, remarks, unfold};
 pub use decode::{Decoder, Fields};
 pub use expr::{Arm, Case, Expr, Label, Step, Term, TermId, TermKind, Word};
 pub use list::list_items;
-pub use machine::{MachineDecl, Ways};
 pub use parser::{INFIX, infix_operator};
 pub use text::{Name, Text};
 pub use tree::*;

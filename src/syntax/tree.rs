@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Expr, MachineDecl, Name, Yaml};
+use super::{Expr, Name, Yaml};
 use crate::diagnostic::{Source, Span};
 use crate::value::{Address, Shape, Subscripts};
 
@@ -175,6 +175,25 @@ pub struct PlacedDecl {
 }
 
 /// An entry under `always`.
+
+/// The ways out of one state: maps in order of priority, each of targets and their conditions.
+pub type Ways = Vec<Vec<(Name, Arc<Expr>)>>;
+
+#[derive(Debug, Default)]
+pub struct MachineDecl {
+    pub any: Ways,
+    pub states: Vec<(Name, Ways)>,
+    /// Some ways could not be read, and are left out.
+    pub has_errors: bool,
+}
+
+impl MachineDecl {
+    pub fn conditions(&self) -> impl Iterator<Item = &Arc<Expr>> {
+        let maps = self.any.iter().chain(self.states.iter().flat_map(|(_, ways)| ways));
+        maps.flatten().map(|(_, condition)| condition)
+    }
+}
+
 #[derive(Debug)]
 pub struct RuleDecl {
     pub label: Name,

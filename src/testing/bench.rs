@@ -2,7 +2,7 @@
 
 use super::condition::Condition;
 use super::coverage::Meter;
-use super::outcome::Failure;
+use super::failure::Failure;
 use super::plan::{Scans, Step};
 use super::screen::Screen;
 use super::snapshot::Recorder;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::explain::{self, one_line};
-use super::outcome::Failure;
+use super::failure::Failure;
 use super::plan::Turns;
 use crate::netlist::Probe;
 use crate::runtime::Runtime;

@@ -1,6 +1,6 @@
 //! Shows the values in an expression that did not hold.
 
-use super::outcome::Failure;
+use super::failure::Failure;
 use super::snapshot::write_value;
 use crate::elaborate::ProbeOptions;
 use crate::runtime::listing::Listing;

@@ -2,7 +2,7 @@
 
 use super::bench::Stop;
 use super::explain::one_line;
-use super::outcome::Failure;
+use super::failure::Failure;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::Probe;

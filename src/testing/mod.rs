@@ -9,6 +9,7 @@ mod coverage;
 mod discover;
 mod explain;
 mod explore;
+mod failure;
 mod finding;
 mod folder;
 mod given;
@@ -45,6 +46,16 @@ use crate::syntax::testing::TestDecl;
 use crate::value::fold_case;
 use outcome::Outcome;
 use subject::{Subject, Trial};
+
+fn options(test: &TestDecl) -> Options {
+    Options { block: test.block.clone(), params: test.params.clone() }
+}
+
+/// The diagram's own warnings are for `check` to give, and not for each test to repeat.
+fn without_warnings(mut found: Diagnostics) -> Diagnostics {
+    found.0.retain(|diagnostic| !diagnostic.code.is_warning());
+    found
+}
 
 /// The errors and warnings in a file's tests, found without running them. The diagram itself should have none.
 pub fn check(document: &Document) -> Diagnostics {
@@ -113,7 +124,7 @@ fn record(document: &Document, name: &str, settings: Settings, run: fn(&mut Tria
         trial.bench.log.unwrap_or_default(),
         test.snapshot.iter().flat_map(|snapshot| snapshot.watched.clone()).collect(),
     );
-    Ok(Replay { options: subject::options(&test), seed: test.seed, actions, scans, failure, report, missed, watched })
+    Ok(Replay { options: options(&test), seed: test.seed, actions, scans, failure, report, missed, watched })
 }
 
 fn find(subject: &Subject, wanted: &str) -> Result<TestDecl> {

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::bench::{Action, Bench, Progress, Stop};
+use super::failure::Failure;
 use super::folder::Folder;
-use super::outcome::Failure;
 use super::snapshot::name::finding_path;
-use super::subject::{options, without_warnings};
+use super::{options, without_warnings};
 use crate::diagnostic::{Diagnostics, Result, Span, counted};
 use crate::load::Document;
 use crate::netlist::Netlist;

@@ -1,7 +1,7 @@
 //! A panel under test. Drawing it is the terminal program's job, so the caller supplies the [`Screen`].
 
 use super::bench::{Action, Bench, Progress, Stop};
-use super::outcome::Failure;
+use super::failure::Failure;
 use super::plan::MAX_WAIT;
 use crate::diagnostic::{Result, Span};
 use crate::elaborate::Project;

@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use super::bench::{Bench, Progress, Stop};
 use super::coverage::{Meter, survey};
+use super::failure::Failure;
 use super::folder::Folder;
-use super::outcome::{Failure, Outcome, Verdict};
+use super::outcome::{Outcome, Verdict};
 use super::plan::Plan;
 use super::proving::Proof;
 use super::screen::OpenScreen;
-use super::snapshot::{self, Recorder};
+use super::snapshot::Recorder;
 use super::solving;
 use super::vectors::Vectors;
 use super::{explain, finding};
+use super::{options, snapshot, without_warnings};
 use crate::diagnostic::{Diagnostics, Result, counted};
 use crate::elaborate::Options;
 use crate::engine::EngineKind;
@@ -61,16 +63,6 @@ pub struct Trial<'a> {
     vectors: Option<Vectors>,
     pub bench: Bench,
     notes: Vec<String>,
-}
-
-pub fn options(test: &TestDecl) -> Options {
-    Options { block: test.block.clone(), params: test.params.clone() }
-}
-
-/// The diagram's own warnings are for `check` to give, and not for each test to repeat.
-pub fn without_warnings(mut found: Diagnostics) -> Diagnostics {
-    found.0.retain(|diagnostic| !diagnostic.code.is_warning());
-    found
 }
 
 impl Subject {

@@ -4,8 +4,8 @@ use std::io::{Cursor, Read};
 
 use super::bench::{Action, Bench, Progress, Stop};
 use super::condition::{equation, matches};
+use super::failure::Failure;
 use super::folder::Folder;
-use super::outcome::Failure;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, Span};
 use crate::input_table::{Expected, InputTable, OutputColumns, Row, TableOptions};
 use crate::load::text::unreadable;

@@ -1,6 +1,6 @@
 //! What keys, clicks and panes ask the program to do.
 
-use super::pane::Selection;
+use super::selection::Selection;
 use crate::netlist::InputId;
 use crate::value::Value;
 

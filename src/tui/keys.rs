@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::action::{Action, PaneId, Verb};
-use super::pane::Selection;
+use super::selection::Selection;
 use crate::runtime::Runtime;
 use crate::value::{Type, Value};
 

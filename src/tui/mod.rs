@@ -15,6 +15,7 @@ mod list;
 mod overlay;
 mod pane;
 mod panel;
+mod selection;
 mod signals;
 mod sketch;
 mod source;

@@ -8,9 +8,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::action::Action;
+use super::selection::Selection;
 use super::theme::Theme;
 use crate::debugger::Past;
-use crate::netlist::{Netlist, NodeId, SignalId};
+use crate::netlist::{Netlist, NodeId};
 use crate::runtime::Runtime;
 use crate::value::Value;
 
@@ -23,14 +24,6 @@ pub struct View<'a> {
     /// Whether the pane has the keys.
     pub focused: bool,
     pub running: bool,
-}
-
-/// What force, why, watch, break and set work on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Selection {
-    pub signal: SignalId,
-    /// A cell of the signal's node; 0 if it has just one.
-    pub cell: usize,
 }
 
 /// A key and what it does, in a word or two.

@@ -10,7 +10,8 @@ use ratatui::style::Style;
 use super::action::Action;
 use super::keys;
 use super::list::List;
-use super::pane::{Hint, Pane, Selection, View, hints};
+use super::pane::{Hint, Pane, View, hints};
+use super::selection::Selection;
 use super::theme::{self, put};
 use crate::debugger::{Inquiry, Reason, ReasonKind, Timeline};
 

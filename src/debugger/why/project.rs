@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use super::deciding::{MAX_LISTED, NodePlace, deciding_signals};
-use super::{Reason, ReasonKind};
 use crate::debugger::timeline::Timeline;
 use crate::netlist::NodeKind;
 
@@ -33,23 +32,4 @@ pub fn without_temporaries(timeline: &Timeline, mut waiting: Vec<NodePlace>) -> 
         }
     }
     kept
-}
-
-pub fn reword(timeline: &Timeline, reason: &mut Reason) {
-    let (netlist, listing) = (timeline.netlist(), &timeline.listing);
-    if let Some(path) = reason.signal.and_then(|signal| listing.path(netlist, signal, reason.place.1)) {
-        reason.label = path;
-    }
-    let formula = match reason.kind {
-        ReasonKind::Logic => netlist
-            .signal_at(reason.source.0)
-            .and_then(|signal| listing.formula(&timeline.runtime, signal, reason.source.1)),
-        ReasonKind::Delay(delay) if listing.is_imported(netlist, netlist.delays[delay].signal) => {
-            Some("kept between scans".into())
-        }
-        _ => None,
-    };
-    if let Some(formula) = formula {
-        reason.formula = formula;
-    }
 }

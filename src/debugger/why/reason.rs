@@ -1,7 +1,7 @@
 //! One line of an explanation: a signal's value in a scan, and what kind of thing gave it.
 
 use super::deciding::{NodePlace, operand_of};
-use super::{arm, machine, project};
+use super::{arm, machine};
 use crate::debugger::log::{Change, Event};
 use crate::debugger::timeline::Timeline;
 use crate::netlist::{BlockKind, DelayId, InputId, Netlist, NodeKind, Owner, Role, SignalId};
@@ -86,8 +86,28 @@ impl Reason {
             on_trail: false,
             source,
         };
-        project::reword(timeline, &mut reason);
+        reword(timeline, &mut reason);
         reason
+    }
+}
+
+/// Puts an imported project's own name and formula in the stead of the diagram's.
+fn reword(timeline: &Timeline, reason: &mut Reason) {
+    let (netlist, listing) = (timeline.netlist(), &timeline.listing);
+    if let Some(path) = reason.signal.and_then(|signal| listing.path(netlist, signal, reason.place.1)) {
+        reason.label = path;
+    }
+    let formula = match reason.kind {
+        ReasonKind::Logic => netlist
+            .signal_at(reason.source.0)
+            .and_then(|signal| listing.formula(&timeline.runtime, signal, reason.source.1)),
+        ReasonKind::Delay(delay) if listing.is_imported(netlist, netlist.delays[delay].signal) => {
+            Some("kept between scans".into())
+        }
+        _ => None,
+    };
+    if let Some(formula) = formula {
+        reason.formula = formula;
     }
 }
 

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::check::Outcome;
 use super::plan::{TermPlan, plan};
-use super::{Access, Base, Checked, Level, Meaning, Mode, Primitives, TypeKind, choices, emit_forms};
+use super::{Access, Base, Checked, Level, Meaning, Mode, Outcome, Primitives, TypeKind, choices, emit_forms};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::{AxisId, Coordinate, Gate, Netlist, NodeId, NodeKind, Outside, Read};

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Primitives;
-use super::grids::Stencil;
+use super::{Primitives, Stencil};
 use crate::netlist::{AxisId, Coordinate, Netlist, NodeId, NodeKind, Outside, Read};
 use crate::syntax::{Case, Label, TermId};
 use crate::value::{Bits, Column, Lane, Op, Repr, Shape, Type};

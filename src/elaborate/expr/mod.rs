@@ -1,22 +1,16 @@
 //! The one expression compiler, for pins, params and probes alike.
 //!
-//! 1. `check` gives each term its type and shape, and works out the constants (`resolve`, `access`,
-//!    `signature`, `fold`; `enums`, `forms` and `grids` for the terms that are no functions).
+//! 1. `check` gives each term its type and shape, and works out the constants (`resolve`, `signature`, `fold`).
 //! 2. `plan` hands types down to the numbers that have none (`bounds`).
 //! 3. `emit` adds the nodes (`lower`, `emit_forms`), and notes the arms among them (`choices`).
 
-mod access;
 mod bounds;
 mod check;
 mod choices;
 mod emit;
 mod emit_forms;
-mod enums;
 mod exact;
 mod fold;
-mod forms;
-mod grids;
-mod kind;
 mod lookup;
 mod lower;
 mod plan;
@@ -28,20 +22,25 @@ mod subscripts;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use check::check;
+pub use check::{check, no_such_value};
 pub use emit::{call, constant_node, emit};
-pub use enums::no_such_value;
 pub use fold::{divides_by_zero, does_not_fit};
-pub use kind::TypeKind;
 pub use lookup::{find_function, find_type, unknown_type};
 pub use lower::{Primitives, Values};
 pub use signature::signature;
 pub use subscripts::fields;
 
+pub use super::type_kind::TypeKind;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::{AxisId, Coordinate, NodeId, Outside, Probe, ScopeId, SignalId};
 use crate::syntax::{Expr, TermId};
 use crate::value::{Constant, EnumType, Function, Shape, Subscripts, Type};
+
+/// `None` is an error that has been reported already.
+type Outcome<T> = Result<T, Option<Diagnostic>>;
+
+/// Steps down and to the right, in reading order.
+pub type Stencil = &'static [(i8, i8)];
 
 /// Where an expression stands, which decides what it may read.
 #[derive(Clone, Copy)]
@@ -160,7 +159,7 @@ pub struct Level {
     pub subscripts: Option<Arc<Subscripts>>,
     pub outside: Outside,
     /// Set if the cell's neighbours are read, and not the whole grid.
-    stencil: Option<grids::Stencil>,
+    stencil: Option<Stencil>,
 }
 
 impl Level {

@@ -12,7 +12,6 @@ mod ranges;
 mod retime;
 mod simulate;
 mod stamp;
-mod store;
 mod system;
 mod term;
 

@@ -1,6 +1,6 @@
 //! PLCopen XML (TC6), as each editor saves it. The file is the first of the project's sources.
 
-mod chart;
+mod body;
 mod configuration;
 mod declaration;
 mod detect;

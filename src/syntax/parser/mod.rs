@@ -7,12 +7,13 @@ mod names;
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::lexer::{Lexer, Token};
-use super::{MAX_BLOCKS, MAX_NESTING, Term, TermId, TermKind, Text};
-use crate::diagnostic::{Code, Diagnostic};
+use super::{Expr, MAX_BLOCKS, MAX_NESTING, Term, TermId, TermKind, Text, unfold};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::value::{Function, Op};
 
 type Parsed<T = TermId> = Result<T, Diagnostic>;
@@ -52,6 +53,22 @@ const FOREIGN: [(&str, &str); 9] = [
     ("^", "** for a power, or XOR"),
     ("ELSEIF", "ELSIF"),
 ];
+
+impl Expr {
+    pub fn parse(text: Text) -> Result<Expr, Diagnostic> {
+        let text = unfold(text);
+        let terms = parse(&text)?;
+        Ok(Expr { text, terms, items: Box::default() })
+    }
+
+    /// Reports an error and goes on with an expression that draws no further ones.
+    pub fn parse_or_report(text: Text, diagnostics: &mut Diagnostics) -> Arc<Expr> {
+        Arc::new(Expr::parse(text.clone()).unwrap_or_else(|error| {
+            diagnostics.push(error);
+            Expr::invalid(text)
+        }))
+    }
+}
 
 pub fn parse(text: &Text) -> Parsed<Box<[Term]>> {
     if text.value.len() > MAX_BLOCKS && count_operators(&text.value) > MAX_BLOCKS {

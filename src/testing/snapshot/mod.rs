@@ -13,8 +13,8 @@ pub use recorder::{Recorder, write_value};
 use similar::TextDiff;
 
 use super::bench::Stop;
+use super::failure::Failure;
 use super::folder::Folder;
-use super::outcome::Failure;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::load::text::{TextReader, unreadable};
 use crate::syntax::testing::bad_test;

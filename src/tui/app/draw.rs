@@ -10,7 +10,8 @@ use super::{App, Message, Panes, RunMode, Tone, view};
 use crate::debugger::Change;
 use crate::tui::action::PaneId;
 use crate::tui::layout::{Arrangement, Wishes, arrange};
-use crate::tui::pane::{Hint, Selection, hints};
+use crate::tui::pane::{Hint, hints};
+use crate::tui::selection::Selection;
 use crate::tui::theme::{self, Theme, put};
 
 const MAX_MESSAGE_LINES: usize = 4;

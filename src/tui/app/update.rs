@@ -7,7 +7,7 @@ use crate::debugger::{Command, Event, Inquiry, Reply, summary};
 use crate::diagnostic::Result;
 use crate::tui::action::{Action, PaneId, Verb};
 use crate::tui::overlay::Overlay;
-use crate::tui::pane::Selection;
+use crate::tui::selection::Selection;
 use crate::tui::why::WhyPane;
 
 impl App {

@@ -1,8 +1,8 @@
 //! The small board inside a grid's block: all its cells, or those round the one at hand.
 
 use super::brief;
-use super::live::Live;
-use super::paint::Canvas;
+use super::canvas::Canvas;
+use super::live::{Live, is_large};
 use crate::netlist::{AxisId, NodeId};
 use crate::value::{Shape, Type, Value};
 
@@ -110,10 +110,6 @@ impl Board {
     fn place(&self, window: &Window, row: i32, col: i32) -> Option<usize> {
         usize::try_from(window.first + row * window.stride + col).ok().filter(|&place| place < self.shape.cells())
     }
-}
-
-pub fn is_large(shape: Shape) -> bool {
-    shape.two_d && shape.rows.max(shape.cols) > 2 * MAX_ROWS as u32
 }
 
 fn digits(value: Value) -> i32 {

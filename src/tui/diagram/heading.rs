@@ -1,8 +1,8 @@
 //! Paints a section's heading, and under that of a folded one, the names in it.
 
 use super::brief::{self, width};
+use super::canvas::{Canvas, Pen};
 use super::live::Live;
-use super::paint::{Canvas, Pen};
 use super::sheet::{ItemKind, Section, Sheet};
 
 pub fn title(section: &Section) -> String {

@@ -3,15 +3,17 @@
 use ratatui::style::{Modifier, Style};
 use rustc_hash::FxHashMap;
 
-use super::board::is_large;
 use super::brief;
-use super::paint::{Pen, Weight};
 use super::sheet::Tap;
 
+use super::canvas::{Pen, Weight};
 use crate::netlist::{AxisId, Netlist, NodeId};
 use crate::tui::pane::View;
 use crate::tui::theme::Theme;
-use crate::value::{Type, Value};
+use crate::value::{Shape, Type, Value};
+
+/// Twice the rows that a board has.
+const MAX_SMALL_SIDE: u32 = 18;
 
 /// The cell at hand in each grid: the one that is open, or was last selected.
 pub struct Cursors(FxHashMap<AxisId, usize>);
@@ -162,4 +164,8 @@ impl Reading {
             _ => None,
         }
     }
+}
+
+pub fn is_large(shape: Shape) -> bool {
+    shape.two_d && shape.rows.max(shape.cols) > MAX_SMALL_SIDE
 }

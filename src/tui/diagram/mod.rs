@@ -10,6 +10,7 @@
 
 mod board;
 mod brief;
+mod canvas;
 mod cells;
 mod chart;
 mod describe;

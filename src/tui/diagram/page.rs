@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::brief::{self, width};
+use super::canvas::Area;
 use super::face::{Face, FaceForm};
 use super::heading;
 use super::live::Live;
@@ -38,13 +39,6 @@ pub enum ItemPart {
     Input(usize),
     /// One of several outputs.
     Output(usize),
-}
-
-/// A rectangle, in the characters of a page or a grid's cells.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Area {
-    pub xs: Range<i32>,
-    pub ys: Range<i32>,
 }
 
 impl Page {
@@ -143,27 +137,5 @@ fn are_parted(upper: &Network, lower: &Network, networks: &[Network]) -> bool {
 impl Spot {
     pub fn body(item: usize) -> Spot {
         Spot { item, part: ItemPart::Body }
-    }
-}
-
-impl Area {
-    pub fn contains(&self, x: i32, y: i32) -> bool {
-        self.xs.contains(&x) && self.ys.contains(&y)
-    }
-
-    pub fn below(&self, rows: i32) -> Area {
-        Area { xs: self.xs.clone(), ys: self.ys.start + rows..self.ys.end + rows }
-    }
-
-    /// How far it is to another area, if that lies in the direction `(dx, dy)`. Going off to the
-    /// side counts for more than going on.
-    pub fn distance(&self, other: &Area, (dx, dy): (i32, i32)) -> Option<i32> {
-        let gap = |a: &Range<i32>, b: &Range<i32>| (b.start - a.end + 1).max(a.start - b.end + 1).max(0);
-        let (across, down) = (gap(&self.xs, &other.xs), gap(&self.ys, &other.ys));
-        let (right, lower) = (other.xs.start - self.xs.start, other.ys.start - self.ys.start);
-        match dx {
-            0 => (lower * dy > 0).then(|| 8 * lower.abs() + 3 * across),
-            _ => (right * dx > 0 && down <= 2).then(|| 2 * right.abs() + 30 * down + lower.abs()),
-        }
     }
 }

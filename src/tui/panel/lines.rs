@@ -4,69 +4,11 @@ use ratatui::style::{Modifier, Style};
 
 use super::canvas::Hit;
 use super::ink::painted;
-use super::scene::Scene;
+use super::scene::{Scene, TRACK};
+use super::span::{Line, flow, padded, plain, span, width_of, wrapped};
 use crate::panel::{Control, Menu, WidgetId, WidgetKind};
 use crate::syntax::panel::Key;
 use crate::tui::theme;
-
-/// The shortest, the usual and the longest track of a slider or bar.
-pub const TRACK: [i32; 3] = [6, 20, 60];
-
-#[derive(Clone)]
-pub struct Span {
-    pub text: String,
-    /// Laid over the widget's.
-    pub style: Style,
-    pub hit: Option<Hit>,
-}
-
-pub type Line = Vec<Span>;
-
-pub fn span(text: impl Into<String>, style: Style, hit: impl Into<Option<Hit>>) -> Span {
-    Span { text: text.into(), style, hit: hit.into() }
-}
-
-fn plain(text: impl Into<String>) -> Span {
-    span(text, Style::new(), None)
-}
-
-pub fn width_of(line: &[Span]) -> i32 {
-    line.iter().map(|span| theme::width(&span.text) as i32).sum()
-}
-
-fn padded(text: &str, width: i32) -> String {
-    format!("{text}{}", " ".repeat((width as usize).saturating_sub(theme::width(text))))
-}
-
-/// Puts as many items on each line as fit, up to `most`.
-fn flow(items: impl IntoIterator<Item = Line>, gap: &str, width: i32, most: usize) -> Vec<Line> {
-    let (mut lines, mut used, mut count) = (Vec::<Line>::new(), 0, 0);
-    for item in items {
-        let needed = width_of(&item);
-        match lines.last_mut().filter(|_| used + gap.len() as i32 + needed <= width && count < most) {
-            Some(line) => {
-                line.extend([plain(gap)].into_iter().chain(item));
-                (used, count) = (used + gap.len() as i32 + needed, count + 1);
-            }
-            None => {
-                lines.push(item);
-                (used, count) = (needed, 1);
-            }
-        }
-    }
-    lines
-}
-
-pub fn wrapped(text: &str, width: i32) -> Vec<Line> {
-    let paragraph = |line: &str| flow(line.split(' ').map(|word| vec![plain(word)]), " ", width, usize::MAX);
-    let lines: Vec<Line> = text.lines().flat_map(paragraph).collect();
-    if lines.is_empty() { vec![Vec::new()] } else { lines }
-}
-
-/// Safe text, broken at spaces.
-pub fn wrap(text: &str, width: i32) -> impl Iterator<Item = String> {
-    wrapped(text, width).into_iter().map(|line| line.iter().map(|span| theme::safe(&span.text)).collect())
-}
 
 /// Whole and partial blocks that fill that fraction of the width.
 fn bar(fraction: f64, width: i32) -> (String, usize) {

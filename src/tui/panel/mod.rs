@@ -18,6 +18,7 @@ mod need;
 mod save;
 mod scene;
 mod scroll;
+mod span;
 #[cfg(test)]
 mod tests;
 mod trend;
@@ -39,9 +40,9 @@ use canvas::{Canvas, Hit};
 use draw::PanelPainter;
 pub use excerpt::Excerpt;
 pub use headless::open_screen;
-pub use lines::wrap;
 use scene::Scene;
 use scroll::Scroll;
+pub use span::wrap;
 
 /// The room that a panel is taken to have until it is first drawn.
 const USUAL_ROOM: [i32; 2] = [80, 22];

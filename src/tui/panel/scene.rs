@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::font::Lettering;
 use super::ink::drawable;
-use super::lines::{TRACK, width_of};
 use super::need::{Need, share};
+use super::span::width_of;
 use crate::panel::{ACROSS, Board, DOWN, Figure, FrameStyle, Group, Look, Operator, WidgetId, WidgetKind};
 use crate::syntax::panel::Align;
 use crate::tui::pane::View;
@@ -18,6 +18,9 @@ const MIN_TEXT_WIDTH: i32 = 20;
 /// A board up to this size is drawn whole, and the panel scrolls; a larger one scrolls by itself.
 const WHOLE_BOARD: [i32; 2] = [100, 40];
 const MIN_WINDOW: [i32; 2] = [12, 3];
+
+/// The shortest, the usual and the longest track of a slider or bar.
+pub const TRACK: [i32; 3] = [6, 20, 60];
 
 pub struct Scene<'a> {
     pub view: &'a View<'a>,

@@ -11,7 +11,8 @@ use super::search::{Found, SignalSearch};
 use super::tree::{TreeItem, TreeRow};
 use super::{ListMode, SignalsPane};
 use crate::netlist::{Netlist, Role};
-use crate::tui::pane::{Selection, View};
+use crate::tui::pane::View;
+use crate::tui::selection::Selection;
 use crate::tui::theme::{self, put};
 
 /// Of a picture in the tree; opened, it has the pane.

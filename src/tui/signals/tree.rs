@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::netlist::{AxisId, BlockId, BlockKind, Member, Netlist, Owner, Role, SignalId};
-use crate::tui::pane::Selection;
+use crate::tui::selection::Selection;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TreeItem {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::iec::source_map::{Access, Executed, Record, TermId};
 use crate::runtime::Runtime;
 use crate::runtime::listing::{Frame, Instance, Listing, Row, RowKind, Scan, Terms};
-use crate::tui::pane::Selection;
+use crate::tui::selection::Selection;
 use crate::value::Value;
 
 pub struct LineReader<'a> {

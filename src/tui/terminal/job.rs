@@ -1,4 +1,4 @@
-//! JobControl control: stopping for Ctrl-Z or a signal, and going on at `fg`.
+//! Job control: stopping for Ctrl-Z or a signal, and going on at `fg`.
 
 #[cfg(unix)]
 pub use unix::JobControl;

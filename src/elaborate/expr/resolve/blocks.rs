@@ -2,8 +2,7 @@
 
 use super::{Reached, Resolver};
 use crate::diagnostic::Code;
-use crate::elaborate::expr::Base;
-use crate::elaborate::expr::check::Outcome;
+use crate::elaborate::expr::{Base, Outcome};
 use crate::netlist::{BlockId, BlockKind, SignalId};
 use crate::syntax::Word;
 use crate::value::{Constant, Scalar, Value, fold_case};

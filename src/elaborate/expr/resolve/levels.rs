@@ -2,8 +2,7 @@
 
 use super::{Reached, Resolver};
 use crate::diagnostic::Code;
-use crate::elaborate::expr::check::Outcome;
-use crate::elaborate::expr::{Base, Level, Mode, does_not_fit};
+use crate::elaborate::expr::{Base, Level, Mode, Outcome, does_not_fit};
 use crate::netlist::{AxisId, Border, Outside, ParamTable, SignalId};
 use crate::syntax::Word;
 use crate::value::{Constant, Shape, Type, fold_case};

@@ -5,9 +5,8 @@ mod levels;
 
 use std::sync::Arc;
 
-use super::check::Outcome;
 use super::subscripts::{Head, fields};
-use super::{Access, Base, Checked, Level, Mode, TypeKind};
+use super::{Access, Base, Checked, Level, Mode, Outcome, TypeKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::elaborate::workspace::Workspace;
 use crate::netlist::{BlockId, BlockKind, Border, Coordinate, Member, Netlist, ParamTable, Scope, SignalId};

@@ -17,9 +17,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::brief;
+use super::canvas::Canvas;
 use super::describe::{self, Description};
 use super::live::Live;
-use super::paint::Canvas;
 use super::scope::bring;
 use crate::netlist::{AxisId, BlockId, Netlist, SignalId};
 use crate::tui::sketch::Sketch;

@@ -11,9 +11,8 @@ use super::fields::Field;
 use super::plan::CellsPlan;
 use super::wires::{Flow, Wires};
 use crate::tui::diagram::brief::{self, width};
+use crate::tui::diagram::canvas::{Area, Canvas, Pen};
 use crate::tui::diagram::live::{Live, Reading};
-use crate::tui::diagram::page::Area;
-use crate::tui::diagram::paint::{Canvas, Pen};
 use crate::tui::sketch::{Presence, Token};
 use crate::value::{Shape, Type};
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::places::{CellSide, Places, lattice_side};
 use crate::netlist::NodeId;
-use crate::tui::diagram::page::Area;
+use crate::tui::diagram::canvas::Area;
 use crate::value::Shape;
 
 #[derive(Clone)]

@@ -9,9 +9,8 @@ use super::places::CellSide;
 use super::plan::CellsPlan;
 use crate::netlist::NodeId;
 use crate::tui::diagram::brief::{self, width};
+use crate::tui::diagram::canvas::{Area, Canvas, Pen, Weight};
 use crate::tui::diagram::live::{Live, Reading};
-use crate::tui::diagram::page::Area;
-use crate::tui::diagram::paint::{Canvas, Pen, Weight};
 
 /// What a link carries in this scan.
 #[derive(Clone, Copy)]

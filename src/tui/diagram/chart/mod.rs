@@ -10,9 +10,9 @@ use std::ops::Range;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use super::canvas::Canvas;
 use super::describe::{self, Description};
 use super::live::Live;
-use super::paint::Canvas;
 use crate::netlist::{Machine, MachineId, Netlist, SignalId};
 use layout::{ChartLayout, ChartRow};
 use paint::ChartPainter;

@@ -6,8 +6,8 @@ use super::layout::{ChartLayout, ChartRow};
 use crate::debugger::last_way;
 use crate::netlist::{Machine, SignalId};
 use crate::tui::diagram::brief::{self, width};
+use crate::tui::diagram::canvas::{Canvas, Pen, Weight};
 use crate::tui::diagram::live::{Live, Reading};
-use crate::tui::diagram::paint::{Canvas, Pen, Weight};
 use crate::tui::theme;
 
 const MAX_NAME: i32 = 28;

@@ -2,13 +2,13 @@
 
 use ratatui::style::{Modifier, Style};
 
-use super::{Canvas, NetworkPainter, Pen, Weight};
+use super::NetworkPainter;
 use crate::netlist::{BlockKind, MachineId, NodeKind, Way};
 use crate::tui::diagram::brief::{self, width};
+use crate::tui::diagram::canvas::{Area, Canvas, Pen, Weight};
 use crate::tui::diagram::face::{Exit, Face, FaceForm};
 use crate::tui::diagram::layout::Position;
 use crate::tui::diagram::live::Reading;
-use crate::tui::diagram::page::Area;
 use crate::tui::diagram::sheet::{Feed, ItemKind, Operator, SheetItem, Tap};
 use crate::value::Function;
 

@@ -1,10 +1,6 @@
-//! Puts characters on the screen: lines and text, then blocks, then whole networks.
+//! Puts blocks and whole networks on a canvas.
 
 mod block;
-mod canvas;
 mod network;
-mod pen;
 
-pub use canvas::Canvas;
 pub use network::NetworkPainter;
-pub use pen::{Pen, Weight};

@@ -2,8 +2,8 @@
 
 use ratatui::style::Modifier;
 
-use super::{Canvas, Pen};
 use crate::netlist::SignalId;
+use crate::tui::diagram::canvas::{Canvas, Pen};
 use crate::tui::diagram::layout::{Pin, Track, WireRun};
 use crate::tui::diagram::live::Live;
 use crate::tui::diagram::network::Network;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::tui::diagram::canvas::{Canvas, Pen};
 use crate::tui::diagram::describe::Description;
-use crate::tui::diagram::paint::{Canvas, Pen};
 use crate::tui::pane::View;
 use crate::tui::theme;
 

@@ -11,14 +11,16 @@ use super::cells::{Grid, GridView};
 use super::chart::ChartView;
 use super::describe;
 use super::live::Live;
-use super::paint::Canvas;
 use super::place::{Bookmark, DiagramPlace};
 use super::scope::ScopeView;
 
+use super::canvas::Canvas;
 use crate::debugger::Level;
 use crate::netlist::{AxisId, BlockKind, Netlist};
 use crate::tui::action::Action;
-use crate::tui::pane::{self, Hint, Pane, Selection, View};
+use crate::tui::pane;
+use crate::tui::pane::{Hint, Pane, View};
+use crate::tui::selection::Selection;
 use crate::tui::sketch::Sketch;
 use crate::tui::theme;
 use margins::{notes_under_cells, scroll_bar, write_notes};

@@ -13,7 +13,8 @@ use super::scope::ScopeView;
 use super::sheet::{Feed, ItemKind};
 use crate::debugger::{Level, Opened};
 use crate::netlist::{AxisId, Block, BlockId, BlockKind, Netlist, ScopeId, SignalId};
-use crate::tui::pane::{Selection, View};
+use crate::tui::pane::View;
+use crate::tui::selection::Selection;
 pub use bookmark::Bookmark;
 
 pub struct DiagramPlace {

@@ -6,7 +6,8 @@ use crate::netlist::{Netlist, NodeId, Owner};
 use crate::tui::diagram::page::{ItemPart, Spot};
 use crate::tui::diagram::sheet::ItemKind;
 use crate::tui::diagram::written;
-use crate::tui::pane::{Selection, View};
+use crate::tui::pane::View;
+use crate::tui::selection::Selection;
 
 impl DiagramPlace {
     pub fn reveal(&mut self, netlist: &Netlist, Selection { signal: id, cell }: Selection) {

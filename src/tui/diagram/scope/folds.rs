@@ -4,9 +4,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::ScopeView;
+use crate::tui::diagram::canvas::Canvas;
 use crate::tui::diagram::live::Live;
 use crate::tui::diagram::page::Spot;
-use crate::tui::diagram::paint::Canvas;
 
 /// A level that is longer than this many panes starts folded.
 const MAX_UNFOLDED: i32 = 3;

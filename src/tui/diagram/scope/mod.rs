@@ -8,9 +8,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use rustc_hash::FxHashMap;
 
+use super::canvas::{Area, Canvas};
 use super::live::Live;
-use super::page::{Area, ItemPart, Page, Rung, Spot};
-use super::paint::{Canvas, NetworkPainter};
+use super::page::{ItemPart, Page, Rung, Spot};
+use super::paint::NetworkPainter;
 use super::sheet::{ItemKind, Sheet};
 use super::{brief, describe, heading};
 use crate::netlist::{Netlist, ScopeId, SignalId};

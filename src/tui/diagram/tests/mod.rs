@@ -17,7 +17,8 @@ use crate::load::Document;
 use crate::netlist::Netlist;
 use crate::runtime::Runtime;
 use crate::syntax::{Expr, Setting, Text};
-use crate::tui::pane::{Pane, Selection, View};
+use crate::tui::pane::{Pane, View};
+use crate::tui::selection::Selection;
 use crate::tui::theme::{self, Theme};
 
 const STARTER: &str = "

@@ -9,11 +9,12 @@ use crate::elaborate::Options;
 use crate::engine::random::Recipe;
 use crate::load::{Document, bundled};
 use crate::netlist::{Netlist, ScopeId};
+use crate::tui::diagram::canvas::Canvas;
 use crate::tui::diagram::cells::{Grid, GridView};
 use crate::tui::diagram::layout;
 use crate::tui::diagram::live::{Cursors, Live};
 use crate::tui::diagram::page::Page;
-use crate::tui::diagram::paint::{Canvas, NetworkPainter};
+use crate::tui::diagram::paint::NetworkPainter;
 use crate::tui::diagram::sheet::{Feed, Sheet};
 
 /// The drawing in a terminal of 80 x 24, and in one of 160 x 50.

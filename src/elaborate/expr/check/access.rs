@@ -1,10 +1,10 @@
 //! Checks a path once it has been followed: its indices, its shape, and whether it is constant.
 
-use super::check::{Checker, Outcome, varying};
 use super::grids::GridFunction;
-use super::resolve::Resolver;
-use super::{Access, Base, Constancy, Facts, Level, Meaning, TypeKind};
+use super::{Checker, varying};
 use crate::diagnostic::Code;
+use crate::elaborate::expr::resolve::Resolver;
+use crate::elaborate::expr::{Access, Base, Constancy, Facts, Level, Meaning, Outcome, TypeKind};
 use crate::netlist::{Member, Outside};
 use crate::syntax::{Step, TermId, Word};
 use crate::value::{Constant, Shape};

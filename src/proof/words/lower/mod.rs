@@ -1,15 +1,17 @@
 //! Netlists to one system, cell by cell and only on demand. It mirrors `netlist/evaluate.rs`.
 
+mod store;
+
 use rustc_hash::FxHashMap;
 
 use super::domain::Domain;
 use super::stamp::Stamped;
-use super::store::Store;
 use super::system::{Latch, LatchRole, System};
 use super::term::{Origin, Term, TermForm, Terms};
 use crate::engine::DelayState;
 use crate::netlist::{Drift, Evaluator, InputId, Netlist, NodeId, NodeKind, Outside, Read, Table};
 use crate::value::{Bits, Op, Reduction, Repr};
+use store::Store;
 
 /// The limit on cells gone through, and on terms made.
 pub const MAX_TERMS: usize = 2_000_000;
@@ -49,7 +51,7 @@ pub struct Lowering<'a> {
     /// The call stack, kept on the heap.
     pending: Vec<(NodeId, usize, Origin)>,
     /// The delays whose latches have no next value yet.
-    pub(super) stores: Vec<Store>,
+    stores: Vec<Store>,
 }
 
 impl<'a> Lowering<'a> {

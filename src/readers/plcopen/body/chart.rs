@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::drawing;
-use super::pou::bodies;
+use super::bodies;
 use crate::iec::model::{
     Association, Body, Chart, ChartStep, Drawing, ElementKind, Passage, Pou, PouKind, Transition, Wire,
 };
+use crate::readers::plcopen::drawing;
 use crate::readers::xml::{Node, attribute, child, children, descendants, elements, flag, passage_in, place_of, tag};
 
 /// The elements that only lead from steps to transitions, or back.

@@ -1,10 +1,10 @@
 //! A cell of a `DELAY` as latches: one for each scan that it holds, and a count of those filled.
 
-use super::lower::{Lowering, MAX_TERMS, TooLarge};
-use super::stamp::Stamped;
-use super::system::LatchRole;
-use super::term::{Term, canonical};
+use super::{Lowering, MAX_TERMS, TooLarge};
 use crate::netlist::{DelayId, Id};
+use crate::proof::words::stamp::Stamped;
+use crate::proof::words::system::LatchRole;
+use crate::proof::words::term::{Term, canonical};
 use crate::value::{Bits, Op, Repr, Type};
 
 pub struct Store {

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::check::{Checker, Outcome, literal, varying};
-use super::{Checked, Facts, Meaning, Mode, TypeKind};
+use super::{Checker, literal, varying};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::elaborate::expr::{Checked, Facts, Meaning, Mode, Outcome, TypeKind};
 use crate::netlist::{Id, Netlist, Vocabulary};
 use crate::syntax::{TermId, TermKind, Word};
 use crate::value::{EnumType, Scalar, Type, Value};

@@ -1,5 +1,7 @@
 //! A window on a drawing of any size.
 
+mod pen;
+
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
@@ -7,10 +9,39 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthChar;
 
-use super::Pen;
-use crate::tui::diagram::brief::width;
-use crate::tui::diagram::page::Area;
+pub use pen::{Pen, Weight};
+
+use super::brief::width;
 use crate::tui::theme;
+
+/// A rectangle, in the characters of a page or a grid's cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Area {
+    pub xs: Range<i32>,
+    pub ys: Range<i32>,
+}
+
+impl Area {
+    pub fn contains(&self, x: i32, y: i32) -> bool {
+        self.xs.contains(&x) && self.ys.contains(&y)
+    }
+
+    pub fn below(&self, rows: i32) -> Area {
+        Area { xs: self.xs.clone(), ys: self.ys.start + rows..self.ys.end + rows }
+    }
+
+    /// How far it is to another area, if that lies in the direction `(dx, dy)`. Going off to the
+    /// side counts for more than going on.
+    pub fn distance(&self, other: &Area, (dx, dy): (i32, i32)) -> Option<i32> {
+        let gap = |a: &Range<i32>, b: &Range<i32>| (b.start - a.end + 1).max(a.start - b.end + 1).max(0);
+        let (across, down) = (gap(&self.xs, &other.xs), gap(&self.ys, &other.ys));
+        let (right, lower) = (other.xs.start - self.xs.start, other.ys.start - self.ys.start);
+        match dx {
+            0 => (lower * dy > 0).then(|| 8 * lower.abs() + 3 * across),
+            _ => (right * dx > 0 && down <= 2).then(|| 2 * right.abs() + 30 * down + lower.abs()),
+        }
+    }
+}
 
 /// Whatever falls outside the window is dropped.
 pub struct Canvas<'a> {

@@ -1,9 +1,9 @@
 //! Checks `IN`, `CASE` and lists.
 
-use super::check::{Checker, Outcome, varying};
 use super::enums::{no_such_value, value_of};
-use super::{Facts, Meaning, Mode, TypeKind, signature, slips};
+use super::{Checker, varying};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::elaborate::expr::{Facts, Meaning, Mode, Outcome, TypeKind, signature, slips};
 use crate::syntax::{Case, Label, TermId, Word};
 use crate::value::{Constant, EnumType, Function, Op, Shape, Type};
 

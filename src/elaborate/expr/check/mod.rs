@@ -1,8 +1,13 @@
 //! Gives each term of an expression its kind and shape, and works out those that are constant.
 
-use super::enums::{no_such_value, value_of};
-use super::grids::GRID_FUNCTIONS;
-use super::{Checked, Constancy, Facts, Meaning, Meets, Mode, Site, TypeKind};
+mod access;
+mod enums;
+mod forms;
+mod grids;
+
+pub use enums::no_such_value;
+
+use super::{Checked, Constancy, Facts, Meaning, Meets, Mode, Outcome, Site, TypeKind};
 use super::{divides_by_zero, find_function, find_type, signature, slips, unknown_type};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::elaborate::workspace::Workspace;
@@ -10,12 +15,11 @@ use crate::netlist::Netlist;
 use crate::syntax::{Expr, TermId, TermKind, Word};
 use crate::value::literal::parse_text;
 use crate::value::{Constant, Function, Op, Scalar, Shape, Type, Value};
+use enums::value_of;
+use grids::GRID_FUNCTIONS;
 
 /// Past this many errors, the rest of an expression is not worth the reader's time.
 const MAX_ERRORS: usize = 20;
-
-/// `None` is an error that has been reported already.
-pub type Outcome<T> = Result<T, Option<Diagnostic>>;
 
 /// If there is an error it is reported, and the whole is of kind `Unknown`.
 pub fn check<'a>(netlist: &Netlist, workspace: &mut Workspace, site: Site<'a>, expr: &'a Expr) -> Checked<'a> {

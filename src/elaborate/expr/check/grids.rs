@@ -1,13 +1,10 @@
 //! Checks the parts and sizes of a grid: a row, a column, a cell's neighbours, `ROWS` and `COLS`.
 
-use super::check::{Checker, Outcome, literal, varying};
-use super::{Access, Constancy, Facts, Meaning, Mode, TypeKind};
+use super::{Checker, literal, varying};
 use crate::diagnostic::Code;
+use crate::elaborate::expr::{Access, Constancy, Facts, Meaning, Mode, Outcome, Stencil, TypeKind};
 use crate::syntax::{TermId, TermKind, Word};
 use crate::value::{Constant, Function, Scalar, Shape};
-
-/// Steps down and to the right, in reading order.
-pub type Stencil = &'static [(i8, i8)];
 
 /// What is called like a function, but looks at a grid as it is declared.
 #[derive(Clone, Copy, PartialEq)]
