@@ -34,14 +34,14 @@ use crate::diagnostic::Result;
 
 /// Run, watch and test PLC-style block diagrams, scan by scan
 #[derive(Parser)]
-#[command(name = "scanloop", version, after_help = AFTER_HELP)]
+#[command(name = "scanloop", version, after_help = format!("{DIAGRAM_HELP}\n{STATUS_HELP}"))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
 }
 
-const AFTER_HELP: &str = "\
-DIAGRAM is a path, or the name of a bundled diagram; `scanloop list` shows those.
+const DIAGRAM_HELP: &str = "DIAGRAM is a path, or the name of a bundled diagram; `scanloop list` shows those.";
+const STATUS_HELP: &str = "\
 Exit status: 0, all is well; 1, the diagram ran and failed a check; 2, bad input or usage;
 3, a search ended without a verdict.";
 

@@ -74,5 +74,38 @@ fn completions_and_the_man_page_cover_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert_mentions(&scratch.run(&format!("completions {shell}")).success(), &["scanloop", "retain"]);
     }
-    assert_mentions(&scratch.run("man").success(), &[".TH scanloop 1", ".SS run", r"\-\-until", "Exit status"]);
+    assert_mentions(&scratch.run("man").success(), &[".TH scanloop 1", ".SS run", r"\-\-until"]);
+}
+
+#[test]
+fn completions_offer_the_bundled_diagrams() {
+    let scratch = Scratch::new();
+    assert_mentions(&scratch.run("completions zsh").success(), &["{_files; compadd ", " fifteen "]);
+    assert_mentions(&scratch.run("completions fish").success(), &["from check run ", " fifteen "]);
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_offers_bundled_diagrams_beside_files() {
+    let scratch = Scratch::with("pyre.yaml", "{}");
+    scratch.write("complete.sh", scratch.run("completions bash").success());
+    let offers = |line: &str| {
+        let call = r#"COMP_CWORD=$#; COMP_WORDS=(scanloop "$@"); read -a spec <<< "$(complete -p scanloop)"
+            "${spec[${#spec[@]} - 2]}" scanloop "${COMP_WORDS[$#]}" "${COMP_WORDS[$# - 1]}"; echo "${COMPREPLY[*]}""#;
+        scratch.write("try.sh", format!("source ./complete.sh; {call}"));
+        scratch.shell(&format!("bash try.sh {line}")).success().trim().to_owned()
+    };
+    for line in ["play pyr", "run --scans 3 pyr", "diff life pyr"] {
+        assert_eq!(offers(line), "pyramid pyre.yaml", "{line}");
+    }
+    assert_eq!(offers("run --inputs pyr"), "pyre.yaml");
+    assert_eq!(offers("run --format cs"), "csv");
+    assert!(!offers("import pyr").contains("pyramid"));
+}
+
+#[test]
+fn the_man_page_has_values_statuses_and_files() {
+    let page = Scratch::new().run("man").success();
+    assert_mentions(&page, &[r"[\fB\-\-for\fR \fITIME\fR]", r"[\fB\-\-last\fR]", "jsonl"]);
+    assert_mentions(&page, &[".SH \"EXIT STATUS\"", r"\fB130\fR", ".SH FILES", ".retain", "NO_COLOR"]);
 }
