@@ -77,7 +77,6 @@ pub mod internals {
     pub use crate::elaborate::Options;
     pub use crate::engine::EngineKind;
     pub use crate::iec::ImportOptions;
-    pub use crate::iec::model::{Dialect, Order};
     pub use crate::input_table::{InputTable, OutputColumns};
     pub use crate::load::Document;
     pub use crate::load::import;

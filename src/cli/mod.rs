@@ -9,6 +9,7 @@ mod diff;
 mod export;
 mod graph;
 mod import;
+mod length;
 mod link;
 mod list;
 mod man;

@@ -73,7 +73,9 @@ fn default_retain(setup: &mut Setup) -> Result<Option<RetainFile>> {
     match path.and_then(|path| screen::open_retain(&path)) {
         Err(errors) if errors.0[0].code == Code::Io => {
             let message = format!("{}, so this run saves nothing", errors.0[0].message);
-            setup.warnings.0.extend(setup.runtime.netlist().retains().then(|| Diagnostic::new(Code::Io, message)));
+            if setup.runtime.netlist().retains() {
+                setup.warnings.push(Diagnostic::new(Code::Io, message));
+            }
             Ok(None)
         }
         opened => opened.map(Some),

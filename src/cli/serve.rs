@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::diagram::{DiagramArgs, Loaded};
+use super::length::LengthArgs;
 use super::link::LinkArgs;
-use super::run::{condition, parse_duration, parse_scans, restore};
+use super::run::restore;
 use super::{Status, console};
 use crate::debugger::Subject;
 use crate::diagnostic::{Code, Result, printable};
@@ -19,6 +20,11 @@ const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHO
 
 /// Scan a diagram in real time, as a Modbus TCP server
 #[derive(clap::Args)]
+#[command(
+    mut_arg("scans", |arg| arg.help("Stop after this many scans [default: never]")),
+    mut_arg("duration", |arg| arg.help("Stop after this much time, such as 90s or 1h30m")),
+    mut_arg("until", |arg| arg.help("Stop after the first scan in which this holds; --scans or --for is then the limit"))
+)]
 pub struct Args {
     #[command(flatten)]
     link: LinkArgs,
@@ -28,15 +34,8 @@ pub struct Args {
     /// The form of the map
     #[arg(long, value_enum, ignore_case = true, default_value = "table", requires = "map")]
     format: MapFormat,
-    /// Stop after this many scans [default: never]
-    #[arg(long, value_name = "N", value_parser = parse_scans)]
-    scans: Option<u64>,
-    /// Stop after this much time, such as 90s or 1h30m
-    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration, conflicts_with = "scans")]
-    duration: Option<u64>,
-    /// Stop after the first scan in which this holds; --scans or --for is then the limit
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    until: Option<String>,
+    #[command(flatten)]
+    length: LengthArgs,
     /// Take input values by scan from this table too; a client's write in the same scan wins
     #[arg(long, value_name = "FILE.csv")]
     inputs: Option<PathBuf>,
@@ -61,7 +60,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     if args.map {
         return print_map(&runtime, args.format);
     }
-    let until = args.until.as_deref().map(|text| condition(&mut runtime, text)).transpose()?;
+    let until = args.length.condition(&mut runtime)?;
     until.into_iter().for_each(|node| runtime.observe(node));
     let mut rows = args.inputs.as_deref().map(|path| read_rows(path, &runtime)).transpose()?.unwrap_or_default();
     let address = args.link.modbus.unwrap_or(DEFAULT_ADDRESS);
@@ -75,7 +74,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     let interrupt = Interrupt::default();
     interrupt.listen();
     let cycle = runtime.netlist().cycle;
-    let last = args.scans.or(args.duration.map(|time| time.div_ceil(cycle.unsigned_abs()))).unwrap_or(u64::MAX);
+    let last = args.length.limit(cycle).unwrap_or(u64::MAX);
     let (mut clock, mut has_stopped) = (Timekeeper::new(cycle, console::diagnose), false);
     while runtime.scan_number() < last && !has_stopped && clock.wait(&interrupt) {
         let row = rows.pop_front_if(|row| row.scan <= runtime.scan_number() + 1).unwrap_or_default();
@@ -97,7 +96,7 @@ pub fn run(mut args: Args) -> Result<Status> {
 
     let violations = runtime.violations();
     violations.iter().for_each(|violation| console::report(printable(&violation.to_string())));
-    let missed = args.until.filter(|_| !has_stopped && runtime.scan_number() == last);
+    let missed = args.length.until.filter(|_| !has_stopped && runtime.scan_number() == last);
     if let Some(until) = &missed {
         console::report(format_args!("--until `{}` did not hold within {last} scans", printable(until)));
     }

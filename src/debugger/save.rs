@@ -92,7 +92,9 @@ impl Debugger {
         let (first, last) = (self.timeline.history.oldest().max(1), self.scan());
         let (probes, large): (Vec<_>, Vec<_>) = self.traced()?.into_iter().partition(|it| it.cells() <= MAX_CELLS);
         let mut cautions: Vec<String> = large.iter().map(|it| format!("{} is too large a grid", it.label)).collect();
-        cautions.extend((first > 1).then(|| "earlier scans are no longer kept".into()));
+        if first > 1 {
+            cautions.push("earlier scans are no longer kept".into());
+        }
         let comment = format!("$comment {} $end\n", printable(&self.command_line()).replace("$end", "$ end"));
         let mut file = OutputFile::create(path)?;
         let written = std::io::Write::write_all(&mut file, comment.as_bytes());

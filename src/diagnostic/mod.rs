@@ -13,7 +13,7 @@ use std::fmt;
 pub use code::Code;
 pub use counted::counted;
 pub use memory::{afford, may_fail};
-pub use printable::{printable, xml_text};
+pub use printable::{escape_markup, printable, xml_text};
 pub use source::{Source, Span};
 pub use suggest::did_you_mean;
 

@@ -1,4 +1,4 @@
-//! Makes text from a file safe to show on a terminal.
+//! Makes text from a file safe to show on a terminal, or to put in XML.
 
 use std::borrow::Cow;
 
@@ -15,14 +15,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(is_unsafe) { text.chars().map(picture).collect() } else { text.into() }
 }
 
+/// Keeps text from being read as tags or entities.
+pub fn escape_markup(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// XML has no way at all to hold most control characters, so they are spelt out.
 pub fn xml_text(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
+    for c in escape_markup(text).chars() {
         match c {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
             '"' => escaped += "&quot;",
             '\n' => escaped += "&#10;",
             '\t' => escaped += "&#9;",

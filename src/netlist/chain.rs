@@ -1,9 +1,8 @@
-//! Expands a cycle of nodes to cells, to tell a chain of cells from a real loop.
+//! Expands a cycle of nodes to cells, and searches those depth first, to tell a chain from a real loop.
 
 use rustc_hash::FxHashMap;
 
 use super::{Evaluator, Netlist, NodeId, NodeKind, SignalId, Table};
-use crate::value::Bits;
 
 /// The limit on cell operations among cells that read each other within a scan.
 const MAX_CHAINED: usize = 1 << 24;
@@ -96,7 +95,9 @@ impl<'a> Expander<'a> {
                     (Some(mark), _) => {
                         *mark = Mark::Done;
                         path.pop();
-                        cells.extend((!vertex.whole_grid).then_some((vertex.node, vertex.cell)));
+                        if !vertex.whole_grid {
+                            cells.push((vertex.node, vertex.cell));
+                        }
                     }
                 }
                 visit = path.last_mut().map(|(top, visited)| {
@@ -127,11 +128,7 @@ impl<'a> Expander<'a> {
                     let first = netlist.spaces.project_at(from, cell, to, read.axis, 0);
                     return Some(Vertex { whole_grid: true, ..at(node, first) });
                 }
-                let mut indices: [Bits; 2] = [0; 2];
-                for (bits, &index) in indices.iter_mut().zip(&read.indices) {
-                    *bits = self.evaluator.value(netlist, &(), index, netlist.operand_cell(node, cell, index));
-                }
-                netlist.read_cell(node, cell, read, &indices[..nth]).map(|cell| at(read.source, cell))
+                self.evaluator.fixed_read_cell(netlist, node, cell, read).map(|cell| at(read.source, cell))
             }
             _ => netlist.operands(node).nth(nth).map(|operand| at(operand, netlist.operand_cell(node, cell, operand))),
         }

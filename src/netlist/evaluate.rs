@@ -49,6 +49,15 @@ impl Evaluator {
         self.memory.clear();
     }
 
+    /// [`Netlist::read_cell`], for a read whose indices are made of constants and positions alone.
+    pub fn fixed_read_cell(&mut self, netlist: &Netlist, node: NodeId, cell: usize, read: &Read) -> Option<usize> {
+        let mut indices: [Bits; 2] = [0; 2];
+        for (bits, &index) in indices.iter_mut().zip(&read.indices) {
+            *bits = self.value(netlist, &(), index, netlist.operand_cell(node, cell, index));
+        }
+        netlist.read_cell(node, cell, read, &indices[..read.indices.len()])
+    }
+
     pub fn value(&mut self, netlist: &Netlist, state: &impl State, node: NodeId, cell: usize) -> Bits {
         let remembered = |node| matches!(netlist.nodes[node].kind, NodeKind::Wire(..) | NodeKind::Reduce(..));
         // Deep in a long expression a few nodes are kept too, or reading each of its terms would go through it all.

@@ -1,4 +1,4 @@
-//! Puts the nodes in an order of evaluation, or finds the loops that prevent one.
+//! Sorts the nodes topologically, for evaluation, or finds the loops that prevent one.
 
 use std::sync::Arc;
 
@@ -50,7 +50,9 @@ impl Netlist {
         let mut ordered = seen.clone();
         let (mut order, mut path) = (Vec::with_capacity(self.nodes.len()), Vec::new());
         for start in self.nodes.ids() {
-            path.extend((!seen[start]).then_some(start));
+            if !seen[start] {
+                path.push(start);
+            }
             while let Some(&node) = path.last() {
                 seen[node] = true;
                 if let Some(operand) = self.operands(node).find(|&operand| !seen[operand]) {
@@ -59,7 +61,9 @@ impl Netlist {
                 }
                 path.pop();
                 ordered[node] = self.operands(node).all(|operand| ordered[operand]);
-                order.extend(ordered[node].then_some(Step::Node(node)));
+                if ordered[node] {
+                    order.push(Step::Node(node));
+                }
             }
         }
         (order, self.nodes.ids().filter(|&node| !ordered[node]).collect())

@@ -27,7 +27,7 @@ pub use look::Look;
 pub use operator::{Effect, Event, Kept, Operator};
 pub use style::{Figure, FrameStyle, Paint};
 pub use text::{Template, show};
-pub use widget::*;
+pub use widget::{Group, List, Menu, Series, Trend, Widget, WidgetKind};
 
 use crate::netlist::NodeId;
 use crate::syntax::GoalDecl;

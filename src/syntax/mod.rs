@@ -23,7 +23,10 @@ pub use expr::{Arm, Case, Expr, Label, Step, Term, TermId, TermKind, Word};
 pub use list::list_items;
 pub use parser::{INFIX, infix_operator};
 pub use text::{Name, Text};
-pub use tree::*;
+pub use tree::{
+    BlockDecl, EnumDecl, File, GoalDecl, GridDecl, InputDecl, Macro, OutsideDecl, ParamDecl, PlacedDecl, Required,
+    RuleDecl, Setting, TextMap, Ways, WireDecl,
+};
 pub use yaml::{Yaml, read_yaml};
 
 /// The keys that a placed block has besides its pins.

@@ -4,6 +4,7 @@ mod address;
 mod column;
 mod constant;
 mod enums;
+pub mod exact;
 mod function;
 mod lane;
 pub mod literal;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cli::text;
-use crate::diagnostic::printable;
+use crate::diagnostic::{escape_markup, printable};
 use crate::netlist::{AxisId, BlockId, BlockKind, Member, Netlist, Role, SignalId};
 
 /// Expressions are wrapped at this many columns, and cut after this many lines.
@@ -130,6 +130,5 @@ fn quoted(text: &str) -> String {
 }
 
 fn html(text: &str) -> String {
-    let text = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace('"', "&quot;").replace('\\', "&#92;")
+    escape_markup(&printable(text)).replace('"', "&quot;").replace('\\', "&#92;")
 }

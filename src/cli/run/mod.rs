@@ -3,7 +3,6 @@
 mod progress;
 mod scanning;
 
-use std::num::IntErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,18 +11,18 @@ use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 
 use super::diagram::{DiagramArgs, Loaded};
+use super::length::LengthArgs;
 use super::{Status, console};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, printable};
+use crate::diagnostic::{Code, Diagnostics, Result, printable};
 use crate::elaborate::ProbeOptions;
 use crate::input_table::{InputTable, TableOptions};
-use crate::netlist::{NodeId, Probe};
+use crate::netlist::Probe;
 use crate::output::{OutputFile, refuse_overwriting};
 use crate::retain::RetainFile;
 use crate::runtime::{Interrupt, Runtime};
 use crate::syntax::{Expr, Text};
 use crate::testing::{self, Replay};
 use crate::trace::{Format, TraceWriter};
-use crate::value::{Type, literal};
 use scanning::{End, Length, Printing, Scanner};
 
 const DEFAULT_UNTIL_LIMIT: u64 = 1_000_000;
@@ -34,15 +33,8 @@ const RETAIN_PATIENCE: Duration = Duration::from_secs(10);
 /// Scan a diagram as fast as possible, and print the trace
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run this many scans [default: up to the last row of --inputs, else 20]
-    #[arg(long, value_name = "N", value_parser = parse_scans)]
-    scans: Option<u64>,
-    /// Run for this much simulated time, such as 90s or 1h30m
-    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration, conflicts_with = "scans")]
-    duration: Option<u64>,
-    /// Stop after the first scan in which this holds; --scans or --for is then the limit [default limit: 1000000 scans]
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    until: Option<String>,
+    #[command(flatten)]
+    length: LengthArgs,
     /// Take input values by scan from this table; `-` is standard input
     #[arg(long, value_name = "FILE.csv")]
     inputs: Option<PathBuf>,
@@ -75,20 +67,6 @@ pub struct Args {
     diagram: DiagramArgs,
 }
 
-pub fn parse_scans(text: &str) -> std::result::Result<u64, &'static str> {
-    text.replace('_', "").parse().map_err(|error: std::num::ParseIntError| match error.kind() {
-        IntErrorKind::PosOverflow => "it is too large",
-        _ => "it takes a whole number of scans; for a time, use --for",
-    })
-}
-
-pub fn parse_duration(text: &str) -> std::result::Result<u64, &'static str> {
-    if text.parse::<f64>().is_ok() {
-        return Err("it needs a unit, as in 5s or 250ms; for a number of scans, use --scans");
-    }
-    u64::try_from(literal::parse_time(text)?).map_err(|_| "it is negative")
-}
-
 pub fn run(args: Args) -> Result<Status> {
     let (Loaded { document, mut runtime, mut warnings, .. }, replay) = args.load()?;
     refuse_overwriting(&args.output, document.paths.iter().chain(&args.inputs).chain(&args.retain))?;
@@ -101,7 +79,7 @@ pub fn run(args: Args) -> Result<Status> {
     if probes.is_empty() {
         console::report("the diagram has no outputs: choose what to print with --watch, or a macro with --block");
     }
-    let until = args.until.as_deref().map(|text| condition(&mut runtime, text)).transpose()?;
+    let until = args.length.condition(&mut runtime)?;
     let mut retain = args.retain.as_deref().map(|path| restore(path, &mut runtime)).transpose()?;
     let interrupt = Interrupt::default();
     let table =
@@ -150,7 +128,7 @@ impl Args {
         let parts = |text: &String| runtime.netlist().parts(text).unwrap_or_else(|| vec![text.clone()]);
         let (texts, mut labels) = (self.watch.iter().flat_map(parts).collect::<Vec<_>>(), FxHashSet::default());
         for text in &texts {
-            match compile(runtime, Text::standalone("--watch", text), None) {
+            match compile(runtime, Text::standalone("--watch", text)) {
                 Ok(mut probe) => {
                     probe.label = probe.label.split_whitespace().collect::<Vec<_>>().join(" ");
                     if labels.insert(probe.label.clone()) {
@@ -169,10 +147,9 @@ impl Args {
     }
 
     fn length(&self, cycle: i64) -> Length {
-        let stated = self.scans.or(self.duration.map(|time| time.div_ceil(cycle.unsigned_abs())));
-        match stated {
+        match self.length.limit(cycle) {
             Some(scans) => Length::Scans(scans),
-            None if self.until.is_some() => Length::Scans(DEFAULT_UNTIL_LIMIT),
+            None if self.length.until.is_some() => Length::Scans(DEFAULT_UNTIL_LIMIT),
             None => Length::ToLastRow { or_else: DEFAULT_SCANS },
         }
     }
@@ -194,7 +171,7 @@ impl Args {
             let index = index.map(|index| format!(": it is {index}")).unwrap_or_default();
             console::report(printable(&format!("{violation}{index}")));
         }
-        match (end, &self.until) {
+        match (end, &self.length.until) {
             _ if !violations.is_empty() => Status::Failed,
             (End::Interrupted, _) => {
                 console::report(format_args!("interrupted after scan {scan}"));
@@ -214,22 +191,12 @@ fn judged_index(runtime: &mut Runtime, rule: usize) -> Option<String> {
     let rule = &runtime.netlist().rules[rule];
     let (index, _) = rule.expr.text.value.split_once(" >= ").filter(|_| rule.label.text.contains("the index of"))?;
     let index = Text::standalone("always", index);
-    let probe = compile(runtime, index, None).ok()?;
+    let probe = compile(runtime, index).ok()?;
     runtime.values(&probe).next().map(|value| value.to_string())
 }
 
-fn compile(runtime: &mut Runtime, text: Text, ty: Option<Type>) -> Result<Probe> {
-    runtime.probe(&Expr::parse(text)?, &ProbeOptions { ty, ..ProbeOptions::default() })
-}
-
-pub fn condition(runtime: &mut Runtime, text: &str) -> Result<NodeId> {
-    let text = Text::standalone("--until", text);
-    let probe = compile(runtime, text.clone(), Some(Type::Bool))?;
-    if probe.shape.is_some() {
-        let error = Diagnostic::new(Code::GridShape, "`--until` takes one BOOL, and this is a grid of them");
-        return Err(error.at(&text.span).help("put it in ALL( ) or ANY( )").into());
-    }
-    Ok(probe.node)
+fn compile(runtime: &mut Runtime, text: Text) -> Result<Probe> {
+    runtime.probe(&Expr::parse(text)?, &ProbeOptions::default())
 }
 
 pub fn restore(path: &Path, runtime: &mut Runtime) -> Result<RetainFile> {

@@ -1,11 +1,11 @@
 //! Works out constant terms.
 
 use super::lower::{Primitives, Values};
-use super::{Access, Base, Checked, Facts, Meaning, TypeKind, exact};
+use super::{Access, Base, Checked, Facts, Meaning, TypeKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::netlist::Coordinate;
 use crate::syntax::{Arm, Label, TermId, TermKind};
-use crate::value::{Constant, Function, Op, Reduction, Scalar, Shape, Type, Value};
+use crate::value::{Constant, Function, Op, Reduction, Scalar, Shape, Type, Value, exact};
 
 type Folded<T> = Result<T, Diagnostic>;
 

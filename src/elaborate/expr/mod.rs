@@ -9,7 +9,6 @@ mod check;
 mod choices;
 mod emit;
 mod emit_forms;
-mod exact;
 mod fold;
 mod lookup;
 mod lower;

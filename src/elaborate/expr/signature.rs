@@ -29,10 +29,10 @@ pub fn signature(function: Function, kinds: &[TypeKind]) -> Result<Signature, Mi
     let bitwise = |ty: Type| ty == Type::Bool || ty.is_integer() || ty.is_bit_string();
     Ok(match function {
         Function::Op(Mul | Div) if kinds.contains(&TypeKind::TIME) => call.scaled_time()?,
-        Function::Op(Add | Sub | Neg | Abs) => uniform(call.common(0, "numbers or TIME", arithmetic)?),
-        Function::Op(Mul | Div) => uniform(call.common(0, "numbers", Type::is_number)?),
-        Function::Op(Mod) => uniform(call.common(0, "integers", |ty| ty.is_integer() || ty == Type::Time)?),
-        Function::Op(And | Or | Xor | Not) => uniform(call.common(0, "BOOL, integers or bit strings", bitwise)?),
+        Function::Op(Add | Sub | Neg | Abs) => uniform(call.common("numbers or TIME", arithmetic)?),
+        Function::Op(Mul | Div) => uniform(call.common("numbers", Type::is_number)?),
+        Function::Op(Mod) => uniform(call.common("integers", |ty| ty.is_integer() || ty == Type::Time)?),
+        Function::Op(And | Or | Xor | Not) => uniform(call.common("BOOL, integers or bit strings", bitwise)?),
         Function::Op(Eq | Ne | Lt | Le | Gt | Ge) => all(call.joined(0)?, TypeKind::BOOL),
         Function::Op(Pow) if kinds == [TypeKind::Integer; 2] => uniform(TypeKind::Integer),
         Function::Op(Pow | Sqrt | Ln | Log | Exp | Sin | Cos | Tan | Asin | Acos | Atan) => uniform(call.real()?),
@@ -51,7 +51,7 @@ pub fn signature(function: Function, kinds: &[TypeKind]) -> Result<Signature, Mi
         Function::Reduce(Reduction::Count | Reduction::First) => {
             all(call.exactly(Type::Bool)?, TypeKind::Typed(Type::Dint))
         }
-        Function::Reduce(Reduction::Sum) => uniform(match call.common(0, "numbers or TIME", arithmetic)? {
+        Function::Reduce(Reduction::Sum) => uniform(match call.common("numbers or TIME", arithmetic)? {
             TypeKind::Typed(ty) if ty.widens_to(Type::Dint) => TypeKind::Typed(Type::Dint),
             kind => kind,
         }),
@@ -84,9 +84,9 @@ impl CallTypes<'_> {
         Err((place, Diagnostic::new(Code::TypeMismatch, message).help(help)))
     }
 
-    fn common(&self, from: usize, what: &str, allowed: impl Fn(Type) -> bool) -> Result<TypeKind, Mismatch> {
-        (from..self.kinds.len()).try_for_each(|place| self.require(place, what, &allowed))?;
-        self.joined(from)
+    fn common(&self, what: &str, allowed: impl Fn(Type) -> bool) -> Result<TypeKind, Mismatch> {
+        (0..self.kinds.len()).try_for_each(|place| self.require(place, what, &allowed))?;
+        self.joined(0)
     }
 
     /// Typed operands are joined first, so that a number meets the type of them all.

@@ -106,11 +106,7 @@ impl Tracer<'_> {
         let netlist = &self.layout.design.netlist;
         match &netlist.nodes[node].kind {
             NodeKind::Read(read) if read.indices.iter().all(|&index| self.is_fixed(index)) => {
-                let mut value = |&index: &NodeId| {
-                    self.evaluator.value(netlist, &(), index, netlist.operand_cell(node, cell, index))
-                };
-                let indices: Vec<_> = read.indices.iter().map(&mut value).collect();
-                if let Some(cell) = netlist.read_cell(node, cell, read, &indices) {
+                if let Some(cell) = self.evaluator.fixed_read_cell(netlist, node, cell, read) {
                     self.node(reader, read.source, cell);
                 }
             }

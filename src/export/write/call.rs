@@ -69,14 +69,18 @@ impl UnitWriter<'_, '_> {
             let is_time = netlist.nodes[pin.node].ty == Type::Time && pin.axis.is_none();
             let text = match layout.whole_array(pin.node) {
                 _ if is_left_out && form != BlockForm::Standard("F_TRIG") => {
-                    interface.durations.extend(is_time.then_some(place));
+                    if is_time {
+                        interface.durations.insert(place);
+                    }
                     continue;
                 }
                 Some(array) => self.variables[&array].name.clone(),
                 None => {
                     let value = self.value(pin.node, &[]);
                     let value = self.argument(form, value, is_time);
-                    interface.durations.extend((value.ty == Type::Time).then_some(place));
+                    if value.ty == Type::Time {
+                        interface.durations.insert(place);
+                    }
                     value.text
                 }
             };

@@ -1,5 +1,5 @@
-//! Branches. Each arm is run and then undone, and what
-//! it wrote becomes a choice between the new value and the old.
+//! If-conversion. Each arm is run and then undone, and what it wrote becomes a choice between the new value and
+//! the old.
 
 use std::collections::BTreeMap;
 

@@ -3,7 +3,7 @@
 use super::executor::Executor;
 use super::location::{Instance, Location, Member};
 use super::operand::{CallSite, Given, Operand};
-use super::resolve::BoundPart;
+use super::resolve::{BoundPart, MemberUsage};
 use crate::diagnostic::Code;
 use crate::iec::code::{Argument, Call, PathStep};
 use crate::iec::flow::NodeId;
@@ -158,7 +158,8 @@ impl Executor<'_, '_> {
                 {
                     return Some(Callee::Action(part));
                 } else if !owner.is_empty() {
-                    found = Some(self.named_member(host, name, place, (false, true), is_of_base).location);
+                    let usage = MemberUsage { writes: false, is_last: true, is_of_base };
+                    found = Some(self.named_member(host, name, place, usage).location);
                 }
             } else if holder.is_some_and(|holder| holder.member == Member::Invalid) {
                 return None;

@@ -13,7 +13,7 @@ use crate::iec::options::OutOfBounds;
 use crate::value::{Function, Op, Type, Value};
 
 impl Executor<'_, '_> {
-    /// Stops the run if the statement at hand runs while this holds.
+    /// Stops the run if this and the path condition both hold.
     pub(super) fn forbid(&mut self, fails: NodeId, place: SourcePlace, label: String) {
         if self.flow.graph.truth(fails) != Some(false) && self.leave_macros() {
             self.state.checks.push(Check { place, label, applies: self.path, fails, index: None, is_firm: true });

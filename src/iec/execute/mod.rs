@@ -1,4 +1,4 @@
-//! Runs a body once, on symbols, to find what each variable ends the scan as.
+//! Symbolic execution: runs a body once, to find what each variable ends the scan as.
 //!
 //! Branches become choices (if-conversion), and loops are unrolled. Some things show only on the way: that
 //! an instance is called a second time, or what type goes round a loop of wires. They are noted as

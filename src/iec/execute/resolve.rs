@@ -17,6 +17,16 @@ pub struct BoundPart {
     pub pou: PouId,
 }
 
+/// How a path uses one of the members that it names.
+#[derive(Clone, Copy)]
+pub struct MemberUsage {
+    /// Whether the whole path is written to.
+    pub writes: bool,
+    pub is_last: bool,
+    /// Whether it follows `SUPER^`.
+    pub is_of_base: bool,
+}
+
 #[derive(Default)]
 pub struct Resolved {
     pub location: Location,
@@ -40,9 +50,12 @@ impl Executor<'_, '_> {
             resolved = match step {
                 _ if location.member == Member::Invalid => return Some(Resolved::default()),
                 PathStep::Subscripts(subscripts) => self.element(location, subscripts, place).into(),
-                PathStep::Name(name) if let Some(instance) = location.instance() => {
-                    self.named_member(instance, name, place, (writes, after.is_empty()), is_of_base)
-                }
+                PathStep::Name(name) if let Some(instance) = location.instance() => self.named_member(
+                    instance,
+                    name,
+                    place,
+                    MemberUsage { writes, is_last: after.is_empty(), is_of_base },
+                ),
                 PathStep::Name(name) => {
                     self.fail(Code::UnknownName, place, format!("`{}` has no member `{name}`", self.name_at(location)))
                 }
@@ -94,12 +107,11 @@ impl Executor<'_, '_> {
         of: Instance,
         name: &str,
         place: SourcePlace,
-        (writes, is_last): (bool, bool),
-        is_of_base: bool,
+        usage: MemberUsage,
     ) -> Resolved {
         let pou = self.pou_of(of.scope);
         let Some(variable) = pou.member(name) else {
-            if let Some(found) = self.beside_variables(of, name, place, (writes, is_last), is_of_base) {
+            if let Some(found) = self.beside_variables(of, name, place, usage) {
                 return found;
             }
             self.pin(of, name, place);
@@ -107,7 +119,7 @@ impl Executor<'_, '_> {
         };
         // A block shows only its pins, and alone writes its outputs.
         let role = pou.variables[variable].role;
-        if !pou.is_globals() && role != Role::Input && (writes || role != Role::Output) {
+        if !pou.is_globals() && role != Role::Input && (usage.writes || role != Role::Output) {
             self.write_out(of.scope);
         }
         self.child(of, variable, place).into()
@@ -119,9 +131,9 @@ impl Executor<'_, '_> {
         of: Instance,
         name: &str,
         place: SourcePlace,
-        (writes, is_last): (bool, bool),
-        is_of_base: bool,
+        usage: MemberUsage,
     ) -> Option<Resolved> {
+        let MemberUsage { writes, is_last, is_of_base } = usage;
         let [getter, setter] = [PouKind::Getter, PouKind::Setter].map(|kind| self.part(of, kind, name, is_of_base));
         let Some(part) = (if writes && is_last { setter } else { getter.filter(|_| !writes) }) else {
             if getter.or(setter).is_some() {
@@ -190,7 +202,8 @@ impl Executor<'_, '_> {
                 return Some((self.child(list.into(), variable, place).into(), &path[length..]));
             }
         }
-        if let Some(found) = self.beside_variables(holder, name, place, (writes, rest.is_empty()), false) {
+        let usage = MemberUsage { writes, is_last: rest.is_empty(), is_of_base: false };
+        if let Some(found) = self.beside_variables(holder, name, place, usage) {
             return Some((found, rest));
         } else if first.starts_with('%') {
             return Some((Location::from(self.address(name, place)).into(), rest));

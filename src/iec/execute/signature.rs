@@ -1,7 +1,7 @@
 //! Which types each function takes, and what it gives on plain numbers.
 
 use super::operand::Operand;
-use crate::value::{Function, Op, Repr, Scalar, Type};
+use crate::value::{Function, Op, Repr, Scalar, Type, exact};
 
 pub fn compares(function: Function) -> bool {
     matches!(function, Function::Op(Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge))
@@ -44,15 +44,8 @@ pub fn fold(function: Function, operands: &[Operand]) -> Option<Scalar> {
     let number = |operand: &Operand| if let Operand::Number(number) = operand { Some(*number) } else { None };
     let (a, b) = (number(operands.first()?)?, number(operands.last().filter(|_| operands.len() < 3)?)?);
     if let (Scalar::Integer(a), Scalar::Integer(b)) = (a, b) {
-        let result = match op {
-            Op::Add => a.checked_add(b),
-            Op::Sub => a.checked_sub(b),
-            Op::Mul => a.checked_mul(b),
-            Op::Div => a.checked_div(b),
-            Op::Mod => a.checked_rem(b),
-            _ => a.checked_neg(),
-        };
-        return result.map(Scalar::Integer);
+        let divides_by_zero = b == 0 && matches!(op, Op::Div | Op::Mod);
+        return exact::apply(function, &[a, b]).filter(|_| !divides_by_zero).map(Scalar::Integer);
     }
     let (a, b) = (a.fit(Type::Lreal)?.bits(), b.fit(Type::Lreal).filter(|_| op != Op::Mod)?.bits());
     Some(f64::from_bits(op.apply(Repr::F64, a, b))).filter(|result| result.is_finite()).map(Scalar::Real)

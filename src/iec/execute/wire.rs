@@ -60,7 +60,9 @@ impl Executor<'_, '_> {
             Some(None) => {
                 let ty = self.settle(&value, place).map(|node| self.flow.graph.ty(node));
                 self.findings.feedback.insert(key.clone(), ty);
-                self.state.guessed.extend(value.node().is_none().then_some(key));
+                if value.node().is_none() {
+                    self.state.guessed.insert(key);
+                }
                 self.state.epoch += 1;
             }
             None => {}

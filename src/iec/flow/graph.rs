@@ -1,4 +1,4 @@
-//! Typed expressions with their common parts shared. A node comes after those that it reads.
+//! Typed expressions, hash-consed so that their common parts are shared. A node comes after those that it reads.
 
 use std::hash::BuildHasher;
 

@@ -176,7 +176,9 @@ impl Operator {
                     self.queue.push_back(Event::Timer(timer));
                 }
             }
-            self.effects.extend(self.watch.take_ring().then_some(Effect::Bell));
+            if self.watch.take_ring() {
+                self.effects.push(Effect::Bell);
+            }
         }
         self.release_presses(runtime);
         self.advance(panel, runtime, true);

@@ -173,7 +173,9 @@ impl Operator {
         }
         self.pressed.extend(action.press.iter().flat_map(|target| cells_of(look, target, cell)));
         self.effects.extend(action.save.as_ref().map(|file| save(look, file)));
-        self.effects.extend(action.bell.then_some(Effect::Bell));
+        if action.bell {
+            self.effects.push(Effect::Bell);
+        }
         self.commit(look, writes);
         self.hints.wanted += u32::from(action.hint);
         Some(Turn::Done)

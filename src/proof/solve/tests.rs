@@ -75,7 +75,9 @@ fn visit_every_state(yaml: &str) -> Option<usize> {
             runtime.restore(from);
             runtime.set_input(input, 0, Value::new(Type::Int, act));
             if !runtime.run(3, Some(won)) {
-                layer.extend(seen.insert(format!("{:?}", runtime.checkpoint().delays)).then(|| runtime.checkpoint()));
+                if seen.insert(format!("{:?}", runtime.checkpoint().delays)) {
+                    layer.push(runtime.checkpoint());
+                }
             } else if runtime.violations().is_empty() {
                 return Some(moves);
             }

@@ -1,4 +1,6 @@
 //! Each layer against the one that it must agree with, on random diagrams; and verdicts that are known.
+//!
+//! `SEEDS=0..2000 cargo test --release --lib proof` searches further than the usual few.
 
 mod circuit;
 mod methods;
@@ -9,14 +11,14 @@ mod verdicts;
 use std::time::Duration;
 
 use super::{Meter, Question, Side};
+use crate::engine::random;
 use crate::load::Document;
 use crate::netlist::Netlist;
 use crate::runtime::Interrupt;
 
-/// An optimised build tries more seeds; `PROOF_SEEDS` says how many times as many.
+/// An optimised build tries more of them.
 fn seeds(in_debug: u64) -> std::ops::Range<u64> {
-    let usual = if cfg!(debug_assertions) { 1 } else { 15 };
-    0..in_debug * std::env::var("PROOF_SEEDS").map_or(usual, |factor| factor.parse().unwrap())
+    random::seeds(if cfg!(debug_assertions) { in_debug } else { 15 * in_debug })
 }
 
 fn netlist(yaml: &str) -> Netlist {

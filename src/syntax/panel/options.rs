@@ -56,7 +56,9 @@ impl Options {
 
     pub fn require(&mut self, key: &'static str) -> Option<Yaml> {
         let found = self.take(key);
-        self.missing.extend(found.is_none().then_some(key));
+        if found.is_none() {
+            self.missing.push(key);
+        }
         found
     }
 

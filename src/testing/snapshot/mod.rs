@@ -74,7 +74,9 @@ fn diff(stored: &str, recorded: &str) -> Vec<String> {
     let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(stored, recorded);
     let mut lines = Vec::new();
     for group in diff.grouped_ops(3) {
-        lines.extend((!lines.is_empty()).then(|| "...".into()));
+        if !lines.is_empty() {
+            lines.push("...".into());
+        }
         let changes = group.iter().flat_map(|op| diff.iter_changes(op));
         lines.extend(changes.map(|change| format!("{} {}", change.tag(), change.value().trim_end())));
     }

@@ -130,7 +130,9 @@ fn value(live: &Live, tap: Tap) -> Line {
         return shape.map(|shape| (format!(", a grid of {shape}"), Style::new())).into_iter().collect();
     };
     let mut line = vec![(" = ".into(), Style::new()), (reading.value.to_string(), reading.style(theme))];
-    line.extend(reading.forced.then(|| (" (forced)".into(), theme.forced())));
+    if reading.forced {
+        line.push((" (forced)".into(), theme.forced()));
+    }
     let before = reading.changed.then(|| live.view.before(tap.node, live.cursors.cell(netlist, tap.node))).flatten();
     line.extend(before.map(|before| (format!(" (was {before})"), theme.faint())));
     line

@@ -130,7 +130,9 @@ impl SignalsPane {
         let mut pieces = Vec::new();
         if let Some(selection @ Selection { signal, cell }) = selection {
             let (node, theme) = (view.netlist().signals[signal].node, view.theme);
-            pieces.extend(view.runtime.is_forced(node, cell).then(|| ("F ".into(), theme.forced())));
+            if view.runtime.is_forced(node, cell) {
+                pieces.push(("F ".into(), theme.forced()));
+            }
             pieces.push((theme::brief(view.read(node, cell)), view.style(node, cell)));
             let pending = self.pending.iter().rev().find(|&&(changed, _)| changed == selection);
             pieces.extend(pending.map(|&(_, next)| (format!("→{}", theme::brief(next)), theme.warning())));

@@ -71,7 +71,10 @@ impl Wires {
                 let x = middle - dx * (1 + i32::from(dy < 0)) * i32::from(plan.is_framed);
                 let arrow = [['↘', '↙'], ['↗', '↖']][usize::from(dy > 0)][usize::from(dx > 0)];
                 let is_shown = flow.acts || (plan.is_framed && flow.reading.value.is_true());
-                return self.arrows.extend(is_shown.then_some((x, gap_y, arrow, flow)));
+                if is_shown {
+                    self.arrows.push((x, gap_y, arrow, flow));
+                }
+                return;
             }
         };
         // Where signals have to share a wire, it shows the one that has most to tell.

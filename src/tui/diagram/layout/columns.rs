@@ -75,7 +75,9 @@ fn slot_piece(slot: Slot, outline: Option<&Outline>, rows: &Rows) -> ColumnPiece
     for (pin, &room) in outline.outputs.iter().enumerate() {
         extents[(first - top) as usize + pin].2 = outline.width + room.max(1);
     }
-    extents.extend((outline.caption > 0).then_some((top - 1, 1, outline.caption + 1)));
+    if outline.caption > 0 {
+        extents.push((top - 1, 1, outline.caption + 1));
+    }
     ColumnPiece { extents, ..ColumnPiece::default() }
 }
 

@@ -1,4 +1,4 @@
-//! Puts blocks in columns, and cuts each wire into hops between neighbouring columns.
+//! Layer assignment: puts blocks in columns, and cuts each wire into hops between neighbouring columns.
 
 use super::{MAX_BLOCKS, Outline, Pin, Wire};
 

@@ -1,4 +1,4 @@
-//! Places blocks from left to right and routes the wires between them, on a grid of characters.
+//! Sugiyama layout: places blocks from left to right and routes the wires between them, on a grid of characters.
 //!
 //! 1. [`layers`] puts each block in a column, and gives a wire a lane in each column that it passes.
 //! 2. [`order`] sorts each column so that few wires cross.

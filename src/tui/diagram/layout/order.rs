@@ -1,4 +1,4 @@
-//! Sorts each column so that few wires cross.
+//! Crossing reduction: sorts each column by barycentre sweeps, and then swaps neighbours.
 
 use super::layers::{Hop, LayeredGraph, Slot};
 
@@ -127,7 +127,9 @@ fn crossings(hops: &[Hop], rank: &[usize]) -> usize {
             count += open.len() - depth;
         }
         unseen[hop] -= 1;
-        open.extend((unseen[hop] > 0).then_some(hop));
+        if unseen[hop] > 0 {
+            open.push(hop);
+        }
     }
     count
 }

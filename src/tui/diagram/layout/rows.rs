@@ -72,7 +72,9 @@ impl Rows {
                 let is_turn = graph.backward[from.0] != graph.backward[to.0];
                 let is_long = graph.is_lane(from.0) && graph.is_lane(to.0);
                 let is_branch = hop.right.len() > 1;
-                pairs.extend((!is_turn).then_some(((!is_long, is_branch, graph.is_lane(to.0), to.1), from, to)));
+                if !is_turn {
+                    pairs.push(((!is_long, is_branch, graph.is_lane(to.0), to.1), from, to));
+                }
             }
         }
         pairs.sort_by_key(|&(priority, ..)| priority);

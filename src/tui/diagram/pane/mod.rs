@@ -249,12 +249,17 @@ impl Pane for DiagramPane {
         if place.grid.is_none() && !place.view().sheet.grids.is_empty() {
             hints.insert(usize::from(place.view().has_moved()), ("c", "see cells"));
         }
-        hints
-            .extend((place.grid.is_none() && !place.view().sheet.sections.is_empty()).then_some(("o", "fold, unfold")));
-        hints.extend((!place.breadcrumb(netlist).is_empty()).then_some(("esc", "out")));
+        if place.grid.is_none() && !place.view().sheet.sections.is_empty() {
+            hints.push(("o", "fold, unfold"));
+        }
+        if !place.breadcrumb(netlist).is_empty() {
+            hints.push(("esc", "out"));
+        }
         match (&place.grid, place.enclosing_grid(netlist)) {
             (Some(grid), _) => {
-                hints.extend(grid.is_pinned.then_some(("c", "follow changes")));
+                if grid.is_pinned {
+                    hints.push(("c", "follow changes"));
+                }
                 hints.extend([
                     ("m", "last move"),
                     ("arrows", "cell"),

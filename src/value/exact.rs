@@ -1,6 +1,6 @@
 //! Arithmetic on integers that have no type yet, in 128 bits.
 
-use crate::value::{Function, Op, Reduction};
+use super::{Function, Op, Reduction};
 
 /// A comparison gives 0 or 1, and an overflow `None`.
 pub fn apply(function: Function, operands: &[i128]) -> Option<i128> {
