@@ -1,5 +1,6 @@
-//! Folders depend one way, in the order of the table in the manual.
+//! Folders depend one way, in the order of the table in the manual, and so do the modules inside each.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,9 @@ use petgraph::algo::tarjan_scc;
 use petgraph::graph::DiGraph;
 
 use crate::support::repository;
+
+/// Folders that may have circles of imports.
+const UNCHECKED: [&str; 3] = ["engine", "input_table", "testing"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -36,10 +40,13 @@ fn a_folder_uses_only_those_above_it() {
     }
 }
 
-/// The files that a file's `use` lines name, each as its path of modules.
-fn imports(module: &[String], text: &str, all: &[Vec<String>]) -> Vec<usize> {
-    let product = text.split("#[cfg(test)]").next().unwrap();
-    let lines = product.split("\nuse ").skip(1).chain(product.split("\npub use ").skip(1));
+/// The steps from the crate's root to a module or an item.
+type ItemPath = Vec<String>;
+/// What the `use` lines of each module name.
+type Imports = BTreeMap<ItemPath, Vec<ItemPath>>;
+
+fn imports(module: &[String], text: &str) -> Vec<ItemPath> {
+    let lines = text.split("\nuse ").skip(1).chain(text.split("\npub use ").skip(1));
     let mut found = Vec::new();
     for line in lines.map(|line| line.split(';').next().unwrap()) {
         let (stem, names) = line.split_once('{').unwrap_or((line, ""));
@@ -52,33 +59,47 @@ fn imports(module: &[String], text: &str, all: &[Vec<String>]) -> Vec<usize> {
                     step => path.push(step.into()),
                 }
             }
-            let longest =
-                (0..all.len()).filter(|&file| path.starts_with(&all[file])).max_by_key(|&file| all[file].len());
-            found.extend(longest);
+            found.push(path);
         }
     }
     found
 }
 
+/// The module that defines an item, behind any that only pass it on.
+fn home<'a>(item: &'a [String], modules: &'a Imports) -> &'a [String] {
+    let depth = (0..=item.len()).rfind(|&depth| modules.contains_key(&item[..depth])).unwrap();
+    let (module, rest) = item.split_at(depth);
+    let source = modules[module].iter().find(|import| rest.len() == 1 && import.ends_with(rest));
+    source.map_or(module, |source| home(source, modules))
+}
+
+/// A module counts with all those inside it, so a parent and its child may use each other.
 #[test]
-fn the_compiler_has_no_circle_of_imports_but_a_parent_and_its_child() {
-    let files = sources(&repository("src/iec"));
-    let module = |path: &PathBuf| {
-        let path = path.strip_prefix(repository("src")).unwrap().with_extension("");
-        path.iter().map(|step| step.to_string_lossy().into_owned()).filter(|step| step != "mod").collect()
-    };
-    let (modules, mut graph): (Vec<Vec<String>>, _) = (files.iter().map(module).collect(), DiGraph::<(), ()>::new());
-    let nodes: Vec<_> = files.iter().map(|_| graph.add_node(())).collect();
-    for (user, path) in files.iter().enumerate() {
-        for used in imports(&modules[user], &fs::read_to_string(path).unwrap(), &modules) {
-            graph.add_edge(nodes[user], nodes[used], ());
+fn siblings_import_each_other_in_no_circle() {
+    let mut modules = Imports::new();
+    for file in sources(&repository("src")) {
+        let path = file.strip_prefix(repository("src")).unwrap().with_extension("");
+        let steps = path.iter().map(|step| step.to_string_lossy().into_owned());
+        let module: ItemPath = steps.filter(|step| step != "mod" && step != "lib").collect();
+        if !module.iter().any(|step| step == "tests" || UNCHECKED.contains(&&**step)) {
+            modules.insert(module.clone(), imports(&module, &fs::read_to_string(file).unwrap()));
         }
     }
-    assert!(graph.edge_count() > files.len());
-    for circle in tarjan_scc(&graph) {
-        let mut circle: Vec<_> = circle.iter().map(|node| &modules[node.index()]).collect();
-        circle.sort();
-        let is_fine = circle.len() == 1 || (circle.len() == 2 && circle[1][..circle[1].len() - 1] == circle[0][..]);
-        assert!(is_fine, "{circle:?}");
+    let mut uses = BTreeMap::<&[String], BTreeSet<&[String]>>::new();
+    for (user, items) in &modules {
+        for used in items.iter().map(|item| home(item, &modules)) {
+            if let Some(fork) = user.iter().zip(used).position(|(a, b)| a != b) {
+                uses.entry(&user[..=fork]).or_default().insert(&used[..=fork]);
+            }
+        }
     }
+    let siblings: Vec<_> = uses.keys().copied().collect();
+    let index = |module| Some(siblings.binary_search(module).ok()? as u32);
+    let edges = uses.iter().flat_map(|(user, used)| used.iter().filter_map(move |used| index(user).zip(index(used))));
+    let graph = DiGraph::<(), ()>::from_edges(edges.collect::<Vec<_>>());
+    assert!(graph.edge_count() > modules.len());
+    let circles = tarjan_scc(&graph).into_iter().filter(|component| component.len() > 1);
+    let circles: Vec<Vec<_>> =
+        circles.map(|circle| circle.iter().map(|node| siblings[node.index()].join("::")).collect()).collect();
+    assert!(circles.is_empty(), "{circles:?}");
 }
