@@ -10,8 +10,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (document, netlist) = rig();
     let subject = Subject { name: "rig.yaml".into(), document, options: Default::default(), table: None };
     let runtime = Runtime::new(netlist, 0, EngineKind::Auto);
-    let setup =
-        Setup { subject, runtime, script: Default::default(), watched: Vec::new(), warnings: Default::default() };
+    let (script, watched, warnings) = Default::default();
+    let setup = Setup { subject, runtime, script, watched, warnings, test: None };
     let mut debugger = Debugger::new(setup, None);
     for line in text.lines().take(12) {
         assert!(line.is_char_boundary(completions(debugger.runtime().netlist(), line).0));
