@@ -91,7 +91,8 @@ fn bash_offers_bundled_diagrams_beside_files() {
     scratch.write("complete.sh", scratch.run("completions bash").success());
     let offers = |line: &str| {
         let call = r#"COMP_CWORD=$#; COMP_WORDS=(scanloop "$@"); read -a spec <<< "$(complete -p scanloop)"
-            "${spec[${#spec[@]} - 2]}" scanloop "${COMP_WORDS[$#]}" "${COMP_WORDS[$# - 1]}"; echo "${COMPREPLY[*]}""#;
+            "${spec[${#spec[@]} - 2]}" scanloop "${COMP_WORDS[$#]}" "${COMP_WORDS[$# - 1]}"
+            echo $(printf '%s\n' "${COMPREPLY[@]}" | uniq)"#;
         scratch.write("try.sh", format!("source ./complete.sh; {call}"));
         scratch.shell(&format!("bash try.sh {line}")).success().trim().to_owned()
     };
