@@ -174,8 +174,6 @@ pub struct PlacedDecl {
     pub about: Option<Arc<str>>,
 }
 
-/// An entry under `always`.
-
 /// The ways out of one state: maps in order of priority, each of targets and their conditions.
 pub type Ways = Vec<Vec<(Name, Arc<Expr>)>>;
 
@@ -194,6 +192,7 @@ impl MachineDecl {
     }
 }
 
+/// An entry under `always`.
 #[derive(Debug)]
 pub struct RuleDecl {
     pub label: Name,
