@@ -9,9 +9,8 @@ use crate::diagnostic::{Diagnostics, Result, counted, printable};
 use crate::engine::EngineKind;
 use crate::panel::Panel;
 use crate::proof::solve::Puzzle;
-use crate::syntax;
-use crate::syntax::Yaml;
 use crate::syntax::testing::TestDecl;
+use crate::syntax::{self, Yaml};
 use crate::testing;
 
 /// Report every error and warning in diagrams

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use super::Status;
 use super::diagram::{DiagramArgs, Loaded};
-use crate::debugger::{Event, Log, Setup, Subject, summary};
+use crate::debugger::{Log, Setup, Subject, summary};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result};
 use crate::input_table::{InputTable, TableOptions};
 use crate::load::text::unreadable;
 use crate::output::refuse_overwriting;
 use crate::retain::RetainFile;
+use crate::runtime::Event;
 use crate::tui::{self, App, Ending, Load, Terminal, Theme, Tone};
 
 #[derive(clap::Args, Clone, Default)]

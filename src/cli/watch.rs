@@ -3,11 +3,11 @@
 use super::Status;
 use super::link::LinkArgs;
 use super::screen::{self, ScreenArgs};
-use crate::debugger::{Event, Log, Setup, Subject, TestRun};
+use crate::debugger::{Log, Setup, Subject, TestRun};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::runtime::Runtime;
 use crate::syntax::{Expr, Text};
-use crate::testing::{self, Action, Replay};
+use crate::testing::{self, Replay};
 use crate::tui::App;
 
 /// Open a diagram in the terminal debugger, paused
@@ -67,13 +67,7 @@ pub fn load_test(args: &ScreenArgs, name: &str) -> Result<Setup> {
     let replay = testing::replay(&document, name, super::test::settings(diagram.engine))?;
     let runtime = Runtime::new(document.netlist(&replay.options)?.0, replay.seed, diagram.engine.kind);
     let mut script = Log::default();
-    for &(scan, action) in &replay.actions {
-        let event = match action {
-            Action::Set { input, cell, value } => Event::set(input, cell, value),
-            Action::Force { signal, cell, value } => Event::force(signal, cell, value),
-        };
-        script.add(scan, event);
-    }
+    replay.events.iter().for_each(|&(scan, event)| script.add(scan, event));
     let Replay { options, scans, failure, missed, watched, .. } = replay;
     let subject = Subject { name: diagram.diagram.clone(), document, options, table: None };
     let test = Some(TestRun { scans, failure, missed });

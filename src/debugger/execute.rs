@@ -1,11 +1,12 @@
 //! Carries out the commands.
 
 use super::command::{Command, Destination, expression, usage};
-use super::{Debugger, Event, Inquiry, Wave};
+use super::{Debugger, Inquiry, Wave};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::elaborate::{self, ProbeOptions};
 use crate::input_table::parse_bool;
 use crate::netlist::{Probe, SignalId, Target};
+use crate::runtime::Event;
 use crate::syntax::{Decoder, Expr, Text};
 use crate::value::{Type, Value, fold_case};
 

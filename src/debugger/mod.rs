@@ -32,7 +32,7 @@ pub use command::{COMMANDS, Command};
 pub use complete::{completions, usage_of};
 pub use execute::Reply;
 pub use level::{Level, Opened};
-pub use log::{Change, Event, Log};
+pub use log::Log;
 pub use opening::Opening;
 pub use past::Past;
 pub use stops::Stop;
@@ -47,7 +47,7 @@ use crate::load::Document;
 use crate::netlist::NodeId;
 use crate::retain::RetainFile;
 use crate::runtime::listing::{Frame, Listing};
-use crate::runtime::{Runtime, Violation};
+use crate::runtime::{Event, Runtime, Violation};
 use crate::syntax::Expr;
 use stops::Stops;
 

@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::command::{expression, file_and_line, usage};
 use super::timeline::Timeline;
-use super::{Change, Debugger, Event, Setup, Wave, summary};
+use super::{Debugger, Setup, Wave, summary};
 use crate::diagnostic::Result;
 use crate::engine::Inputs;
 use crate::netlist::{Id, Netlist, Owner, SignalId};
-use crate::runtime::Runtime;
 use crate::runtime::listing::Listing;
+use crate::runtime::{Change, Event, Runtime};
 use crate::value::{Shape, Type, Value, fold_case};
 
 /// What makes a signal the same one in two netlists.

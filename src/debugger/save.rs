@@ -4,12 +4,13 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::command::usage;
-use super::{Change, Debugger, Event, Reply};
+use super::{Debugger, Reply};
 use crate::diagnostic::{Result, printable};
 use crate::iec::ImportOptions;
 use crate::load::shell_word;
 use crate::netlist::{Netlist, Probe};
 use crate::output::{OutputFile, same_file, write_file};
+use crate::runtime::{Change, Event};
 use crate::syntax::Setting;
 use crate::trace::{Format, TraceWriter, write_inputs};
 use crate::value::Value;

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::history::History;
-use super::log::{Change, Event, Log};
+use super::log::Log;
 use super::packed::Packed;
 use super::past::Past;
 use crate::engine::Forces;
 use crate::netlist::{Netlist, NodeId};
-use crate::runtime::Runtime;
 use crate::runtime::listing::Listing;
+use crate::runtime::{Change, Event, Runtime};
 
 /// How far short of its goal a long replay leaves a checkpoint, for the steps back that tend to follow.
 const NEARBY: u64 = 32;

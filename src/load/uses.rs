@@ -6,8 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bundled::Bundled;
-use super::{Document, project, text};
-use super::{bundled, type_name};
+use super::{Document, bundled, project, text, type_name};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, did_you_mean};
 use crate::elaborate::{Project, Unit};
 use crate::iec::ImportOptions;

@@ -5,6 +5,7 @@
 
 mod checkpoint;
 mod clock;
+mod event;
 mod interrupt;
 mod latches;
 pub mod listing;
@@ -18,6 +19,7 @@ use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 pub use checkpoint::Checkpoint;
+pub use event::{Change, Event};
 pub use interrupt::Interrupt;
 pub use latches::Latches;
 pub use pace::Pace;

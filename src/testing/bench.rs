@@ -2,55 +2,13 @@
 
 use super::condition::Condition;
 use super::coverage::Meter;
-use super::failure::Failure;
-use super::plan::{Scans, Step};
+use super::failure::{Progress, Stop};
 use super::screen::Screen;
 use super::snapshot::Recorder;
-use crate::diagnostic::{Diagnostics, counted};
-use crate::netlist::{InputId, SignalId};
-use crate::runtime::Runtime;
-use crate::value::{Value, literal};
-
-/// Something done to a diagram from outside, before a scan.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Set {
-        input: InputId,
-        cell: usize,
-        value: Value,
-    },
-    /// `None` lets go.
-    Force {
-        signal: SignalId,
-        cell: usize,
-        value: Option<Value>,
-    },
-}
-
-impl Action {
-    pub fn apply(self, runtime: &mut Runtime) {
-        match self {
-            Action::Set { input, cell, value } => runtime.set_input(input, cell, value),
-            Action::Force { signal, cell, value } => runtime.force(signal, cell, value),
-        }
-    }
-}
-
-/// Why a test did not run to its end.
-pub enum Stop {
-    /// The last scan broke an `always`.
-    Broken,
-    Failed(Failure),
-    Error(Diagnostics),
-}
-
-impl From<Diagnostics> for Stop {
-    fn from(errors: Diagnostics) -> Stop {
-        Stop::Error(errors)
-    }
-}
-
-pub type Progress = Result<(), Stop>;
+use super::step::{Scans, Step};
+use crate::diagnostic::counted;
+use crate::runtime::{Event, Runtime};
+use crate::value::literal;
 
 pub struct Bench {
     pub runtime: Runtime,
@@ -59,24 +17,24 @@ pub struct Bench {
     pub meter: Option<Meter>,
     /// The panel, during the steps and vectors of a test that works it.
     pub screen: Option<Box<dyn Screen>>,
-    /// Each action with the scan in which it takes effect, if they are being kept.
-    pub log: Option<Vec<(u64, Action)>>,
+    /// Each event with the scan in which it takes effect, if they are being kept.
+    pub log: Option<Vec<(u64, Event)>>,
     /// The expression that was not as expected, and its first such cell.
     pub missed: Option<(String, usize)>,
 }
 
 impl Bench {
-    pub fn apply(&mut self, action: Action) {
+    pub fn apply(&mut self, event: Event) {
         if let Some(log) = &mut self.log {
-            log.push((self.runtime.scan_number() + 1, action));
+            log.push((self.runtime.scan_number() + 1, event));
         }
-        action.apply(&mut self.runtime);
+        event.apply(&mut self.runtime);
     }
 
     pub fn run(&mut self, scans: u64) -> Progress {
         let Some(mut screen) = self.screen.take() else { return self.run_unattended(scans) };
         let progress = (0..scans).try_for_each(|_| {
-            screen.before_scan(&self.runtime).into_iter().for_each(|action| self.apply(action));
+            screen.before_scan(&self.runtime).into_iter().for_each(|event| self.apply(event));
             self.run_unattended(1).inspect(|()| screen.after_scan(&self.runtime))
         });
         self.screen = Some(screen);
@@ -100,7 +58,7 @@ impl Bench {
         }
     }
 
-    /// Runs the scans before `scan`, so that the next action takes effect in it.
+    /// Runs the scans before `scan`, so that the next event takes effect in it.
     pub fn run_up_to(&mut self, scan: u64) -> Progress {
         self.run(scan.saturating_sub(self.runtime.scan_number() + 1))
     }
@@ -129,18 +87,15 @@ impl Bench {
     fn drive(&mut self, step: &Step, turn: u64) -> Progress {
         for (input, cells, values) in &step.set {
             for (&cell, value) in cells.iter().zip(values.at(turn).values(&self.runtime)?) {
-                self.apply(Action::Set { input: *input, cell, value });
+                self.apply(Event::set(*input, cell, value));
             }
         }
         for target in &step.unforce {
-            target
-                .cells
-                .iter()
-                .for_each(|&cell| self.apply(Action::Force { signal: target.signal, cell, value: None }));
+            target.cells.iter().for_each(|&cell| self.apply(Event::force(target.signal, cell, None)));
         }
         for (target, values) in &step.force {
             for (&cell, value) in target.cells.iter().zip(values.at(turn).values(&self.runtime)?) {
-                self.apply(Action::Force { signal: target.signal, cell, value: Some(value) });
+                self.apply(Event::force(target.signal, cell, Some(value)));
             }
         }
         Ok(())

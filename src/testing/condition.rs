@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::explain::{self, one_line};
 use super::failure::Failure;
-use super::plan::Turns;
+use super::given::Turns;
 use crate::netlist::Probe;
 use crate::runtime::Runtime;
 use crate::syntax::Expr;

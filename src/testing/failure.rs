@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostics, Span};
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -28,3 +28,19 @@ impl fmt::Display for Failure {
         self.details.iter().try_for_each(|line| writeln!(f, "  {line}"))
     }
 }
+
+/// Why a test did not run to its end.
+pub enum Stop {
+    /// The last scan broke an `always`.
+    Broken,
+    Failed(Failure),
+    Error(Diagnostics),
+}
+
+impl From<Diagnostics> for Stop {
+    fn from(errors: Diagnostics) -> Stop {
+        Stop::Error(errors)
+    }
+}
+
+pub type Progress = Result<(), Stop>;

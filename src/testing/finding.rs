@@ -1,6 +1,6 @@
 //! Tells what a search found, as an input table that `scanloop run` replays.
 
-use super::bench::{Action, Bench};
+use super::bench::Bench;
 use super::folder::Folder;
 use super::snapshot::name::finding_path;
 use crate::syntax::testing::TestDecl;
@@ -13,11 +13,11 @@ const MAX_SHOWN_ROWS: usize = 50;
 /// The bench has just gone through the inputs that were found. With `save` they are left in a file too.
 pub fn describe(bench: &Bench, test: &TestDecl, folder: &Folder, save: bool) -> Vec<String> {
     let log = bench.log.as_deref().unwrap_or_default();
-    let changes = log.iter().filter_map(|&(scan, action)| match action {
-        Action::Set { input, cell, value } => Some((scan, input, cell, value)),
-        Action::Force { .. } => None,
-    });
-    let table = write_inputs(bench.runtime.netlist(), changes, bench.runtime.scan_number());
+    let netlist = bench.runtime.netlist();
+    let changes = log
+        .iter()
+        .filter_map(|&(scan, event)| event.as_set(netlist).map(|(input, cell, value)| (scan, input, cell, value)));
+    let table = write_inputs(netlist, changes, bench.runtime.scan_number());
     let relative = finding_path(&folder.diagram, &test.name.text);
     // The table is shown in any case, so a folder that cannot be written to is no fault.
     let saved = save && !folder.is_bundled && folder.write(&relative, &table).is_ok();
@@ -25,7 +25,7 @@ pub fn describe(bench: &Bench, test: &TestDecl, folder: &Folder, save: bool) -> 
     let mut notes = vec![format!("these inputs break it in scan {}:", bench.runtime.scan_number())];
     notes.extend(table.lines().take(shown).map(|row| format!("  {row}")));
     notes.extend(table.lines().nth(shown).map(|_| "  ...".into()));
-    if log.iter().any(|(_, action)| matches!(action, Action::Force { .. })) {
+    if log.iter().any(|(_, event)| event.as_set(netlist).is_none()) {
         notes.push("a table cannot hold the test's forces; `scanloop watch --test` replays them too".into());
     } else if saved {
         notes.push(format!(

@@ -1,8 +1,7 @@
 //! The values that a step gives to cells: constants, or expressions that are read from the last scan.
 
-use super::bench::Stop;
 use super::explain::one_line;
-use super::failure::Failure;
+use super::failure::{Failure, Stop};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::Probe;
@@ -86,4 +85,13 @@ impl Given {
 fn wrong_count(span: &Span, wanted: usize, found: usize) -> Diagnostic {
     let message = format!("expected {}, found {found}", crate::diagnostic::counted(wanted, "value"));
     Diagnostic::new(Code::GridShape, message).at(span)
+}
+
+/// The values of some cells, in each turn of a step.
+pub struct Turns<T = Vec<Value>>(pub Vec<T>);
+
+impl<T> Turns<T> {
+    pub fn at(&self, turn: u64) -> &T {
+        &self.0[(turn % self.0.len() as u64) as usize]
+    }
 }

@@ -14,12 +14,14 @@ mod finding;
 mod folder;
 mod given;
 mod junit;
+mod operating;
 mod outcome;
 mod plan;
 mod proving;
 mod screen;
 mod snapshot;
 mod solving;
+mod step;
 mod subject;
 mod suite;
 mod vectors;
@@ -27,7 +29,6 @@ mod vectors;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-pub use bench::Action;
 pub use coverage::Coverage;
 pub use junit::junit;
 pub use outcome::Verdict;
@@ -41,6 +42,7 @@ pub use suite::{Case, Suite};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Span, did_you_mean};
 use crate::elaborate::Options;
 use crate::load::Document;
+use crate::runtime::Event;
 use crate::syntax::Expr;
 use crate::syntax::testing::TestDecl;
 use crate::value::fold_case;
@@ -79,11 +81,11 @@ pub fn check(document: &Document) -> Diagnostics {
 
 /// All that a test does, for the debugger to go through again.
 pub struct Replay {
-    /// The ids in `actions` are those of the netlist that these options give.
+    /// The ids in `events` are those of the netlist that these options give.
     pub options: Options,
     pub seed: u64,
     /// In order, each with the scan in which it takes effect.
-    pub actions: Vec<(u64, Action)>,
+    pub events: Vec<(u64, Event)>,
     /// The last scan that the test ran.
     pub scans: u64,
     /// The scan at which it failed, and why.
@@ -120,11 +122,11 @@ fn record(document: &Document, name: &str, settings: Settings, run: fn(&mut Tria
         Verdict::Error(errors) => return Err(errors),
     };
     let missed = trial.bench.missed.take();
-    let (actions, watched) = (
+    let (events, watched) = (
         trial.bench.log.unwrap_or_default(),
         test.snapshot.iter().flat_map(|snapshot| snapshot.watched.clone()).collect(),
     );
-    Ok(Replay { options: options(&test), seed: test.seed, actions, scans, failure, report, missed, watched })
+    Ok(Replay { options: options(&test), seed: test.seed, events, scans, failure, report, missed, watched })
 }
 
 fn find(subject: &Subject, wanted: &str) -> Result<TestDecl> {
@@ -146,6 +148,8 @@ fn find(subject: &Subject, wanted: &str) -> Result<TestDecl> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::runtime::Change;
+    use crate::value::Value;
 
     const DIAGRAM: &str = "
 inputs: {a: INT}
@@ -161,15 +165,17 @@ tests:
 
     #[test]
     fn a_replay_has_each_action_with_its_scan_and_the_failure() {
-        let Replay { seed, actions, scans, failure, .. } = replayed("SETS").unwrap();
-        assert!(matches!(actions[..], [(3, Action::Set { .. }), (3, Action::Force { value: Some(_), .. })]));
+        let Replay { seed, events, scans, failure, .. } = replayed("SETS").unwrap();
+        let changes: Vec<_> = events.iter().map(|&(scan, event)| (scan, event.change)).collect();
+        assert!(matches!(changes[..], [(3, Change::Set(_)), (3, Change::Force(_))]));
         assert_eq!((seed, scans, failure), (3, 6, Some((6, "expected b = 1".into()))));
     }
 
     #[test]
     fn a_search_replays_as_what_it_found() {
-        let Replay { actions, failure, .. } = replayed("nothing").unwrap();
-        assert!(matches!(actions[..], [(1, Action::Set { value, .. })] if value.as_integer() == 5));
+        let Replay { events, failure, .. } = replayed("nothing").unwrap();
+        let [(1, event @ Event { change: Change::Set(input), .. })] = events[..] else { panic!("{events:?}") };
+        assert_eq!(event, Event::set(input, 0, Value::dint(5)));
         assert_eq!(failure.unwrap().0, 1);
     }
 

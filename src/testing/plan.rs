@@ -4,19 +4,18 @@ use std::sync::Arc;
 
 use super::condition::{Comparison, Condition};
 use super::explore::Search;
-use super::given::Given;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Span, did_you_mean};
+use super::given::{Given, Turns};
+use super::step::{MAX_WAIT, Scans, Step};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, did_you_mean};
 use crate::elaborate::{self, ProbeOptions};
 use crate::netlist::{InputId, Netlist, Probe, SignalId, Target};
 use crate::runtime::Runtime;
 use crate::syntax::testing::{
-    Assignment, Expectation, ExploreDecl, Operation, SnapshotDecl, StepDecl, StepScans, TestDecl, bad_test,
+    Assignment, Expectation, ExploreDecl, SnapshotDecl, StepDecl, StepScans, TestDecl, bad_test,
 };
-use crate::syntax::{Expr, Name, Setting, Text};
-use crate::value::{Type, Value};
+use crate::syntax::{Expr, Name, Setting};
+use crate::value::Type;
 
-/// How long a `wait` goes on without `within`.
-pub const MAX_WAIT: u64 = 1_000_000;
 const EXPLORED_SCANS: u64 = 1_000;
 
 pub struct Plan {
@@ -24,33 +23,6 @@ pub struct Plan {
     pub snapshot: Option<Vec<Probe>>,
     pub search: Option<Search>,
     pub warnings: Diagnostics,
-}
-
-pub struct Step {
-    pub set: Vec<(InputId, Vec<usize>, Turns<Given>)>,
-    pub unforce: Vec<Target>,
-    pub force: Vec<(Target, Turns<Given>)>,
-    pub operations: Vec<Operation>,
-    pub scans: Scans,
-    pub expect: Vec<Condition>,
-    pub shows: Vec<Text>,
-    pub turns: u64,
-    pub span: Span,
-}
-
-pub enum Scans {
-    Run(u64),
-    Wait(Vec<Condition>, u64),
-    Hold(Vec<Condition>, u64),
-}
-
-/// The values of some cells, in each turn of a step.
-pub struct Turns<T = Vec<Value>>(Vec<T>);
-
-impl<T> Turns<T> {
-    pub fn at(&self, turn: u64) -> &T {
-        &self.0[(turn % self.0.len() as u64) as usize]
-    }
 }
 
 impl Plan {

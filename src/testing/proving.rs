@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::bench::{Action, Bench, Progress, Stop};
-use super::failure::Failure;
+use super::bench::Bench;
+use super::failure::{Failure, Progress, Stop};
 use super::folder::Folder;
 use super::snapshot::name::finding_path;
 use super::{options, without_warnings};
@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostics, Result, Span, counted};
 use crate::load::Document;
 use crate::netlist::Netlist;
 use crate::proof::{Change, Claim, DEFAULT_TIMEOUT, Finding, Meter, Question, Side, Verdict, Wish};
-use crate::runtime::Interrupt;
+use crate::runtime::{Event, Interrupt};
 use crate::syntax::testing::{ProveDecl, TestDecl, bad_test};
 use crate::syntax::{Expr, Text};
 
@@ -40,11 +40,9 @@ pub fn at(span: &Span) -> impl Fn(Diagnostics) -> Diagnostics {
 
 /// What the bench has been given so far, for a search to start from. `span` is the key that asks for it.
 pub fn opening(bench: &Bench, span: &Span) -> Result<Vec<Change>> {
-    let change = |&(scan, action): &(u64, Action)| match action {
-        Action::Set { input, cell, value } => Ok((scan, input, cell, value)),
-        Action::Force { .. } => {
-            Err(bad_test(span, "this cannot follow steps that `force`", "set inputs instead").into())
-        }
+    let change = |&(scan, event): &(u64, Event)| match event.as_set(bench.runtime.netlist()) {
+        Some((input, cell, value)) => Ok((scan, input, cell, value)),
+        None => Err(bad_test(span, "this cannot follow steps that `force`", "set inputs instead").into()),
     };
     bench.log.iter().flatten().map(change).collect()
 }
@@ -167,7 +165,7 @@ fn follow(finding: &Finding, bench: &mut Bench, opening_scans: u64) {
         if bench.run_up_to(scan).is_err() {
             return;
         }
-        bench.apply(Action::Set { input, cell, value });
+        bench.apply(Event::set(input, cell, value));
     }
     // A rule that stops it is the failure that is being reported.
     let _ = bench.run_up_to(run.scans + 1);

@@ -1,7 +1,7 @@
 //! `solve`: that a goal can be reached from where a test's steps end, in so many moves, or not at all.
 
-use super::bench::{Bench, Progress, Stop};
-use super::failure::Failure;
+use super::bench::Bench;
+use super::failure::{Failure, Progress, Stop};
 use super::proving::{at, opening};
 use crate::diagnostic::{Result, counted};
 use crate::netlist::Netlist;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::bench::{Bench, Progress, Stop};
+use super::bench::Bench;
 use super::coverage::{Meter, survey};
-use super::failure::Failure;
+use super::failure::{Failure, Progress, Stop};
 use super::folder::Folder;
 use super::outcome::{Outcome, Verdict};
 use super::plan::Plan;
@@ -13,8 +13,7 @@ use super::screen::OpenScreen;
 use super::snapshot::Recorder;
 use super::solving;
 use super::vectors::Vectors;
-use super::{explain, finding};
-use super::{options, snapshot, without_warnings};
+use super::{explain, finding, options, snapshot, without_warnings};
 use crate::diagnostic::{Diagnostics, Result, counted};
 use crate::elaborate::Options;
 use crate::engine::EngineKind;

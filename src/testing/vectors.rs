@@ -2,14 +2,14 @@
 
 use std::io::{Cursor, Read};
 
-use super::bench::{Action, Bench, Progress, Stop};
+use super::bench::Bench;
 use super::condition::{equation, matches};
-use super::failure::Failure;
+use super::failure::{Failure, Progress, Stop};
 use super::folder::Folder;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Result, Source, Span};
 use crate::input_table::{Expected, InputTable, OutputColumns, Row, TableOptions};
 use crate::load::text::unreadable;
-use crate::runtime::Runtime;
+use crate::runtime::{Event, Runtime};
 use crate::syntax::Text;
 use crate::syntax::testing::{StepDecl, TestDecl, bad_test};
 
@@ -50,7 +50,7 @@ impl Vectors {
         while let Some(row) = self.table.next_row()? {
             self.unjudged.take_if(|_| !row.expected.is_empty());
             bench.run_up_to(before.saturating_add(row.scan))?;
-            row.inputs.iter().for_each(|&(input, cell, value)| bench.apply(Action::Set { input, cell, value }));
+            row.inputs.iter().for_each(|&(input, cell, value)| bench.apply(Event::set(input, cell, value)));
             bench.run(1)?;
             let first_miss = misses(row, &bench.runtime, tolerance).next();
             if let Some(miss) = first_miss {

@@ -10,7 +10,7 @@ use petgraph::graph::DiGraph;
 use crate::support::repository;
 
 /// Folders that may have circles of imports.
-const UNCHECKED: [&str; 3] = ["engine", "input_table", "testing"];
+const UNCHECKED: [&str; 2] = ["engine", "input_table"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

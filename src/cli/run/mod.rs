@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<Status> {
 
     interrupt.listen();
     let length = replay.as_ref().map_or(args.length(runtime.netlist().cycle), |test| Length::Scans(test.scans));
-    let script = replay.iter().flat_map(|test| test.actions.iter().rev().copied()).collect();
+    let script = replay.iter().flat_map(|test| test.events.iter().rev().copied()).collect();
     let printing = args.printing();
     let writer = TraceWriter::new(output, args.format(), runtime.netlist(), probes);
     let end = Scanner { runtime: &mut runtime, table, script, until, length, printing, interrupt }.run(writer)?;

@@ -8,8 +8,8 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::input_table::InputTable;
 use crate::netlist::NodeId;
 use crate::output::OutputFile;
+use crate::runtime::Event as Action;
 use crate::runtime::{Interrupt, Runtime};
-use crate::testing::Action;
 use crate::trace::TraceWriter;
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::{Debugger, MOTOR, open, setup};
-use crate::debugger::Event;
 use crate::netlist::{Id, InputId, NodeId, SignalId};
+use crate::runtime::Event;
 use crate::value::{Type, Value};
 
 /// Pulses, held inputs, a grid, timers, EN, a long delay, reals and chance.

@@ -2,10 +2,9 @@
 
 use super::deciding::{NodePlace, operand_of};
 use super::{arm, machine};
-use crate::debugger::log::{Change, Event};
 use crate::debugger::timeline::Timeline;
 use crate::netlist::{BlockKind, DelayId, InputId, Netlist, NodeKind, Owner, Role, SignalId};
-use crate::runtime::Runtime;
+use crate::runtime::{Change, Event, Runtime};
 use crate::value::Value;
 
 #[derive(Clone)]

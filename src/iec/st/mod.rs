@@ -7,8 +7,7 @@ mod statement;
 pub mod tokens;
 
 use super::code::{Code, Statement, Term, TermId};
-use super::model::Dialect;
-use super::model::{Passage, SourcePlace};
+use super::model::{Dialect, Passage, SourcePlace};
 use super::report::Report;
 use crate::diagnostic::Code as ErrorCode;
 use crate::syntax::MAX_NESTING;

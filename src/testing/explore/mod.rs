@@ -14,11 +14,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::bench::{Action, Bench, Progress};
+use super::bench::Bench;
+use super::failure::Progress;
 use crate::diagnostic::counted;
 use crate::engine::EngineKind;
 use crate::netlist::{InputId, Netlist, Probe};
-use crate::runtime::{Latches, Runtime};
+use crate::runtime::{Event, Latches, Runtime};
 use crate::syntax::Expr;
 use crate::syntax::testing::ExploreDecl;
 use crate::value::Value;
@@ -45,7 +46,7 @@ struct Driven {
 
 /// A value for a cell of one of [`Search::inputs`]. Scans count from the start of the search.
 #[derive(Clone, Copy)]
-struct Event {
+struct InputChange {
     scan: u64,
     input: usize,
     cell: usize,
@@ -54,7 +55,7 @@ struct Event {
 
 /// Events that break a rule, and the scan in which they do.
 struct Finding {
-    events: Vec<Event>,
+    events: Vec<InputChange>,
     scan: u64,
     rule: usize,
 }
@@ -125,12 +126,12 @@ impl Search {
         let before = bench.runtime.scan_number();
         for event in events {
             bench.run_up_to(before + event.scan)?;
-            bench.apply(self.action(event));
+            bench.apply(self.event(event));
         }
         bench.run_up_to(before + scan + 1)
     }
 
-    fn action(&self, Event { input, cell, value, .. }: Event) -> Action {
-        Action::Set { input: self.inputs[input].id, cell, value }
+    fn event(&self, InputChange { input, cell, value, .. }: InputChange) -> Event {
+        Event::set(self.inputs[input].id, cell, value)
     }
 }

@@ -1,7 +1,7 @@
 //! Plays the runs of a search.
 
 use super::stimulus::Stimulus;
-use super::{Event, Finding, Search};
+use super::{Finding, InputChange, Search};
 use crate::runtime::{Checkpoint, Latches, Runtime};
 
 /// A runtime that starts afresh for each list of events.
@@ -22,13 +22,13 @@ impl Player<'_> {
     }
 
     /// The first of `scans` scans that breaks a rule, if any does.
-    pub fn play(&mut self, mut events: impl Iterator<Item = Event>, scans: u64) -> Option<u64> {
+    pub fn play(&mut self, mut events: impl Iterator<Item = InputChange>, scans: u64) -> Option<u64> {
         let Player { search, start, runtime, latches } = self;
         latches.restore(runtime, start);
         let done = |runtime: &Runtime| runtime.scan_number() - start.drive.scan;
         let broken = events.any(|event| {
             let broken = runtime.run(event.scan - 1 - done(runtime), None);
-            search.action(event).apply(runtime);
+            search.event(event).apply(runtime);
             broken
         });
         (broken || runtime.run(scans - done(runtime), None)).then(|| done(runtime))

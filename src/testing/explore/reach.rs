@@ -3,10 +3,9 @@
 use super::Search;
 use crate::netlist::{Machine, Netlist, NodeId, NodeKind};
 use crate::runtime::Runtime;
-use crate::testing::bench::{Progress, Stop};
 use crate::testing::coverage::goals::{binary, equals, reduce};
 use crate::testing::explain::one_line;
-use crate::testing::failure::Failure;
+use crate::testing::failure::{Failure, Progress, Stop};
 use crate::value::{Bits, Op, Reduction, Type};
 
 /// A single BOOL for each item, and then for each state. None holds in the scan where the runs

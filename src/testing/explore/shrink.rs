@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::random::Random;
-use super::{Event, Finding, Player};
+use super::{Finding, InputChange, Player};
 use crate::value::Value;
 
 /// Shrinking stops after this many trials, or scans and events. Counting them, and not time, keeps it repeatable.
@@ -41,7 +41,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Keeps these events if they break the same rule.
-    fn attempt(&mut self, mut events: Vec<Event>) -> bool {
+    fn attempt(&mut self, mut events: Vec<InputChange>) -> bool {
         if self.is_spent() {
             return false;
         }
@@ -56,7 +56,7 @@ impl Shrinker<'_, '_> {
         true
     }
 
-    fn attempt_change(&mut self, change: impl FnOnce(&mut Vec<Event>)) -> bool {
+    fn attempt_change(&mut self, change: impl FnOnce(&mut Vec<InputChange>)) -> bool {
         let mut events = self.best.events.clone();
         change(&mut events);
         self.attempt(events)
@@ -85,7 +85,7 @@ impl Shrinker<'_, '_> {
     fn close_gaps(&mut self) {
         let mut at = 0;
         while at < self.best.events.len() && !self.is_spent() {
-            let slack = |events: &[Event]| {
+            let slack = |events: &[InputChange]| {
                 let earliest =
                     at.checked_sub(1).and_then(|before| events.get(before)).map_or(0, |event| event.scan) + 1;
                 events.get(at).map_or(0, |event| event.scan.saturating_sub(earliest))
@@ -123,7 +123,7 @@ impl Shrinker<'_, '_> {
     /// Halves each value's distance from zero for as long as that works, in whole numbers.
     fn simplify_values(&mut self) {
         let mut at = 0;
-        while let Some(&Event { input, value, .. }) = self.best.events.get(at) {
+        while let Some(&InputChange { input, value, .. }) = self.best.events.get(at) {
             let simplest = self.player.search.inputs[input].domain.simplest();
             if value != simplest && !self.attempt_value(at, Some(simplest)) && value.as_real().is_finite() {
                 let (mut passes, mut breaks) = (simplest.as_integer(), value.as_integer().clamp(-1 << 64, 1 << 64));

@@ -4,7 +4,7 @@
 //! never press reset, or that leave a timer alone, get to states that evenly mixed inputs never reach.
 
 use super::random::Random;
-use super::{Driven, Event, Search};
+use super::{Driven, InputChange, Search};
 use crate::value::Value;
 
 /// One run in this many is a storm, in which every input changes all the time.
@@ -21,7 +21,7 @@ pub(super) struct Stimulus<'a> {
     longest_gap: u64,
     scan: u64,
     /// What is left of the present moment, last first.
-    waiting: Vec<Event>,
+    waiting: Vec<InputChange>,
 }
 
 impl<'a> Stimulus<'a> {
@@ -73,16 +73,21 @@ impl<'a> Stimulus<'a> {
     fn change(&mut self, inputs: Vec<usize>) {
         for input in inputs {
             let changes = changes(&self.search.inputs[input], &mut self.random);
-            self.waiting.extend(changes.into_iter().map(|(cell, value)| Event { scan: self.scan, input, cell, value }));
+            self.waiting.extend(changes.into_iter().map(|(cell, value)| InputChange {
+                scan: self.scan,
+                input,
+                cell,
+                value,
+            }));
         }
         self.waiting.reverse();
     }
 }
 
 impl Iterator for Stimulus<'_> {
-    type Item = Event;
+    type Item = InputChange;
 
-    fn next(&mut self) -> Option<Event> {
+    fn next(&mut self) -> Option<InputChange> {
         if self.waiting.is_empty() {
             self.next_moment()?;
         }

@@ -12,8 +12,7 @@ use std::time::Duration;
 pub use recorder::{Recorder, write_value};
 use similar::TextDiff;
 
-use super::bench::Stop;
-use super::failure::Failure;
+use super::failure::{Failure, Stop};
 use super::folder::Folder;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::load::text::{TextReader, unreadable};

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Widget, Wrap};
 
 use super::{App, Message, Panes, RunMode, Tone, view};
-use crate::debugger::Change;
+use crate::runtime::Change;
 use crate::tui::action::PaneId;
 use crate::tui::layout::{Arrangement, Wishes, arrange};
 use crate::tui::pane::{Hint, hints};

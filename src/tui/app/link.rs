@@ -1,8 +1,9 @@
 //! Serves the run to Modbus clients, and records it. Both follow the newest scan, whichever is shown.
 
 use super::{App, Tone};
-use crate::debugger::{Event, summary};
+use crate::debugger::summary;
 use crate::diagnostic::{Diagnostics, Result};
+use crate::runtime::Event;
 use crate::serve::{Modbus, Record};
 
 #[derive(Default)]

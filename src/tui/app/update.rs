@@ -3,8 +3,9 @@
 use std::time::Instant;
 
 use super::{App, RunMode, Tone, view};
-use crate::debugger::{Command, Event, Inquiry, Reply, summary};
+use crate::debugger::{Command, Inquiry, Reply, summary};
 use crate::diagnostic::Result;
+use crate::runtime::Event;
 use crate::tui::action::{Action, PaneId, Verb};
 use crate::tui::overlay::Overlay;
 use crate::tui::selection::Selection;

@@ -15,11 +15,11 @@ use crate::elaborate::Options;
 use crate::engine::EngineKind;
 use crate::load::{Document, bundled};
 use crate::panel::{ACROSS, Area, DOWN, FrameStyle, WidgetId};
-use crate::runtime::Runtime;
+use crate::runtime::{Event, Runtime};
 use crate::syntax::Yaml;
 use crate::syntax::panel::Key;
 use crate::syntax::testing::Click;
-use crate::testing::{self, Action, Screen, Settings};
+use crate::testing::{self, Screen, Settings};
 use crate::tui::pane::{Pane, View};
 use crate::tui::theme::{self, Theme};
 
@@ -135,15 +135,15 @@ fn audit(screen: &mut Headless, runtime: &Runtime) {
 struct Audited(Headless);
 
 impl Screen for Audited {
-    fn press(&mut self, runtime: &Runtime, key: Key) -> Option<Vec<Action>> {
+    fn press(&mut self, runtime: &Runtime, key: Key) -> Option<Vec<Event>> {
         self.0.press(runtime, key)
     }
 
-    fn click(&mut self, runtime: &Runtime, click: &Click) -> Result<Vec<Action>, String> {
+    fn click(&mut self, runtime: &Runtime, click: &Click) -> Result<Vec<Event>, String> {
         self.0.click(runtime, click)
     }
 
-    fn before_scan(&mut self, runtime: &Runtime) -> Vec<Action> {
+    fn before_scan(&mut self, runtime: &Runtime) -> Vec<Event> {
         self.0.before_scan(runtime)
     }
 

@@ -10,10 +10,10 @@ use crate::debugger::Past;
 use crate::diagnostic::{Result, did_you_mean};
 use crate::elaborate::Project;
 use crate::panel::{ACROSS, Area, DOWN, Look, WidgetKind};
-use crate::runtime::Runtime;
+use crate::runtime::{Event, Runtime};
 use crate::syntax::panel::Key;
 use crate::syntax::testing::Click;
-use crate::testing::{self, Screen};
+use crate::testing::Screen;
 use crate::tui::action::Action;
 use crate::tui::pane::{Pane, View};
 use crate::tui::theme::{self, Theme};
@@ -31,9 +31,9 @@ fn view<'a>(runtime: &'a Runtime, past: &'a Past) -> View<'a> {
     View { runtime, past, theme: Theme { colored: false }, focused: true, running: true }
 }
 
-fn input_changes(actions: Vec<Action>) -> Vec<testing::Action> {
+fn input_changes(actions: Vec<Action>) -> Vec<Event> {
     let change = |action| match action {
-        Action::Set { input, cell, value } => Some(testing::Action::Set { input, cell, value }),
+        Action::Set { input, cell, value } => Some(Event::set(input, cell, value)),
         _ => None,
     };
     actions.into_iter().filter_map(change).collect()
@@ -133,12 +133,12 @@ impl Headless {
 }
 
 impl Screen for Headless {
-    fn press(&mut self, runtime: &Runtime, key: Key) -> Option<Vec<testing::Action>> {
+    fn press(&mut self, runtime: &Runtime, key: Key) -> Option<Vec<Event>> {
         self.draw(runtime);
         self.pane.key(&view(runtime, &self.past), key_code(key).into()).map(input_changes)
     }
 
-    fn click(&mut self, runtime: &Runtime, click: &Click) -> std::result::Result<Vec<testing::Action>, String> {
+    fn click(&mut self, runtime: &Runtime, click: &Click) -> std::result::Result<Vec<Event>, String> {
         self.draw(runtime);
         // The one place to click is put under the mouse.
         self.pane.hits = vec![(Area { at: [0, 0], size: [1, 1] }, self.find(runtime, click)?)];
@@ -149,7 +149,7 @@ impl Screen for Headless {
         Ok(input_changes(actions.collect()))
     }
 
-    fn before_scan(&mut self, runtime: &Runtime) -> Vec<testing::Action> {
+    fn before_scan(&mut self, runtime: &Runtime) -> Vec<Event> {
         let mut actions = Vec::new();
         self.pane.before_scan(runtime, false, &mut actions);
         input_changes(actions)
