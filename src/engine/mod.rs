@@ -2,13 +2,15 @@
 //!
 //! The [`reference`] engine is the specification. The fast one compiles the netlist in stages:
 //!
-//! 1. [`lower`] copies what is needed into a [`graph`] of flat arrays, which simplifies as it grows.
+//! 1. [`lower`] copies what is needed into a [`graph`] of scalars and flat arrays, which simplifies as it grows.
 //! 2. [`schedule`] groups the work into passes, and decides which arrays are stored.
-//! 3. [`machine`] lays out memory and picks a [`kernel`] for each operation. It runs each pass a
-//!    tile at a time and skips idle tiles. With the `jit` feature it also makes machine code.
+//! 3. [`machine`] lays out memory and links each operation to a [`kernel`], or to the machine code that `jit`
+//!    makes. It runs each pass a tile at a time, and skips idle tiles and idle time.
 
 mod allocator;
 mod graph;
+#[cfg(feature = "jit")]
+mod jit;
 mod kernel;
 mod lower;
 mod machine;
@@ -35,7 +37,7 @@ pub enum EngineKind {
     Reference,
     /// Only the instructions that every processor of this kind has, and no machine code made.
     Portable,
-    /// The widest vectors that this processor has, and no machine code made.
+    /// AVX2 if this processor has it, and no machine code made.
     Vector,
     /// As `Auto`, but with all its machine code made before the first scan.
     #[cfg(feature = "jit")]
@@ -51,11 +53,20 @@ pub struct Tuning {
     /// The fewest cells for which small sums are worked out as bit planes.
     planes_from: usize,
     /// A multiple of 512 cells. More would save little, and wake more cells round each change.
-    largest_tile: usize,
-    /// The fewest cells for which a pass is fused into machine code, where the processor allows.
-    fuse_from: usize,
-    /// How many scans are interpreted before machine code is made.
-    compile_after: u64,
+    max_tile: usize,
+    /// The most cells for which one loop works on lanes of every width.
+    max_mixed: usize,
+    /// How many scans are interpreted before a slow compiler makes machine code. With `None`, none is ever made.
+    compile_after: Option<u64>,
+    /// Whether to pack copies and leap over idle time wherever that can be done, and not only where it pays.
+    is_eager: bool,
+}
+
+impl Tuning {
+    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    fn compiles_at_once(self) -> bool {
+        self.compile_after.is_some() && self.isa != Isa::PORTABLE
+    }
 }
 
 impl EngineKind {
@@ -73,18 +84,15 @@ impl EngineKind {
     #[cfg(test)]
     pub fn variants() -> Vec<EngineKind> {
         let eager =
-            |isa| Tuning { isa, planes_from: 0, largest_tile: 512, fuse_from: usize::MAX, compile_after: u64::MAX };
-        let compiled_midway = Tuning { fuse_from: 0, compile_after: 3, ..eager(Isa::best()) };
-        let narrower = Isa::available().filter(|&isa| isa != Isa::PORTABLE && isa != Isa::best());
-        let fused = narrower.map(|isa| Tuning { fuse_from: 0, ..eager(isa) });
-        let tuned = Isa::available().map(eager).chain(fused).chain([compiled_midway]).map(EngineKind::Tuned);
-        tuned.chain([EngineKind::Auto]).collect()
+            |isa| Tuning { isa, planes_from: 0, max_tile: 512, max_mixed: 0, compile_after: None, is_eager: true };
+        let compiled =
+            [0, usize::MAX].map(|max_mixed| Tuning { max_mixed, compile_after: Some(3), ..eager(Isa::best()) });
+        Isa::available().map(eager).chain(compiled).map(EngineKind::Tuned).chain([EngineKind::Auto]).collect()
     }
 
     /// For scans that keep time: one that does not stop to make machine code in the middle of a run.
     pub fn without_pauses(self) -> EngineKind {
         match self {
-            EngineKind::Auto if cfg!(debug_assertions) => EngineKind::Portable,
             #[cfg(feature = "jit")]
             EngineKind::Auto => EngineKind::Jit,
             chosen => chosen,
@@ -95,21 +103,21 @@ impl EngineKind {
         let vector = Tuning {
             isa: Isa::best(),
             planes_from: 512,
-            largest_tile: 4096,
-            fuse_from: usize::MAX,
-            compile_after: u64::MAX,
+            max_tile: 4096,
+            max_mixed: 64,
+            compile_after: None,
+            is_eager: false,
         };
-        let portable = Tuning { isa: Isa::PORTABLE, ..vector };
         Some(match self {
             EngineKind::Reference => return None,
-            // Unoptimised, a vector loop is only a longer loop, and Cranelift is very slow.
-            EngineKind::Auto if cfg!(debug_assertions) => Tuning { compile_after: 50_000, ..portable },
-            // Compiling an operation costs about as much as interpreting it this many times.
-            EngineKind::Auto => Tuning { fuse_from: 512, compile_after: 2_000, ..vector },
-            EngineKind::Portable => portable,
+            // Cranelift takes about as long over an operation as interpreting it this many times does.
+            EngineKind::Auto => {
+                Tuning { compile_after: Some(if cfg!(debug_assertions) { 50_000 } else { 2_000 }), ..vector }
+            }
+            EngineKind::Portable => Tuning { isa: Isa::PORTABLE, ..vector },
             EngineKind::Vector => vector,
             #[cfg(feature = "jit")]
-            EngineKind::Jit => Tuning { fuse_from: 0, compile_after: 0, ..vector },
+            EngineKind::Jit => Tuning { compile_after: Some(0), ..vector },
             #[cfg(test)]
             EngineKind::Tuned(tuning) => tuning,
         })
@@ -139,6 +147,9 @@ pub trait Engine: Send {
     /// Stores and evaluates up to `scans` times with the inputs as they are, and gives how often.
     /// It stops after a scan in which one of `stops`, each an observed BOOL, holds.
     fn run(&mut self, context: Context, scans: u64, stops: &[NodeId]) -> u64;
+    /// How many of the next `limit` scans are known to leave observed nodes as they are, if the inputs stay. It
+    /// gives none unless [`Engine::run`] would leap over them.
+    fn steady_scans(&mut self, context: Context, limit: u64, nodes: &[NodeId]) -> u64;
     /// A node's value in the scan that was last evaluated, if it is at hand. A fast engine has
     /// every observed node at hand.
     fn peek(&self, node: NodeId, cell: usize) -> Option<Bits>;

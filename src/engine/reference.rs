@@ -39,6 +39,10 @@ impl Engine for Reference {
         stopped.map_or(scans, |before| before + 1)
     }
 
+    fn steady_scans(&mut self, _: Context, _: u64, _: &[NodeId]) -> u64 {
+        0
+    }
+
     fn peek(&self, _: NodeId, _: usize) -> Option<Bits> {
         None
     }

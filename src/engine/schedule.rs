@@ -11,10 +11,10 @@ use crate::netlist::Table;
 use crate::value::Repr;
 
 /// A product of grids with more cells than this is worked out again wherever it is needed.
-const LARGEST_SHARED_PRODUCT: usize = 1 << 16;
+const MAX_SHARED_PRODUCT: usize = 1 << 16;
 
 pub struct Schedule {
-    /// Whether a variable has a place of its own. Every single value that is needed has.
+    /// Whether a variable has a place of its own. Every scalar that is needed has.
     pub stored: Table<Var, bool>,
     /// In order, each with its variables in order.
     pub jobs: Vec<(Turn, Vec<Var>)>,
@@ -30,8 +30,8 @@ pub struct Turn {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Work {
-    Singles,
-    Assemble,
+    /// Operations on scalars, and the arrays that are assembled from them.
+    Scalars,
     /// Over arrays of this many cells.
     Pass(usize),
 }
@@ -84,7 +84,7 @@ pub fn schedule(graph: &Graph, kept: &[Var]) -> Schedule {
 
 /// Whether a rotation is nothing but another address for its stored source.
 pub fn is_alias(def: &Def) -> bool {
-    matches!(def.kind, Kind::Rotate(_, offset) if def.repr != Repr::Bool || offset % 64 == 0)
+    matches!(def.kind, Kind::Rotate(_, offset, _) if def.repr != Repr::Bool || offset % 64 == 0)
 }
 
 /// Whether it is made tile by tile, so that a reader in the same pass need not wait for all of it.
@@ -93,14 +93,14 @@ fn is_streamed(def: &Def) -> bool {
 }
 
 fn worth_storing(def: &Def) -> bool {
-    !is_alias(def) && (!def.product || def.cells <= LARGEST_SHARED_PRODUCT)
+    !is_alias(def) && (!def.product || def.cells <= MAX_SHARED_PRODUCT)
 }
 
 fn work(graph: &Graph, def: &Def) -> Work {
     match def.kind {
         Kind::Reduce(_, _, source) => Work::Pass(graph[source].cells),
-        Kind::Assemble(_) => Work::Assemble,
-        _ if def.cells == 1 => Work::Singles,
+        Kind::Assemble(_) => Work::Scalars,
+        _ if def.cells == 1 => Work::Scalars,
         _ => Work::Pass(def.cells),
     }
 }

@@ -171,12 +171,7 @@ impl Runtime {
         let mut left = scans;
         while left > 0 {
             let (drive, in_time) = (&self.drive, self.scans_in_time(left));
-            if in_time == 0
-                || self.stale
-                || drive.scan == 0
-                || !drive.pending_inputs.is_empty()
-                || drive.pending_forces.is_some()
-            {
+            if in_time == 0 || self.has_news() {
                 self.scan();
                 left -= 1;
             } else {
@@ -192,15 +187,30 @@ impl Runtime {
         false
     }
 
-    fn take_inputs(&mut self) {
-        for (input, cell, bits) in std::mem::take(&mut self.drive.pending_inputs) {
-            Arc::make_mut(&mut self.drive.inputs[input]).set(cell, bits);
-            self.engine.set_input(input, cell, bits);
-            let declared = &self.netlist.inputs[input];
-            if declared.pulse && bits != declared.init.get(cell) {
-                self.drive.pending_inputs.push((input, cell, declared.init.get(cell)));
-            }
+    /// How many of the next `limit` scans are known to leave these nodes as they are, and so need not be looked
+    /// at. It is none unless they are observed, and nothing moves but clocks.
+    pub fn steady_scans(&mut self, limit: u64, nodes: &[NodeId]) -> u64 {
+        if self.has_news() {
+            return 0;
         }
+        let scans = self.engine.steady_scans(self.drive.context(&self.netlist), limit, nodes);
+        if scans == 0 { 0 } else { self.scans_in_time(scans) }
+    }
+
+    /// Whether the next scan differs from the last by more than the time and what the delays store.
+    fn has_news(&self) -> bool {
+        let drive = &self.drive;
+        self.stale || drive.scan == 0 || !drive.pending_inputs.is_empty() || drive.pending_forces.is_some()
+    }
+
+    fn take_inputs(&mut self) {
+        // The end of each pulse takes its place.
+        self.drive.pending_inputs.retain_mut(|(input, cell, bits)| {
+            Arc::make_mut(&mut self.drive.inputs[*input]).set(*cell, *bits);
+            self.engine.set_input(*input, *cell, *bits);
+            let declared = &self.netlist.inputs[*input];
+            declared.pulse && std::mem::replace(bits, declared.init.get(*cell)) != *bits
+        });
     }
 
     fn save_delays(&self) -> Vec<DelayState> {

@@ -38,6 +38,17 @@ impl Repr {
         Bits::MAX >> (64 - self.width())
     }
 
+    /// The unsigned integer of as many bytes.
+    pub fn as_integer(self) -> Repr {
+        [Repr::U8, Repr::U16, Repr::U32, Repr::U64][self.bytes().ilog2() as usize]
+    }
+
+    /// The least and the greatest value of an integer.
+    pub fn limits(self) -> [i128; 2] {
+        let max = i128::from(self.mask() >> u32::from(self.is_signed()));
+        [if self.is_signed() { -max - 1 } else { 0 }, max]
+    }
+
     pub fn is_signed(self) -> bool {
         matches!(self, Repr::I8 | Repr::I16 | Repr::I32 | Repr::I64)
     }

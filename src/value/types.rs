@@ -102,8 +102,7 @@ impl Type {
             Real => -(1 << 24)..=1 << 24,
             Lreal => -(1 << 53)..=1 << 53,
             Enum(declared) => 0..=declared.values().len() as i128 - 1,
-            _ if repr.is_signed() => -(1 << (repr.width() - 1))..=(1 << (repr.width() - 1)) - 1,
-            _ => 0..=repr.mask().into(),
+            _ => repr.limits()[0]..=repr.limits()[1],
         }
     }
 

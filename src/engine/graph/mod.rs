@@ -1,12 +1,16 @@
 //! The optimised copy of a netlist that the fast engine compiles.
 //!
-//! It has no names, axes or cycles: a variable is one value or a flat array of them. Equal
+//! It has no names, axes or cycles: a variable is a scalar or a flat array. Equal
 //! definitions are made once, and each is simplified as it is made, after its operands.
 
+mod arrays;
+mod bounds;
 mod planes;
+mod scalarise;
 mod simplify;
+mod sparse;
 
-pub use simplify::nearest;
+pub use arrays::nearest;
 
 use std::ops::Index;
 use std::sync::Arc;
@@ -37,7 +41,7 @@ pub enum Kind {
     Table(u32),
     /// On a board with this many columns.
     Position(Coordinate, u32),
-    /// Written between scans: an input, the clock, or what a long delay gives.
+    /// Written between scans: an input, the clock, what a long delay gives, or an array that is updated in place.
     External,
     /// What the `next` of a register was in the scan before.
     Previous,
@@ -48,16 +52,25 @@ pub enum Kind {
     Logic(Gate, [Var; 3]),
     /// The condition, the value if it is FALSE, and the value if it is TRUE; not for BOOLs.
     Select([Var; 3]),
-    /// Cell `i` is the source's cell `i + offset`, counted round and round.
-    Rotate(Var, i64),
+    /// Cell `i` is the source's cell `i + offset`.
+    Rotate(Var, i64, Ends),
     /// Repeats or reorders an array, by a place in [`Graph::layouts`].
     Spread(Var, u32),
     /// The source's cell at an unsigned index, or zero past its end.
     Gather(Var, Var),
     /// Folds equal runs of the source's cells, held as the `Repr`. Never `All` or `Any`.
     Reduce(Reduction, Repr, Var),
-    /// An array of single values, by its place in [`Graph::lists`].
+    /// An array of scalars, by its place in [`Graph::lists`].
     Assemble(u32),
+}
+
+/// What a rotation finds beyond the ends of its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ends {
+    /// The cells at the other end.
+    Joined,
+    /// Anything at all, so its reader must mask those cells.
+    Loose,
 }
 
 /// An operation on BOOLs.
@@ -103,6 +116,8 @@ pub struct Def {
     /// Never signed: the operations say how they read their operands.
     pub repr: Repr,
     pub cells: usize,
+    /// Its bits are never more than this.
+    pub max: Bits,
     /// Whether it can differ from one scan to the next.
     pub varies: bool,
     /// Whether it ranges over a product of grids, which may be too large to store.
@@ -114,6 +129,15 @@ pub struct Def {
 pub struct Register {
     pub previous: Var,
     pub next: Var,
+}
+
+/// An array that is written in place between scans. All else here is a scalar.
+pub struct Update {
+    pub array: Var,
+    /// Whether all its cells are set first, and to what.
+    pub fill: Option<[Var; 2]>,
+    /// Each an index and a value. The index is at most the array's length, which stands for no cell.
+    pub writes: Vec<[Var; 2]>,
 }
 
 /// How a definition reads an operand.
@@ -132,13 +156,18 @@ pub struct Graph {
     pub defs: Table<Var, Def>,
     pub tables: Vec<Arc<Column>>,
     pub layouts: Vec<Layout>,
-    pub lists: Vec<Vec<Var>>,
+    pub lists: Vec<Arc<[Var]>>,
     pub registers: Vec<Register>,
+    pub updates: Vec<Update>,
     /// The fewest cells for which small sums are worked out as bit planes.
     planes_from: usize,
     known: FxHashMap<(Kind, Repr, usize), Var>,
     known_layouts: FxHashMap<Layout, u32>,
-    tallies: FxHashMap<Var, planes::Tally>,
+    known_lists: FxHashMap<Arc<[Var]>, u32>,
+    known_tables: FxHashMap<Arc<Column>, u32>,
+    sums: FxHashMap<Var, planes::SlicedSum>,
+    /// How often each array has been read at a scalar index.
+    scalar_reads: FxHashMap<Var, usize>,
 }
 
 impl Index<Var> for Graph {
@@ -162,7 +191,7 @@ impl Graph {
             Kind::Logic(_, operands) | Kind::Select(operands) => {
                 operands.into_iter().for_each(|var| visit(var, Access::InOrder));
             }
-            Kind::Rotate(source, _) | Kind::Spread(source, _) => visit(source, Access::Anywhere),
+            Kind::Rotate(source, ..) | Kind::Spread(source, _) => visit(source, Access::Anywhere),
             Kind::Gather(source, index) => {
                 visit(source, Access::Anywhere);
                 visit(index, Access::InOrder);
@@ -173,7 +202,7 @@ impl Graph {
 
     /// A variable that is never merged with another.
     pub fn fresh(&mut self, kind: Kind, repr: Repr, cells: usize) -> Var {
-        self.defs.push(Def { kind, repr: unsigned(repr), cells, varies: true, product: false })
+        self.defs.push(Def { kind, repr: unsigned(repr), cells, max: repr.mask(), varies: true, product: false })
     }
 
     pub fn constant(&mut self, repr: Repr, bits: Bits) -> Var {
@@ -185,8 +214,11 @@ impl Graph {
         if column.iter().all(|bits| bits == first) {
             return self.constant(repr, first);
         }
-        self.tables.push(column);
-        self.define(Kind::Table(self.tables.len() as u32 - 1), repr, cells)
+        let number = *self.known_tables.entry(column).or_insert_with_key(|column| {
+            self.tables.push(Arc::clone(column));
+            self.tables.len() as u32 - 1
+        });
+        self.define(Kind::Table(number), repr, cells)
     }
 
     pub fn position(&mut self, coordinate: Coordinate, cols: usize, cells: usize) -> Var {
@@ -209,15 +241,6 @@ impl Graph {
         self.define(Kind::Spread(source, number), self[source].repr, cells)
     }
 
-    pub fn assemble(&mut self, cells: Vec<Var>) -> Var {
-        let (first, len) = (cells[0], cells.len());
-        if cells.iter().all(|&cell| cell == first) {
-            return first;
-        }
-        self.lists.push(cells);
-        self.define(Kind::Assemble(self.lists.len() as u32 - 1), self[first].repr, len)
-    }
-
     pub fn as_constant(&self, var: Var) -> Option<Bits> {
         match self[var].kind {
             Kind::Constant(bits) => Some(bits),
@@ -227,7 +250,8 @@ impl Graph {
 
     /// Drops what only the making of definitions needs.
     pub fn seal(&mut self) {
-        (self.known, self.known_layouts, self.tallies) = Default::default();
+        (self.known, self.known_layouts, self.known_lists, self.known_tables) = Default::default();
+        (self.sums, self.scalar_reads) = Default::default();
     }
 
     fn cell_by_cell(&mut self, kind: Kind, repr: Repr) -> Var {
@@ -237,7 +261,8 @@ impl Graph {
     }
 
     fn define(&mut self, kind: Kind, repr: Repr, cells: usize) -> Var {
-        let mut def = Def { kind, repr: unsigned(repr), cells, varies: false, product: false };
+        let max = self.bound(kind, repr, cells);
+        let mut def = Def { kind, repr: unsigned(repr), cells, max, varies: false, product: false };
         self.operands(kind, |operand, access| {
             def.varies |= self[operand].varies;
             def.product |= access == Access::InOrder && self[operand].product;
@@ -255,11 +280,5 @@ impl Kind {
 }
 
 fn unsigned(repr: Repr) -> Repr {
-    match repr {
-        Repr::I8 => Repr::U8,
-        Repr::I16 => Repr::U16,
-        Repr::I32 => Repr::U32,
-        Repr::I64 => Repr::U64,
-        _ => repr,
-    }
+    if repr.is_signed() { repr.as_integer() } else { repr }
 }

@@ -1,6 +1,6 @@
-//! Small sums of BOOL grids as bit planes.
+//! Bit-sliced sums: small sums of BOOL grids as bit planes.
 //!
-//! An integer array that is known to be a small sum of weighted BOOLs has a [`Tally`]. Comparing it
+//! An integer array that is known to be a small sum of weighted BOOLs has a [`SlicedSum`]. Comparing it
 //! then takes a few gates on packed bits, and the integers are never made unless something else
 //! reads them.
 
@@ -8,61 +8,61 @@ use super::{Gate, Graph, Kind, Var};
 use crate::value::{Bits, Op, Repr};
 
 /// Fits every integer type, so no sum wraps.
-const LARGEST: Bits = 127;
+const MAX_SUM: Bits = 127;
 /// Each selection costs a gate for each plane, so a long chain of them is better left as integers.
-const MOST_SELECTIONS: u8 = 4;
+const MAX_SELECTIONS: u8 = 4;
 
 #[derive(Clone)]
-pub struct Tally {
+pub struct SlicedSum {
     /// BOOLs, each with the power of two that it is worth.
     terms: Vec<(u32, Var)>,
     /// No cell exceeds this.
-    most: Bits,
+    max: Bits,
     selections: u8,
 }
 
 impl Graph {
-    /// Records the tally of a new definition, if it has one.
-    pub(super) fn note_tally(&mut self, var: Var) {
+    /// Records the sum of a new definition, if it has one.
+    pub(super) fn note_sum(&mut self, var: Var) {
         let def = self[var];
         let worthwhile = def.cells > 1 && def.cells >= self.planes_from && is_integer(def.repr);
         if worthwhile
-            && !self.tallies.contains_key(&var)
-            && let Some(tally) = self.derive_tally(def.kind)
+            && !self.sums.contains_key(&var)
+            && let Some(sum) = self.derive_sum(def.kind)
         {
-            self.tallies.insert(var, tally);
+            self.sums.insert(var, sum);
         }
     }
 
-    fn derive_tally(&mut self, kind: Kind) -> Option<Tally> {
+    fn derive_sum(&mut self, kind: Kind) -> Option<SlicedSum> {
         match kind {
-            Kind::Apply(Op::Convert(_), _, [source, _]) => self.tally(source),
+            Kind::Apply(Op::Convert(_), _, [source, _]) => self.sum(source),
             Kind::Apply(Op::Add, _, [a, b]) => {
-                let (a, b) = (self.tally(a)?, self.tally(b)?);
-                let (most, selections) = (a.most + b.most, a.selections.max(b.selections));
-                (most <= LARGEST).then(|| Tally { terms: [a.terms, b.terms].concat(), most, selections })
+                let (a, b) = (self.sum(a)?, self.sum(b)?);
+                let (max, selections) = (a.max + b.max, a.selections.max(b.selections));
+                (max <= MAX_SUM).then(|| SlicedSum { terms: [a.terms, b.terms].concat(), max, selections })
             }
-            Kind::Rotate(source, offset) => {
-                let tally = self.tally(source)?;
-                let planes = self.planes(&tally).into_iter().map(|plane| self.rotate(plane, offset)).collect();
-                Some(Tally { terms: self.terms(planes), ..tally })
+            Kind::Rotate(source, offset, ends) => {
+                let sum = self.sum(source)?;
+                let planes = self.planes(&sum).into_iter().map(|plane| self.rotate(plane, offset, ends)).collect();
+                Some(SlicedSum { terms: self.terms(planes), ..sum })
             }
             Kind::Select([condition, a, b]) => {
-                let (a, b) = (self.tally(a)?, self.tally(b)?);
-                let selections = Some(a.selections.max(b.selections) + 1).filter(|&depth| depth <= MOST_SELECTIONS)?;
+                let (a, b) = (self.sum(a)?, self.sum(b)?);
+                let selections = Some(a.selections.max(b.selections) + 1).filter(|&depth| depth <= MAX_SELECTIONS)?;
                 let planes = self.paired(&a, &b).into_iter().map(|(a, b)| self.select(condition, a, b)).collect();
-                Some(Tally { terms: self.terms(planes), most: a.most.max(b.most), selections })
+                Some(SlicedSum { terms: self.terms(planes), max: a.max.max(b.max), selections })
             }
             _ => None,
         }
     }
 
-    fn tally(&mut self, var: Var) -> Option<Tally> {
-        let Some(most) = self.as_constant(var) else { return self.tallies.get(&var).cloned() };
-        (most <= LARGEST && is_integer(self[var].repr)).then(|| {
+    fn sum(&mut self, var: Var) -> Option<SlicedSum> {
+        let Some(max) = self.as_constant(var) else { return self.sums.get(&var).cloned() };
+        (max <= MAX_SUM && is_integer(self[var].repr)).then(|| {
             let one = self.boolean(true);
-            let terms = (0..=LARGEST.ilog2()).filter(|power| most >> power & 1 == 1).map(|power| (power, one));
-            Tally { terms: terms.collect(), most, selections: 0 }
+            let terms = (0..=MAX_SUM.ilog2()).filter(|power| max >> power & 1 == 1).map(|power| (power, one));
+            SlicedSum { terms: terms.collect(), max, selections: 0 }
         })
     }
 
@@ -71,18 +71,18 @@ impl Graph {
     }
 
     /// The bits of the sum, lowest first, from a tree of full adders.
-    fn planes(&mut self, tally: &Tally) -> Vec<Var> {
+    fn planes(&mut self, sum: &SlicedSum) -> Vec<Var> {
         let mut carries = Vec::new();
-        let powers = 0..Bits::BITS - tally.most.leading_zeros();
+        let powers = 0..Bits::BITS - sum.max.leading_zeros();
         let plane = |power| {
             let mut column = std::mem::take(&mut carries);
-            column.extend(tally.terms.iter().filter(|term| term.0 == power).map(|term| term.1));
+            column.extend(sum.terms.iter().filter(|term| term.0 == power).map(|term| term.1));
             loop {
                 let (taken, sum, carry) = match column[..] {
                     [] => return self.boolean(false),
                     [only] => return only,
                     [a, b] => (2, self.xor(a, b), self.and(a, b)),
-                    [a, b, c, ..] => (3, self.gate(Gate::Parity, [a, b, c]), self.gate(Gate::Majority, [a, b, c])),
+                    [a, b, c, ..] => (3, self.logic(Gate::Parity, [a, b, c]), self.logic(Gate::Majority, [a, b, c])),
                 };
                 column.drain(..taken);
                 column.push(sum);
@@ -93,35 +93,27 @@ impl Graph {
     }
 
     /// The planes of two sums side by side, lowest first.
-    fn paired(&mut self, a: &Tally, b: &Tally) -> Vec<(Var, Var)> {
+    fn paired(&mut self, a: &SlicedSum, b: &SlicedSum) -> Vec<(Var, Var)> {
         let (a, b, zero) = (self.planes(a), self.planes(b), self.boolean(false));
         let plane = |planes: &[Var], power: usize| planes.get(power).copied().unwrap_or(zero);
         (0..a.len().max(b.len())).map(|power| (plane(&a, power), plane(&b, power))).collect()
     }
 
-    /// A comparison as gates, if both sides have tallies.
+    /// A comparison as gates, if both sides have sums.
     pub(super) fn compare_planes(&mut self, op: Op, a: Var, b: Var) -> Option<Var> {
-        let (a, b, negated) = match op {
-            Op::Eq | Op::Lt => (a, b, false),
-            Op::Ne | Op::Ge => (a, b, true),
-            Op::Gt => (b, a, false),
-            Op::Le => (b, a, true),
-            _ => return None,
-        };
-        if !self.tallies.contains_key(&a) && !self.tallies.contains_key(&b) {
+        if !matches!(op, Op::Eq | Op::Lt) || !(self.sums.contains_key(&a) || self.sums.contains_key(&b)) {
             return None;
         }
-        let (a, b) = (self.tally(a)?, self.tally(b)?);
+        let (a, b) = (self.sum(a)?, self.sum(b)?);
         let (mut equal, mut less) = (self.boolean(true), self.boolean(false));
-        // From the top, so that comparisons with nearby numbers share most of their gates.
+        // From the top, so that comparisons with nearby numbers share max of their gates.
         for (a, b) in self.paired(&a, &b).into_iter().rev() {
             let (below, differs) = (self.and_not(b, a), self.xor(a, b));
             let decided = self.and(equal, below);
             less = self.or(less, decided);
             equal = self.and_not(equal, differs);
         }
-        let holds = if matches!(op, Op::Eq | Op::Ne) { equal } else { less };
-        Some(if negated { self.not(holds) } else { holds })
+        Some(if op == Op::Eq { equal } else { less })
     }
 }
 

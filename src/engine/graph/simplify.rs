@@ -1,7 +1,9 @@
 //! Makes each operation in its simplest form. Every rule keeps every bit of the result.
+//!
+//! Of the comparisons only `Eq` and `Lt` are left, and `Le` of reals: the others are their converses or negations.
 
 use super::{Gate, Graph, Kind, Var, unsigned};
-use crate::value::{Bits, Op, Reduction, Repr};
+use crate::value::{Bits, Lane, Op, Repr};
 
 impl Graph {
     pub fn boolean(&mut self, value: bool) -> Var {
@@ -16,7 +18,15 @@ impl Graph {
             (Op::Convert(to), ..) if unsigned(to) == unsigned(repr) => return a,
             (Op::Convert(Repr::Bool), ..) => return self.apply_to_constant(Op::Ne, repr, a, 0),
             _ if repr == Repr::Bool => return self.on_bools(op, a, b),
-            (Op::Add | Op::Mul | Op::And | Op::Or | Op::Xor | Op::Eq | Op::Ne, first, second)
+            (Op::Gt, ..) => return self.apply(Op::Lt, repr, b, a),
+            (Op::Ge, ..) => return self.apply(Op::Le, repr, b, a),
+            (Op::Ne, ..) => return self.opposite_of(Op::Eq, repr, a, b),
+            (Op::Le, ..) if !repr.is_float() => return self.opposite_of(Op::Lt, repr, b, a),
+            (Op::Eq | Op::Lt, ..) if a == b && !repr.is_float() => return self.boolean(op == Op::Eq),
+            (Op::Div, _, Some(bits)) if let Some(reciprocal) = exact_reciprocal(repr, bits) => {
+                return self.apply_to_constant(Op::Mul, repr, a, reciprocal);
+            }
+            (Op::Add | Op::Mul | Op::And | Op::Or | Op::Xor | Op::Eq, first, second)
                 if first.is_some() || (second.is_none() && a > b) =>
             {
                 return self.apply(op, repr, b, a);
@@ -27,7 +37,7 @@ impl Graph {
             return simpler;
         }
         let var = self.cell_by_cell(Kind::Apply(op, repr, [a, b]), result);
-        self.note_tally(var);
+        self.note_sum(var);
         var
     }
 
@@ -36,18 +46,30 @@ impl Graph {
         self.apply(op, repr, a, b)
     }
 
+    fn opposite_of(&mut self, op: Op, repr: Repr, a: Var, b: Var) -> Var {
+        let holds = self.apply(op, repr, a, b);
+        self.not(holds)
+    }
+
     fn on_integers(&mut self, op: Op, repr: Repr, a: Var, b: Var) -> Option<Var> {
         let bits = self.as_constant(b).filter(|_| !repr.is_float())?;
-        let shift = !repr.is_signed() && bits.is_power_of_two();
+        let is_plain = self.is_plain(a, repr) && self.is_plain(b, repr);
+        let (shift, is_below) = (is_plain && bits.is_power_of_two(), is_plain && self[a].max < bits);
         Some(match (op, bits) {
             (Op::Add | Op::Or | Op::Xor | Op::Shl | Op::Shr, 0) | (Op::Mul | Op::Div, 1) => a,
             (Op::Mul | Op::And | Op::Div | Op::Mod, 0) => b,
+            (Op::Lt, _) if is_below => self.boolean(true),
+            (Op::Mod | Op::Min, _) if is_below => a,
+            (Op::Max, 0) if is_plain => a,
+            (Op::Mod, 1) => self.constant(repr, 0),
+            (Op::Shl | Op::Shr, _) if bits >= repr.width().into() => self.constant(repr, 0),
             (Op::Sub, _) => self.apply_to_constant(Op::Add, repr, a, bits.wrapping_neg()),
             (Op::Mod, _) if shift => self.apply_to_constant(Op::And, repr, a, bits - 1),
             (Op::Div, _) if shift => {
                 let count = self.constant(Repr::I32, bits.ilog2().into());
                 self.apply(Op::Shr, repr, a, count)
             }
+            (Op::Div | Op::Mod, _) if is_plain && repr.is_signed() => self.apply(op, repr.as_integer(), a, b),
             (Op::Add, _) => {
                 let Kind::Apply(Op::Add, _, [base, earlier]) = self[a].kind else { return None };
                 self.apply_to_constant(Op::Add, repr, base, self.as_constant(earlier)?.wrapping_add(bits))
@@ -87,7 +109,28 @@ impl Graph {
         }
     }
 
-    pub fn gate(&mut self, gate: Gate, operands: [Var; 3]) -> Var {
+    /// Any gate, simplified.
+    pub(super) fn logic(&mut self, gate: Gate, [a, b, c]: [Var; 3]) -> Var {
+        match gate {
+            Gate::Not => self.not(a),
+            Gate::And => self.and(a, b),
+            Gate::Or => self.or(a, b),
+            Gate::Xor => self.xor(a, b),
+            Gate::AndNot => self.and_not(a, b),
+            Gate::Choose => self.select(a, b, c),
+            _ if [a, b, c].iter().any(|&var| self[var].cells > 1) => self.gate(gate, [a, b, c]),
+            Gate::Parity => {
+                let odd = self.xor(a, b);
+                self.xor(odd, c)
+            }
+            Gate::Majority => {
+                let odd = self.xor(a, b);
+                self.select(odd, a, c)
+            }
+        }
+    }
+
+    fn gate(&mut self, gate: Gate, operands: [Var; 3]) -> Var {
         self.cell_by_cell(Kind::Logic(gate, operands), Repr::Bool)
     }
 
@@ -153,7 +196,7 @@ impl Graph {
             _ if if_false == if_true => if_true,
             _ if repr != Repr::Bool => {
                 let var = self.cell_by_cell(Kind::Select([condition, if_false, if_true]), repr);
-                self.note_tally(var);
+                self.note_sum(var);
                 var
             }
             (_, Some(0), _) => self.and(condition, if_true),
@@ -162,73 +205,19 @@ impl Graph {
             _ => self.gate(Gate::Choose, [condition, if_false, if_true]),
         }
     }
-
-    pub fn rotate(&mut self, source: Var, offset: i64) -> Var {
-        let (repr, cells) = (self[source].repr, self[source].cells);
-        let offset = nearest(offset, cells);
-        if offset == 0 {
-            return source;
-        }
-        let var = self.define(Kind::Rotate(source, offset), repr, cells);
-        self.note_tally(var);
-        var
-    }
-
-    /// `source` is an array.
-    pub fn gather(&mut self, source: Var, index: Var) -> Var {
-        let (repr, cells) = (self[source].repr, self[source].cells);
-        match (self[source].kind, self.as_constant(index)) {
-            (_, Some(cell)) if cell >= cells as Bits => self.constant(repr, 0),
-            (Kind::Table(table), Some(cell)) => self.constant(repr, self.tables[table as usize].get(cell as usize)),
-            (Kind::Assemble(list), Some(cell)) => self.lists[list as usize][cell as usize],
-            _ => self.define(Kind::Gather(source, index), repr, self[index].cells),
-        }
-    }
-
-    /// Folds each run of `run` cells of `source`, which is `cells` long or one value for them all.
-    pub fn reduce(&mut self, reduction: Reduction, repr: Repr, source: Var, cells: usize, run: usize) -> Var {
-        match reduction {
-            Reduction::Least if repr == Repr::Bool => self.reduce(Reduction::All, repr, source, cells, run),
-            Reduction::Greatest if repr == Repr::Bool => self.reduce(Reduction::Any, repr, source, cells, run),
-            Reduction::All | Reduction::Any => {
-                let count = self.reduce(Reduction::Count, repr, source, cells, run);
-                let (op, bits) = if reduction == Reduction::All { (Op::Eq, run as Bits) } else { (Op::Ne, 0) };
-                self.apply_to_constant(op, Repr::I32, count, bits)
-            }
-            _ if run == 1 => self.reduce_list(reduction, repr, &[source]),
-            _ => {
-                let source =
-                    if self[source].cells == 1 { self.define(Kind::Copy(source), repr, cells) } else { source };
-                self.define(Kind::Reduce(reduction, repr, source), reduction.result(repr), cells / run)
-            }
-        }
-    }
-
-    /// A reduction spelled out, over one variable for each cell.
-    pub fn reduce_list(&mut self, reduction: Reduction, repr: Repr, cells: &[Var]) -> Var {
-        let op = match reduction {
-            Reduction::All | Reduction::Least => Op::Min,
-            Reduction::Any | Reduction::Greatest => Op::Max,
-            Reduction::Sum => Op::Add,
-            Reduction::Count => {
-                let ones: Vec<Var> =
-                    cells.iter().map(|&cell| self.on_bools(Op::Convert(Repr::I32), cell, cell)).collect();
-                return self.reduce_list(Reduction::Sum, Repr::I32, &ones);
-            }
-            Reduction::First => {
-                let none = self.constant(Repr::I32, Bits::MAX);
-                return cells.iter().enumerate().rfold(none, |later, (index, &cell)| {
-                    let index = self.constant(Repr::I32, index as Bits);
-                    self.select(cell, later, index)
-                });
-            }
-        };
-        cells[1..].iter().fold(cells[0], |so_far, &cell| self.apply(op, repr, so_far, cell))
-    }
 }
 
-/// The offset nearest to zero that comes to the same place on a ring of `len`.
-pub fn nearest(offset: i64, len: usize) -> i64 {
-    let (len, ahead) = (len as i64, offset.rem_euclid(len as i64));
-    if ahead > len / 2 { ahead - len } else { ahead }
+/// For a real that is a power of two. Multiplying by it then rounds just as dividing does.
+fn exact_reciprocal(repr: Repr, bits: Bits) -> Option<Bits> {
+    match repr {
+        Repr::F32 => {
+            let reciprocal = f32::unpack(bits).recip();
+            (bits.trailing_zeros() >= f32::MANTISSA_DIGITS - 1 && reciprocal.is_normal()).then(|| reciprocal.pack())
+        }
+        Repr::F64 => {
+            let reciprocal = f64::unpack(bits).recip();
+            (bits.trailing_zeros() >= f64::MANTISSA_DIGITS - 1 && reciprocal.is_normal()).then(|| reciprocal.pack())
+        }
+        _ => None,
+    }
 }

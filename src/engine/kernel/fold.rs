@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::isa::{Loop, Simd};
+use super::isa::{KernelBody, Simd};
 use super::strip::words;
 use super::{CHUNK, Instruction, Isa, Kernel, Tile};
 use crate::value::{Lane, Reduction, Repr};
@@ -47,11 +47,13 @@ trait Fold {
 
 struct Runs<F>(PhantomData<F>);
 
-impl<F: Fold> Loop for Runs<F> {
+impl<F: Fold> KernelBody for Runs<F> {
     #[inline(always)]
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile) {
         let (len, source) = (instruction.count(), instruction.inputs[0].first(tile));
-        let (mut run, mut place, mut done) = (tile.start / len, tile.start % len, 0);
+        // On a few cells, dividing would show.
+        let (mut run, mut place) = if tile.start == 0 { (0, 0) } else { (tile.start / len, tile.start % len) };
+        let mut done = 0;
         while done < tile.len {
             let end = tile.len.min(done + len - place);
             // SAFETY: the output has a cell for each run, and the source has the tile's cells.

@@ -11,12 +11,10 @@ enum Level {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
 }
 
 /// The body of a kernel.
-pub trait Loop {
+pub trait KernelBody {
     /// # Safety
     /// The processor has `S`, and the operands are as this folder's introduction says.
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile);
@@ -31,8 +29,6 @@ impl Isa {
             (Level::Portable, true),
             #[cfg(target_arch = "x86_64")]
             (Level::Avx2, x86::has_avx2()),
-            #[cfg(target_arch = "x86_64")]
-            (Level::Avx512, x86::has_avx512()),
         ]
         .into_iter()
         .filter_map(|(level, present)| present.then_some(Isa(level)))
@@ -42,18 +38,11 @@ impl Isa {
         Isa::available().next_back().unwrap_or(Isa::PORTABLE)
     }
 
-    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-    pub fn has_avx2(self) -> bool {
-        self != Isa::PORTABLE
-    }
-
-    pub(super) fn kernel<L: Loop>(self) -> Kernel {
+    pub(super) fn kernel<L: KernelBody>(self) -> Kernel {
         match self.0 {
             Level::Portable => L::run::<Portable>,
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => x86::with_avx2::<L>,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => x86::with_avx512::<L>,
         }
     }
 }
@@ -123,38 +112,23 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{CHUNK, Instruction, Loop, Simd, Tile};
+    use super::{CHUNK, Instruction, KernelBody, Simd, Tile};
 
-    macro_rules! level {
-        ($simd:ident, $has:ident, $with:ident, $($feature:tt),*) => {
-            struct $simd;
+    struct Avx2;
 
-            pub fn $has() -> bool {
-                $(is_x86_feature_detected!($feature))&&*
-            }
-
-            $(#[target_feature(enable = $feature)])*
-            pub unsafe fn $with<L: Loop>(instruction: &Instruction, tile: Tile) {
-                // SAFETY: an `Isa` exists only for features that were detected.
-                unsafe { L::run::<$simd>(instruction, tile) }
-            }
-        };
+    /// With the instructions that came with it, which machine code uses too.
+    pub fn has_avx2() -> bool {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
     }
 
-    level!(Avx2, has_avx2, with_avx2, "avx2", "bmi2", "popcnt");
-    level!(
-        Avx512,
-        has_avx512,
-        with_avx512,
-        "avx2",
-        "avx512bw",
-        "avx512dq",
-        "avx512vl",
-        "avx512vbmi2",
-        "avx512vpopcntdq",
-        "bmi2",
-        "popcnt"
-    );
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    pub unsafe fn with_avx2<L: KernelBody>(instruction: &Instruction, tile: Tile) {
+        // SAFETY: an `Isa` exists only for features that were detected.
+        unsafe { L::run::<Avx2>(instruction, tile) }
+    }
 
     impl Simd for Avx2 {
         #[inline(always)]
@@ -176,32 +150,6 @@ mod x86 {
                 let low = _mm256_shuffle_epi8(all, _mm256_setr_epi64x(0, EACH, 2 * EACH, 3 * EACH));
                 let high = _mm256_shuffle_epi8(all, _mm256_setr_epi64x(4 * EACH, 5 * EACH, 6 * EACH, 7 * EACH));
                 transmute([_mm256_and_si256(low, own_bit), _mm256_and_si256(high, own_bit)])
-            }
-        }
-    }
-
-    impl Simd for Avx512 {
-        #[inline(always)]
-        unsafe fn pack(bytes: &[u8; CHUNK]) -> u64 {
-            // SAFETY: the caller vouches for AVX-512, and any bytes make a vector.
-            unsafe { _mm512_movepi8_mask(transmute::<[u8; CHUNK], __m512i>(*bytes)) }
-        }
-
-        #[inline(always)]
-        unsafe fn blend<T: Copy>(out: &mut [T; CHUNK], bits: u64, a: &[T; CHUNK], b: &[T; CHUNK], _: usize) {
-            for vector in 0..size_of::<T>() {
-                let bits = bits >> (vector * CHUNK / size_of::<T>());
-                // SAFETY: as above, and a chunk has as many vectors as a cell has bytes.
-                unsafe {
-                    let a = a.as_ptr().cast::<__m512i>().add(vector).read_unaligned();
-                    let b = b.as_ptr().cast::<__m512i>().add(vector).read_unaligned();
-                    out.as_mut_ptr().cast::<__m512i>().add(vector).write_unaligned(match size_of::<T>() {
-                        1 => _mm512_mask_blend_epi8(bits, a, b),
-                        2 => _mm512_mask_blend_epi16(bits as u32, a, b),
-                        4 => _mm512_mask_blend_epi32(bits as u16, a, b),
-                        _ => _mm512_mask_blend_epi64(bits as u8, a, b),
-                    });
-                }
             }
         }
     }

@@ -4,7 +4,7 @@
 
 use std::marker::PhantomData;
 
-use super::isa::{Loop, Simd};
+use super::isa::{KernelBody, Simd};
 use super::{BLOCK, CHUNK, Instruction, Isa, Kernel, Tile, by_gate, by_width, conjure, for_each};
 use crate::engine::graph::Gate;
 use crate::value::{Lane, Op, OpVisitor, Repr};
@@ -43,10 +43,21 @@ fn map<A: Lane, B: Lane, R: Lane, F: Fn(A, B) -> R + Copy>(isa: Isa, _: F) -> Ke
     if const { matches!(A::REPR, Repr::Bool) } {
         unreachable!("operations on BOOLs are gates")
     } else if const { matches!(R::REPR, Repr::Bool) } {
-        isa.kernel::<Compare<A, B, R, F>>()
+        for_operation::<Compare<A, B, R, F>>(isa)
     } else {
-        isa.kernel::<Map<A, B, R, F>>()
+        for_operation::<Map<A, B, R, F>>(isa)
     }
+}
+
+/// Machine code does nearly all of these, and a second copy of each would be a large part of the build.
+#[cfg(feature = "jit")]
+fn for_operation<K: KernelBody>(_: Isa) -> Kernel {
+    K::run::<super::isa::Portable>
+}
+
+#[cfg(not(feature = "jit"))]
+fn for_operation<K: KernelBody>(isa: Isa) -> Kernel {
+    isa.kernel::<K>()
 }
 
 struct Map<A, B, R, F>(PhantomData<(A, B, R, F)>);
@@ -63,7 +74,7 @@ impl<A: Lane, B: Lane, R: Lane, F: Fn(A, B) -> R + Copy> Map<A, B, R, F> {
     }
 }
 
-impl<A: Lane, B: Lane, R: Lane, F: Fn(A, B) -> R + Copy> Loop for Map<A, B, R, F> {
+impl<A: Lane, B: Lane, R: Lane, F: Fn(A, B) -> R + Copy> KernelBody for Map<A, B, R, F> {
     #[inline(always)]
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile) {
         for_each!(instruction, tile, CHUNK, |out, [a, b, _], left| {
@@ -75,7 +86,7 @@ impl<A: Lane, B: Lane, R: Lane, F: Fn(A, B) -> R + Copy> Loop for Map<A, B, R, F
 
 struct Compare<A, B, R, F>(PhantomData<(A, B, R, F)>);
 
-impl<A: Lane, B: Lane, R: Lane, F: Fn(A, B) -> R + Copy> Loop for Compare<A, B, R, F> {
+impl<A: Lane, B: Lane, R: Lane, F: Fn(A, B) -> R + Copy> KernelBody for Compare<A, B, R, F> {
     #[inline(always)]
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile) {
         for_each!(instruction, tile, CHUNK, |out, [a, b, _], left| {
@@ -94,7 +105,7 @@ impl<A: Lane, B: Lane, R: Lane, F: Fn(A, B) -> R + Copy> Loop for Compare<A, B, 
 
 struct Select<T>(PhantomData<T>);
 
-impl<T: Lane> Loop for Select<T> {
+impl<T: Lane> KernelBody for Select<T> {
     #[inline(always)]
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile) {
         for_each!(instruction, tile, CHUNK, |out, [bits, a, b], left| {
@@ -119,7 +130,7 @@ impl<const GATE: usize> Logic<GATE> {
     }
 }
 
-impl<const GATE: usize> Loop for Logic<GATE> {
+impl<const GATE: usize> KernelBody for Logic<GATE> {
     #[inline(always)]
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile) {
         for_each!(instruction, tile, BLOCK, |out, [a, b, c], left| {

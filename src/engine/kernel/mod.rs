@@ -9,17 +9,19 @@
 //! output overlap its inputs.
 
 mod fold;
+mod fused;
 mod isa;
 mod map;
 mod moves;
-mod single;
+mod scalar;
 mod strip;
 
 pub use fold::fold;
+pub use fused::{Compiled, Loop, Operands, Shortcut, Source};
 pub use isa::Isa;
 pub use map::{apply, logic, select};
 pub use moves::{copy, funnel, gather, position, spread};
-pub use single::{Function, Meaning};
+pub use scalar::{Meaning, Step};
 pub use strip::Strip;
 
 use super::graph::Layout;
@@ -27,7 +29,7 @@ use crate::netlist::Coordinate;
 
 /// The cells in a word of BOOLs.
 pub const CHUNK: usize = 64;
-/// The cells in the widest vector of BOOLs. Tiles start at multiples of this.
+/// The BOOLs that a kernel does at once. Tiles start at multiples of this.
 pub const BLOCK: usize = 512;
 
 pub type Kernel = unsafe fn(&Instruction, Tile);
@@ -49,7 +51,7 @@ pub struct Instruction {
 #[derive(Clone, Copy)]
 pub struct Operand {
     pub at: *mut u8,
-    /// Bytes from one chunk to the next: zero for a chunk that repeats a single value.
+    /// Bytes from one chunk to the next: zero for a chunk that repeats a scalar.
     pub step: u32,
     /// Bytes for each chunk before the tile: zero unless the whole array is stored.
     pub lead: u32,
@@ -64,16 +66,18 @@ pub enum Detail {
     /// With the board's columns.
     Position(Coordinate, usize),
     Layout(Layout),
-    /// A fused loop, over cells of `width` bits.
-    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
-    Code {
-        entry: *const u8,
-        width: u32,
-        _memory: std::sync::Arc<memmap2::Mmap>,
-    },
 }
 
 impl Operand {
+    pub fn tile_buffer(strip: Strip) -> Operand {
+        Operand { at: strip.at, step: strip.repr.width() * CHUNK as u32 / 8, lead: 0 }
+    }
+
+    pub fn whole_array(strip: Strip) -> Operand {
+        let buffer = Operand::tile_buffer(strip);
+        Operand { lead: buffer.step, ..buffer }
+    }
+
     /// Where a tile's first cell is.
     #[inline(always)]
     fn first(&self, tile: Tile) -> *mut u8 {

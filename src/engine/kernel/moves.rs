@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::isa::{Loop, Simd};
+use super::isa::{KernelBody, Simd};
 use super::map::WORDS;
 use super::{BLOCK, CHUNK, Detail, Instruction, Isa, Kernel, Strip, Tile, by_width, for_each};
 use crate::netlist::Coordinate;
@@ -31,7 +31,7 @@ pub fn position() -> Kernel {
 
 struct Duplicate<T>(PhantomData<T>);
 
-impl<T: Lane> Loop for Duplicate<T> {
+impl<T: Lane> KernelBody for Duplicate<T> {
     #[inline(always)]
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile) {
         let (cells, bytes) = if T::REPR == Repr::Bool { (BLOCK, BLOCK / 8) } else { (CHUNK, CHUNK * size_of::<T>()) };
@@ -55,7 +55,7 @@ impl Funnel {
     }
 }
 
-impl Loop for Funnel {
+impl KernelBody for Funnel {
     #[inline(always)]
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile) {
         let shift = instruction.count();
@@ -91,7 +91,7 @@ unsafe fn gather_cells<T: Lane>(instruction: &Instruction, tile: Tile) {
 
 struct Spread<T>(PhantomData<T>);
 
-impl<T: Lane> Loop for Spread<T> {
+impl<T: Lane> KernelBody for Spread<T> {
     #[inline(always)]
     unsafe fn run<S: Simd>(instruction: &Instruction, tile: Tile) {
         let Detail::Layout(layout) = &instruction.detail else { return };

@@ -1,4 +1,4 @@
-//! Cells that read each other within a scan become single values, in the netlist's order.
+//! Cells that read each other within a scan become scalars, in the netlist's order.
 
 use rustc_hash::FxHashMap;
 
@@ -6,7 +6,7 @@ use super::{Lowering, View};
 use crate::engine::Context;
 use crate::engine::graph::Var;
 use crate::netlist::{Chain, DelayId, Evaluator, Id, InputId, NodeId, NodeKind, Outside, Read, State};
-use crate::value::{Bits, Repr};
+use crate::value::Bits;
 
 struct Unrolling<'a, 'b> {
     lowering: &'b mut Lowering<'a>,
@@ -67,8 +67,8 @@ impl Unrolling<'_, '_> {
             }
             NodeKind::Delay(delay) => {
                 let init = netlist.delays[delay].init.map(operand).expect("only its INIT puts a delay in a chain");
-                let parts = *self.delays.entry(delay).or_insert_with(|| self.lowering.delay_parts(delay));
-                let [value, filled] = parts.map(|var| self.pick(var, cell));
+                let parts = *self.delays.entry(delay).or_insert_with(|| self.lowering.delay_parts(&[delay]));
+                let [value, filled] = parts.map(|var| self.lowering.graph.pick(var, cell));
                 self.lowering.graph.select(filled, init, value)
             }
             _ => unreachable!("a node with no operands is in no chain"),
@@ -93,7 +93,7 @@ impl Unrolling<'_, '_> {
                 (None, Outside::Wrap) => unreachable!("a wrapped read is never off the grid"),
             };
         }
-        let indices: Vec<View> = indices.map(|(index, cell)| View::single(self.cell(index, cell))).collect();
+        let indices: Vec<View> = indices.map(|(index, cell)| View::scalar(self.cell(index, cell))).collect();
         let (from, to) = (netlist.nodes[node].space, netlist.nodes[read.source].space);
         let along = |place| netlist.spaces.project_at(from, cell, to, read.axis, place);
         let line = self.lines.get(&(node, along(0))).copied().unwrap_or_else(|| {
@@ -111,17 +111,14 @@ impl Unrolling<'_, '_> {
             return cells[cell];
         }
         let (netlist, view) = (self.lowering.netlist, self.lowering.view(node));
-        let place = |axis| netlist.spaces.coordinate(netlist.nodes[node].space, cell, axis);
-        self.pick(view.var, view.axes.iter().fold(0, |at, &axis| at * self.lowering.len(axis) + place(axis)))
-    }
-
-    fn pick(&mut self, var: Var, cell: usize) -> Var {
         let graph = &mut self.lowering.graph;
-        if graph[var].cells == 1 {
-            return var;
+        if !graph[view.var].varies && graph[view.var].cells > 1 {
+            let bits = self.evaluator.value(netlist, &Timeless(self.lowering.context), node, cell);
+            return graph.constant(graph[view.var].repr, bits);
         }
-        let index = graph.constant(Repr::U32, cell as Bits);
-        graph.gather(var, index)
+        let place = |axis| netlist.spaces.coordinate(netlist.nodes[node].space, cell, axis);
+        let cell = view.axes.iter().fold(0, |at, &axis| at * self.lowering.len(axis) + place(axis));
+        self.lowering.graph.pick(view.var, cell)
     }
 }
 

@@ -4,20 +4,25 @@ use rustc_hash::FxHashSet;
 
 use super::Lowering;
 use crate::engine::graph::{Kind, Register, Var};
-use crate::netlist::{DelayId, Table};
+use crate::netlist::{Delay, DelayId, NodeId};
 use crate::value::Repr;
 
 /// Up to this many scans, moving every value along costs less than keeping a ring.
-const LONGEST_PIPELINE: u32 = 4;
+const MAX_PIPELINE: u32 = 4;
 
-/// How a delay is held.
-pub enum Line {
-    Short(Pipeline),
-    Long(RingPins),
+pub struct DelayLine {
+    /// One delay; or a pack of scalar ones, with a cell for each.
+    pub delays: Vec<DelayId>,
+    pub holding: Holding,
+}
+
+pub enum Holding {
+    Pipeline(Pipeline),
+    Ring(RingPins),
 }
 
 pub struct Pipeline {
-    /// A register's `previous` for each scan of the delay, oldest first.
+    /// What is held for each scan of the delay, oldest first.
     pub stages: Vec<Var>,
     /// For each stage, whether it holds a stored value. There are none if that follows from the
     /// number of scans and no operation asks.
@@ -36,39 +41,39 @@ pub struct RingPins {
 }
 
 impl Lowering<'_> {
-    /// What a delay gives.
-    pub(super) fn delay(&mut self, id: DelayId) -> Var {
-        let delay = &self.netlist.delays[id];
-        let init = delay.init.map(|init| self.over(init, delay.node));
-        if delay.scans <= LONGEST_PIPELINE && init.is_none_or(|init| !self.graph[init].varies) {
-            let pipeline = self.pipeline(id, delay.enable.is_some());
+    /// What a delay gives, or a pack of them.
+    pub(super) fn delay(&mut self, delays: &[DelayId]) -> Var {
+        let (delay, init) = (&self.netlist.delays[delays[0]], self.pin(delays, |delay| delay.init));
+        if delay.scans <= MAX_PIPELINE && init.is_none_or(|init| !self.graph[init].varies) {
+            let pipeline = Pipeline { preload: init, ..self.pipeline(delays, delay.enable.is_some()) };
             let oldest = pipeline.stages[0];
-            self.delays[id] = Some(Line::Short(Pipeline { preload: init, ..pipeline }));
+            self.delays.push(DelayLine { delays: delays.into(), holding: Holding::Pipeline(pipeline) });
             return oldest;
         }
-        let [oldest, filled] = self.delay_parts(id);
-        init.map_or(oldest, |init| self.graph.select(filled, init, oldest))
+        let [oldest, filled] = self.delay_parts(delays);
+        match init.filter(|&init| self.graph.as_constant(init) != Some(0)) {
+            Some(init) => self.graph.select(filled, init, oldest),
+            None => oldest,
+        }
     }
 
     /// A delay's oldest value, and whether it has one.
-    pub(super) fn delay_parts(&mut self, id: DelayId) -> [Var; 2] {
-        let delay = &self.netlist.delays[id];
-        let (parts, line) = if delay.scans <= LONGEST_PIPELINE {
-            let pipeline = self.pipeline(id, true);
-            ([pipeline.stages[0], pipeline.filled[0]], Line::Short(pipeline))
+    pub(super) fn delay_parts(&mut self, delays: &[DelayId]) -> [Var; 2] {
+        let (parts, holding) = if self.netlist.delays[delays[0]].scans <= MAX_PIPELINE {
+            let pipeline = self.pipeline(delays, true);
+            ([pipeline.stages[0], pipeline.filled[0]], Holding::Pipeline(pipeline))
         } else {
-            let (repr, cells) = (self.repr(delay.node), self.netlist.cells(delay.node));
+            let (repr, cells) = self.layout(delays);
             let [oldest, filled] = [repr, Repr::Bool].map(|repr| self.graph.fresh(Kind::External, repr, cells));
-            ([oldest, filled], Line::Long(RingPins { input: oldest, enable: filled, oldest, filled }))
+            ([oldest, filled], Holding::Ring(RingPins { input: oldest, enable: filled, oldest, filled }))
         };
-        self.delays[id] = Some(line);
+        self.delays.push(DelayLine { delays: delays.into(), holding });
         parts
     }
 
-    fn pipeline(&mut self, id: DelayId, with_flags: bool) -> Pipeline {
-        let delay = &self.netlist.delays[id];
-        let (repr, cells) = (self.repr(delay.node), self.netlist.cells(delay.node));
-        let mut stages = |repr| (0..delay.scans).map(|_| self.graph.fresh(Kind::Previous, repr, cells)).collect();
+    fn pipeline(&mut self, delays: &[DelayId], with_flags: bool) -> Pipeline {
+        let (scans, (repr, cells)) = (self.netlist.delays[delays[0]].scans, self.layout(delays));
+        let mut stages = |repr| (0..scans).map(|_| self.graph.fresh(Kind::Previous, repr, cells)).collect();
         Pipeline {
             stages: stages(repr),
             filled: if with_flags { stages(Repr::Bool) } else { Vec::new() },
@@ -76,31 +81,45 @@ impl Lowering<'_> {
         }
     }
 
+    fn layout(&self, delays: &[DelayId]) -> (Repr, usize) {
+        let node = self.netlist.delays[delays[0]].node;
+        (self.repr(node), self.netlist.cells(node) * delays.len())
+    }
+
+    /// With a value for each cell of the line, or one for them all.
+    fn pin(&mut self, delays: &[DelayId], pin: fn(&Delay) -> Option<NodeId>) -> Option<Var> {
+        let all = &self.netlist.delays;
+        match *delays {
+            [only] => Some(self.over(pin(&all[only])?, all[only].node)),
+            _ => Some(self.assemble(&delays.iter().map(|&delay| pin(&all[delay])).collect::<Option<Vec<_>>>()?)),
+        }
+    }
+
     /// Wires up what each delay stores, now that every node has its variable.
-    pub(super) fn close_delays(&mut self) -> Table<DelayId, Line> {
+    pub(super) fn close_delays(&mut self) -> Vec<DelayLine> {
         let always = self.graph.boolean(true);
-        let mut taken = FxHashSet::default();
-        let ids = self.netlist.delays.ids();
-        let close = |id| {
-            let delay = &self.netlist.delays[id];
-            let input = self.over(delay.input, delay.node);
-            let enable = delay.enable.map_or(always, |enable| self.over(enable, delay.node));
-            match self.delays[id].take().expect("every delay is needed") {
-                Line::Long(pins) => Line::Long(RingPins { input, enable, ..pins }),
-                Line::Short(pipeline) => {
+        let (mut lines, mut taken) = (std::mem::take(&mut self.delays), FxHashSet::default());
+        for DelayLine { delays, holding } in &mut lines {
+            let input = self.pin(delays, |delay| Some(delay.input)).expect("every delay has an input");
+            let enable = self.pin(delays, |delay| delay.enable).unwrap_or(always);
+            match holding {
+                Holding::Ring(pins) => (pins.input, pins.enable) = (input, enable),
+                Holding::Pipeline(pipeline) => {
                     self.shift(&pipeline.stages, input, enable, &mut taken);
                     self.shift(&pipeline.filled, always, enable, &mut taken);
-                    Line::Short(pipeline)
                 }
             }
-        };
-        ids.map(close).collect()
+        }
+        lines
     }
 
     /// Each register gets a `next` of its own, which is worked out straight into its place.
     fn shift(&mut self, stages: &[Var], input: Var, enable: Var, taken: &mut FxHashSet<Var>) {
         for (stage, &previous) in stages.iter().enumerate() {
             let mut next = self.graph.select(enable, previous, stages.get(stage + 1).copied().unwrap_or(input));
+            if self.graph.update_in_place(previous, next) {
+                continue;
+            }
             let (def, cells) = (self.graph[next], self.graph[previous].cells);
             if def.kind.is_given() || !def.varies || def.cells != cells || !taken.insert(next) {
                 next = self.graph.fresh(Kind::Copy(next), def.repr, cells);

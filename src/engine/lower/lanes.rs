@@ -139,9 +139,8 @@ mod tests {
 
     use rustc_hash::FxHashSet;
 
-    use crate::engine::graph::Graph;
     use crate::engine::lower::lower;
-    use crate::engine::{Context, Forces, Inputs};
+    use crate::engine::{Context, EngineKind, Forces, Inputs};
     use crate::load::Document;
 
     /// The kinds of the operations that each scan does, sorted.
@@ -153,7 +152,7 @@ mod tests {
         let netlist = Document::from_text("test.yaml", &yaml).unwrap().netlist(&Default::default()).unwrap().0;
         let inputs: Inputs = netlist.inputs.iter().map(|input| Arc::clone(&input.init)).collect();
         let context = Context { netlist: &netlist, inputs: &inputs, forces: &Forces::new(), seed: 0, now: 0 };
-        let lowered = lower(context, &[], Graph::new(64));
+        let lowered = lower(context, &[], EngineKind::Portable.tuning().unwrap());
         let (graph, mut waiting, mut live) = (&lowered.graph, lowered.kept(), FxHashSet::default());
         while let Some(var) = waiting.pop() {
             if graph[var].varies && live.insert(var) {

@@ -1,19 +1,22 @@
 //! Netlist to graph: drops what nothing reads, sees through wires, and builds in the forces.
 
 mod chain;
+mod copies;
 mod delay;
 mod lanes;
+mod packs;
 mod read;
 mod view;
 
 use std::sync::Arc;
 
-pub use delay::{Line, RingPins};
+pub use delay::{DelayLine, Holding, RingPins};
+use packs::Unit;
 use view::View;
 
-use super::Context;
 use super::graph::{Graph, Kind, Var};
-use crate::netlist::{DelayId, InputId, Netlist, NodeId, NodeKind, Step, Table};
+use super::{Context, Tuning};
+use crate::netlist::{InputId, Netlist, NodeId, NodeKind, Table};
 use crate::value::{Bits, Column, Repr};
 
 /// A graph, and where the netlist's inputs, delays and observed nodes are in it. Each of those
@@ -22,7 +25,7 @@ pub struct Lowered {
     pub graph: Graph,
     pub now: Var,
     pub inputs: Table<InputId, Var>,
-    pub delays: Table<DelayId, Line>,
+    pub delays: Vec<DelayLine>,
     pub observed: Vec<(NodeId, Var)>,
 }
 
@@ -33,10 +36,14 @@ impl Lowered {
         kept.extend(self.inputs.iter());
         kept.extend(self.observed.iter().map(|&(_, var)| var));
         kept.extend(self.graph.registers.iter().flat_map(|register| [register.previous, register.next]));
-        for line in self.delays.iter() {
-            match line {
-                Line::Short(pipeline) => kept.extend(pipeline.preload),
-                Line::Long(ring) => kept.extend([ring.input, ring.enable, ring.oldest, ring.filled]),
+        for update in &self.graph.updates {
+            kept.push(update.array);
+            kept.extend(update.fill.iter().chain(&update.writes).flatten());
+        }
+        for line in &self.delays {
+            match &line.holding {
+                Holding::Pipeline(pipeline) => kept.extend(pipeline.preload),
+                Holding::Ring(ring) => kept.extend([ring.input, ring.enable, ring.oldest, ring.filled]),
             }
         }
         kept
@@ -50,46 +57,33 @@ struct Lowering<'a> {
     views: Table<NodeId, Option<View>>,
     now: Var,
     inputs: Table<InputId, Var>,
-    delays: Table<DelayId, Option<Line>>,
+    delays: Vec<DelayLine>,
     lanes: lanes::Lanes,
 }
 
-pub fn lower(context: Context, observed: &[NodeId], mut graph: Graph) -> Lowered {
-    let netlist = context.netlist;
+pub fn lower(context: Context, observed: &[NodeId], tuning: Tuning) -> Lowered {
+    let (netlist, mut graph) = (context.netlist, Graph::new(tuning.planes_from));
     let now = graph.fresh(Kind::External, Repr::I64, 1);
     let inputs = context.inputs.iter().map(|column| graph.fresh(Kind::External, column.repr(), column.cells()));
     let inputs = inputs.collect();
     let views = netlist.nodes.iter().map(|_| None).collect();
-    let delays = netlist.delays.iter().map(|_| None).collect();
+    let delays = Vec::with_capacity(netlist.delays.len());
     let mut lowering = Lowering { netlist, context, graph, views, now, inputs, delays, lanes: Default::default() };
 
-    let needed = needed(netlist, observed);
-    for step in &netlist.order {
-        match step {
-            &Step::Node(node) if needed[node] => {
+    for unit in packs::order(netlist, observed, copies::packs(netlist, tuning.is_eager), tuning.is_eager) {
+        match unit {
+            Unit::Node(node) => {
                 lowering.views[node] = Some(lowering.node(node));
                 lowering.note_lanes(node);
             }
-            Step::Chain(chain) if needed[chain.nodes[0]] => lowering.chain(chain),
-            _ => {}
+            Unit::Chain(chain) => lowering.chain(chain),
+            Unit::Pack(nodes) => lowering.pack(&nodes),
         }
     }
     let observed = observed.iter().map(|&node| (node, lowering.over(node, node))).collect();
     let delays = lowering.close_delays();
     lowering.graph.seal();
     Lowered { graph: lowering.graph, now, inputs: lowering.inputs, delays, observed }
-}
-
-fn needed(netlist: &Netlist, observed: &[NodeId]) -> Table<NodeId, bool> {
-    let mut needed: Table<NodeId, bool> = netlist.nodes.iter().map(|_| false).collect();
-    let pins = netlist.delays.iter().flat_map(|delay| [Some(delay.node), Some(delay.input), delay.enable]);
-    let mut waiting: Vec<NodeId> = pins.flatten().chain(observed.iter().copied()).collect();
-    while let Some(node) = waiting.pop() {
-        if !std::mem::replace(&mut needed[node], true) {
-            waiting.extend(netlist.operands(node));
-        }
-    }
-    needed
 }
 
 impl Lowering<'_> {
@@ -118,9 +112,30 @@ impl Lowering<'_> {
                 let unrolled = self.reduce_lanes(reduction, source, last);
                 return unrolled.unwrap_or_else(|| self.reduce(reduction, self.repr(source), self.view(source), last));
             }
-            NodeKind::Delay(delay) => self.delay(delay),
+            NodeKind::Delay(delay) => self.delay(&[delay]),
         };
         self.view_of(var, netlist.axes(node))
+    }
+
+    /// Scalar nodes that are alike, as one operation on an array with a cell for each.
+    fn pack(&mut self, nodes: &[NodeId]) {
+        let netlist = self.netlist;
+        let operands: Vec<Var> = packs::operands(netlist, nodes).map(|lanes| self.assemble(&lanes)).collect();
+        let var = match (&netlist.nodes[nodes[0]].kind, &operands[..]) {
+            (&NodeKind::Unary(op, a), &[var]) => self.graph.apply(op, self.repr(a), var, var),
+            (&NodeKind::Binary(op, a, _), &[first, second]) => self.graph.apply(op, self.repr(a), first, second),
+            (NodeKind::Select { .. }, &[condition, if_false, if_true]) => {
+                self.graph.select(condition, if_false, if_true)
+            }
+            _ => self.delay(&packs::delays(netlist, nodes)),
+        };
+        for (lane, &node) in nodes.iter().enumerate() {
+            self.views[node] = Some(View::scalar(self.graph.pick(var, lane)));
+        }
+    }
+
+    fn assemble(&mut self, scalars: &[NodeId]) -> Var {
+        self.graph.assemble(scalars.iter().map(|&node| self.view(node).var).collect())
     }
 
     fn wire(&mut self, node: NodeId, source: NodeId) -> View {
@@ -154,6 +169,6 @@ impl Lowering<'_> {
     }
 
     fn constant(&mut self, repr: Repr, bits: Bits) -> View {
-        View::single(self.graph.constant(repr, bits))
+        View::scalar(self.graph.constant(repr, bits))
     }
 }

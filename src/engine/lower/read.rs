@@ -2,7 +2,7 @@
 //! constant mask; anything else is a gather.
 
 use super::{Lowering, View};
-use crate::engine::graph::{Kind, nearest};
+use crate::engine::graph::{Ends, Kind, nearest};
 use crate::netlist::{AxisId, Coordinate, Outside, Read};
 use crate::value::{Bits, Lane, Op, Repr};
 
@@ -74,10 +74,11 @@ impl Lowering<'_> {
 
     /// The source moved by `offset` cells, and then along each of the (at most two) `steps`.
     fn neighbour(&mut self, read: &Read, source: &View, steps: &[(Dimension, i64)], offset: i64) -> View {
-        let Some((&(dimension, distance), rest)) = steps.split_first() else {
-            return View { var: self.graph.rotate(source.var, offset), axes: source.axes.clone() };
-        };
         let wraps = read.outside == Outside::Wrap;
+        let Some((&(dimension, distance), rest)) = steps.split_first() else {
+            let ends = if wraps { Ends::Joined } else { Ends::Loose };
+            return View { var: self.graph.rotate(source.var, offset, ends), axes: source.axes.clone() };
+        };
         let distance = if wraps { nearest(distance, dimension.len) } else { distance % dimension.len as i64 };
         let unit = (dimension.unit * self.stride(source, read.axis)) as i64;
         let direct = self.neighbour(read, source, rest, offset + distance * unit);
@@ -97,7 +98,9 @@ impl Lowering<'_> {
         let mut cell = self.constant(Repr::I32, 0);
         for (dimension, index) in dimensions.iter().zip(indices) {
             let mut index = index.clone();
-            if read.outside == Outside::Wrap {
+            if read.outside == Outside::Wrap && dimension.len.is_power_of_two() {
+                index = self.with_number(Op::Mod, Repr::U32, index, dimension.len);
+            } else if read.outside == Outside::Wrap {
                 for op in [Op::Mod, Op::Add, Op::Mod] {
                     index = self.with_number(op, Repr::I32, index, dimension.len);
                 }
@@ -111,7 +114,7 @@ impl Lowering<'_> {
             let place = self.position(Coordinate::Index, axis);
             cell = self.add_steps(cell, place, self.stride(&source, axis));
         }
-        self.zip([cell], |graph, [cell]| graph.gather(source.var, cell))
+        self.zip([cell], |graph, [cell]| graph.read(source.var, cell))
     }
 
     fn add_steps(&mut self, cell: View, steps: View, stride: usize) -> View {

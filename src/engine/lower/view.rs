@@ -17,7 +17,7 @@ pub struct View {
 }
 
 impl View {
-    pub fn single(var: Var) -> View {
+    pub fn scalar(var: Var) -> View {
         View { var, axes: Vec::new() }
     }
 
@@ -43,7 +43,7 @@ impl Lowering<'_> {
         View { var, axes: axes.iter().copied().filter(ranges).collect() }
     }
 
-    /// The view laid out over `axes`, which include its own. A single value stays one.
+    /// The view laid out over `axes`, which include its own. A scalar stays one.
     pub(super) fn spread(&mut self, view: &View, axes: &[AxisId]) -> Var {
         if view.axes.is_empty() || view.axes == axes {
             return view.var;

@@ -1,15 +1,20 @@
 //! Delays, to and from the layout that checkpoints have.
 
+use std::ops::Range;
+
 use super::link::Linker;
 use super::ring::Ring;
 use super::storage::{Place, Storage};
 use crate::engine::DelayState;
-use crate::engine::lower::Line;
-use crate::netlist::{DelayId, Id, Netlist};
+use crate::engine::lower::{DelayLine, Holding};
+use crate::netlist::{DelayId, Id, Netlist, Table};
 use crate::value::{Bits, Column, Repr};
 
 pub struct Delays {
-    by_id: Vec<Held>,
+    /// Each with the delays that it holds.
+    lines: Vec<(Held, Vec<DelayId>)>,
+    /// Each delay's line, and its cells there.
+    places: Table<DelayId, (usize, Range<usize>)>,
     pub rings: Vec<Ring>,
     /// Since they were loaded.
     pub stores: u64,
@@ -32,35 +37,42 @@ struct Registers {
 }
 
 impl Delays {
-    pub fn link<'a>(
-        netlist: &Netlist,
-        lines: impl Iterator<Item = (DelayId, &'a Line)>,
-        linker: &mut Linker,
-    ) -> Delays {
-        let mut rings = Vec::new();
-        let hold = |(id, line): (DelayId, &Line)| {
-            let delay = &netlist.delays[id];
-            let (repr, cells) = (netlist.nodes[delay.node].ty.repr(), netlist.cells(delay.node));
-            match line {
-                Line::Short(pipeline) => Held::Registers(Registers {
+    pub fn link(netlist: &Netlist, lines: &[DelayLine], linker: &mut Linker) -> Delays {
+        let (mut rings, mut places) = (Vec::new(), netlist.delays.iter().map(|_| (0, 0..0)).collect::<Table<_, _>>());
+        let hold = |(line, DelayLine { delays, holding }): (usize, &DelayLine)| {
+            let first = &netlist.delays[delays[0]];
+            let (repr, cells) = (netlist.nodes[first.node].ty.repr(), netlist.cells(first.node));
+            (0..).zip(delays).for_each(|(nth, &delay)| places[delay] = (line, nth * cells..(nth + 1) * cells));
+            let held = match holding {
+                Holding::Pipeline(pipeline) => Held::Registers(Registers {
                     repr,
                     stages: pipeline.stages.iter().map(|&var| linker.place(var)).collect(),
                     flags: pipeline.filled.iter().map(|&var| linker.place(var)).collect(),
                     preload: pipeline.preload.map(|var| linker.place(var)),
                     loaded: Column::zeros(Repr::U8, 0),
                 }),
-                Line::Long(pins) => {
-                    rings.push(Ring::link(pins, repr, cells, delay.scans, linker));
+                &Holding::Ring(pins) => {
+                    rings.push(Ring::link(pins, repr, cells * delays.len(), first.scans, linker));
                     Held::Ring(rings.len() - 1)
                 }
-            }
+            };
+            (held, delays.clone())
         };
-        Delays { by_id: lines.map(hold).collect(), rings, stores: 0 }
+        let lines = lines.iter().enumerate().map(hold).collect();
+        Delays { lines, places, rings, stores: 0 }
     }
 
     pub fn load(&mut self, storage: &mut Storage, states: &[DelayState]) {
         self.stores = 0;
-        for (held, state) in self.by_id.iter_mut().zip(states) {
+        for (held, delays) in &mut self.lines {
+            let joined = |column: fn(&DelayState) -> &Column| {
+                let columns = delays.iter().map(|delay| column(&states[delay.index()]));
+                Column::collect(column(&states[delays[0].index()]).repr(), columns.flat_map(Column::iter))
+            };
+            let state = match delays[..] {
+                [only] => &states[only.index()],
+                _ => &DelayState { history: joined(|state| &state.history), filled: joined(|state| &state.filled) },
+            };
             match held {
                 Held::Registers(registers) => registers.load(storage, state),
                 Held::Ring(ring) => self.rings[*ring].load(storage, state),
@@ -69,20 +81,20 @@ impl Delays {
     }
 
     pub fn save(&self, storage: &Storage, id: DelayId) -> DelayState {
-        match &self.by_id[id.index()] {
+        let (line, cells) = self.places[id].clone();
+        match &self.lines[line].0 {
+            Held::Registers(registers) if cells.len() == 1 => registers.save_cell(storage, self.stores, cells.start),
             Held::Registers(registers) => registers.save(storage, self.stores),
-            Held::Ring(ring) => self.rings[*ring].save(),
+            Held::Ring(ring) => self.rings[*ring].save(cells),
         }
     }
 
     pub fn oldest(&self, storage: &Storage, id: DelayId, cell: usize) -> Option<Bits> {
-        match &self.by_id[id.index()] {
+        let (line, cell) = (self.places[id].0, self.places[id].1.start + cell);
+        match &self.lines[line].0 {
             Held::Registers(registers) => {
-                let filled = match registers.flags.first() {
-                    Some(&flag) => storage.get(flag, cell) != 0,
-                    None => registers.loaded.get(cell) + self.stores >= registers.stages.len() as u64,
-                };
-                filled.then(|| storage.get(registers.stages[0], cell))
+                let is_filled = registers.count(storage, self.stores, cell) == registers.stages.len();
+                is_filled.then(|| storage.get(registers.stages[0], cell))
             }
             Held::Ring(ring) => self.rings[*ring].oldest(cell),
         }
@@ -113,6 +125,23 @@ impl Registers {
         self.loaded.clone_from(&state.filled);
     }
 
+    /// How many values a cell holds.
+    fn count(&self, storage: &Storage, stores: u64, cell: usize) -> usize {
+        match self.flags[..] {
+            [] => self.loaded.get(cell).saturating_add(stores).min(self.stages.len() as u64) as usize,
+            _ => self.flags.iter().filter(|&&flag| storage.get(flag, cell) != 0).count(),
+        }
+    }
+
+    fn save_cell(&self, storage: &Storage, stores: u64, cell: usize) -> DelayState {
+        let (scans, count) = (self.stages.len(), self.count(storage, stores, cell));
+        let mut state = DelayState::unfilled(self.repr, 1, scans);
+        state.filled.set(0, count as Bits);
+        (scans - count..scans).for_each(|stage| state.history.set(stage, storage.get(self.stages[stage], cell)));
+        state
+    }
+
+    /// All the cells, without going through them one by one where it can.
     fn save(&self, storage: &Storage, stores: u64) -> DelayState {
         let (scans, cells) = (self.stages.len(), self.loaded.cells());
         let mut filled = self.loaded.clone();

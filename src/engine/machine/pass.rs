@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::storage::Storage;
-use crate::engine::kernel::{BLOCK, CHUNK, Instruction, Strip, Tile};
+use crate::engine::kernel::{BLOCK, CHUNK, Compiled, Instruction, Loop, Strip, Tile};
 use crate::value::{Bits, Repr};
 
 #[derive(Default)]
@@ -16,7 +16,11 @@ pub struct Pass {
     /// How many cells of neighbouring tiles may be worked out at once: a multiple of `tile`.
     pub span: usize,
     /// By parity.
-    pub code: [Vec<Instruction>; 2],
+    pub tasks: [Vec<Task>; 2],
+    /// Those that wait for their code, each with the place among the tasks at which that goes.
+    pub loops: Vec<(usize, Vec<Loop>)>,
+    /// Whether it looks for idle tiles. A short pass is done sooner than that.
+    pub skips: bool,
     /// Folds the tiles' partial results, one cell for each.
     pub finish: Vec<Instruction>,
     /// Reductions to one value, and their slots.
@@ -33,10 +37,17 @@ pub struct Pass {
     pub awake: Vec<Range<usize>>,
 }
 
-/// A single value, repeated over a chunk.
+pub enum Task {
+    Kernel(Instruction),
+    #[cfg_attr(not(all(feature = "jit", target_arch = "x86_64")), allow(dead_code))]
+    Compiled(Compiled),
+}
+
+/// A scalar that a pass reads.
 pub struct Splat {
     pub slot: u32,
-    pub strip: Strip,
+    /// A chunk of it, if a kernel needs that.
+    pub strip: Option<Strip>,
     pub held: Bits,
 }
 
@@ -50,26 +61,43 @@ pub struct Watch {
 }
 
 impl Splat {
+    #[inline(never)]
     pub fn fill(&mut self, bits: Bits) {
         self.held = bits;
-        // SAFETY: every strip is padded to at least that many cells.
-        unsafe { self.strip.fill(0..if self.strip.repr == Repr::Bool { BLOCK } else { CHUNK }, bits) }
+        if let Some(strip) = self.strip {
+            // SAFETY: every strip is padded to at least that many cells.
+            unsafe { strip.fill(0..if strip.repr == Repr::Bool { BLOCK } else { CHUNK }, bits) }
+        }
     }
 }
 
 impl Pass {
     /// With `afresh`, nothing is assumed of earlier scans.
-    pub fn run(&mut self, storage: &mut Storage, mut afresh: bool) {
-        let parity = storage.parity;
-        // A single value that changes tends to change everything, and to do so in every scan, so
+    #[inline(always)]
+    pub fn run(&mut self, storage: &mut Storage, afresh: bool) {
+        let mut moved = afresh;
+        // A scalar that changes tends to change everything, and to do so in every scan, so
         // comparing the outputs would be wasted.
         for splat in &mut self.splats {
             let bits = storage.slots[splat.slot as usize];
             if bits != splat.held {
                 splat.fill(bits);
-                afresh = true;
+                moved = true;
             }
         }
+        if self.skips {
+            return self.run_awake(storage, moved);
+        }
+        self.run_tile(storage, Tile { start: 0, len: self.cells });
+        self.take_results(storage);
+        for &array in self.streamed.iter().chain(&self.folded) {
+            storage.arrays[array].settle(storage.parity, afresh);
+        }
+    }
+
+    #[inline(never)]
+    fn run_awake(&mut self, storage: &mut Storage, afresh: bool) {
+        let parity = storage.parity;
         self.awake.clear();
         if afresh || self.wake(storage) {
             self.awake.clear();
@@ -96,7 +124,9 @@ impl Pass {
                 }
                 for turn in [-cells, 0, cells] {
                     let (start, end) = ((start + turn).max(0), (end + turn).min(cells));
-                    self.awake.extend((start < end).then_some(start as usize..end as usize));
+                    if start < end {
+                        self.awake.push(start as usize..end as usize);
+                    }
                 }
             }
         }
@@ -113,10 +143,7 @@ impl Pass {
             let end = cells.end.next_multiple_of(self.tile).min(self.cells);
             while start < end {
                 let tile = Tile { start, len: self.span.min(end - start) };
-                for instruction in &self.code[storage.parity] {
-                    // SAFETY: the linker made the instruction for these cells of this storage.
-                    unsafe { (instruction.kernel)(instruction, tile) };
-                }
+                self.run_tile(storage, tile);
                 for &array in self.streamed.iter().filter(|_| !afresh) {
                     storage.arrays[array].compare(storage.parity, start..start + tile.len);
                 }
@@ -125,15 +152,33 @@ impl Pass {
         }
     }
 
+    #[inline(always)]
+    fn run_tile(&self, storage: &mut Storage, tile: Tile) {
+        for task in &self.tasks[storage.parity] {
+            // SAFETY: the linker made the task for these cells of this storage.
+            unsafe {
+                match task {
+                    Task::Kernel(instruction) => (instruction.kernel)(instruction, tile),
+                    Task::Compiled(code) => code(storage.slots.as_mut_ptr(), tile.start, tile.len),
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take_results(&self, storage: &mut Storage) {
+        for &(result, slot) in &self.results {
+            // SAFETY: every strip has a first cell.
+            storage.slots[slot as usize] = unsafe { result.get(0) };
+        }
+    }
+
     fn finish(&self, storage: &mut Storage, afresh: bool) {
         for instruction in &self.finish {
             // SAFETY: the linker gave it a partial result for each tile.
             unsafe { (instruction.kernel)(instruction, Tile { start: 0, len: self.cells.div_ceil(self.tile) }) };
         }
-        for &(result, slot) in &self.results {
-            // SAFETY: every strip has a first cell.
-            storage.slots[slot as usize] = unsafe { result.get(0) };
-        }
+        self.take_results(storage);
         for (nth, &array) in self.streamed.iter().chain(&self.folded).enumerate() {
             let array = &mut storage.arrays[array];
             if afresh {

@@ -1,4 +1,4 @@
-//! Where values live: a slot for each single value, and a buffer or two for each stored array.
+//! Where values live: a slot for each scalar, and a buffer or two for each stored array.
 //!
 //! An array that varies has two buffers, written in turn, so the one that is not being written is
 //! the scan before. That is all a register needs, and comparing the two tells which cells changed.
@@ -34,15 +34,72 @@ pub struct Array {
     pub cells: usize,
     /// How many cells beyond each end repeat those at the other, for rotations to read.
     margin: usize,
-    /// By parity, cells that may differ from the scan before. All others do not.
+    /// Whether a pass looks at its changes.
+    pub is_watched: bool,
+    /// By parity, cells that may differ from the scan before. All others do not. It is kept up only for an array
+    /// that [needs settling](Array::needs_settling).
     pub changed: [Vec<Range<usize>>; 2],
 }
 
+/// How far beyond its ends an array is read: at all, and by rotations that join the ends.
+#[derive(Clone, Copy, Default)]
+pub struct Margins {
+    pub read: usize,
+    pub joined: usize,
+}
+
 impl Array {
-    pub fn new(arena: &mut Arena, repr: Repr, cells: usize, margin: usize, double: bool) -> Array {
-        let first = arena.strip(repr, cells, margin);
-        let second = if double { arena.twin(first, cells, margin) } else { first };
-        Array { buffers: [first, second], cells, margin, changed: Default::default() }
+    pub fn new(arena: &mut Arena, repr: Repr, cells: usize, margins: Margins, double: bool) -> Array {
+        let first = arena.strip(repr, cells, margins.read);
+        let second = if double { arena.twin(first, cells, margins.read) } else { first };
+        Array {
+            buffers: [first, second],
+            cells,
+            margin: margins.joined,
+            is_watched: false,
+            changed: Default::default(),
+        }
+    }
+
+    /// Whether anything must be done once it has been written.
+    #[inline]
+    pub fn needs_settling(&self) -> bool {
+        self.is_watched || self.margin > 0
+    }
+
+    /// Call when a scan has written all of it. With `afresh`, nothing is assumed of the scan before.
+    #[inline(never)]
+    pub fn settle(&mut self, parity: usize, afresh: bool) {
+        self.changed[parity].clear();
+        match self.is_watched {
+            true if afresh => self.note_change(parity, 0..self.cells),
+            true => self.compare(parity, 0..self.cells),
+            false => {}
+        }
+        self.mend_margins(parity);
+    }
+
+    /// Writes a cell of something external, between scans.
+    #[inline(always)]
+    pub fn set(&mut self, parity: usize, cell: usize, bits: Bits) {
+        assert!(cell < self.cells);
+        let strip = self.buffers[0];
+        // SAFETY: just checked.
+        unsafe {
+            if self.needs_settling() && strip.get(cell) != bits {
+                self.note_change(parity, cell..cell + 1);
+            }
+            strip.set(cell, bits);
+        }
+    }
+
+    /// [`Array::set`] for every cell.
+    pub fn fill(&mut self, parity: usize, bits: Bits) {
+        // SAFETY: they are its own cells.
+        unsafe { self.buffers[0].fill(0..self.cells, bits) };
+        if self.needs_settling() {
+            self.note_change(parity, 0..self.cells);
+        }
     }
 
     /// Call after any write, since kernels also scribble past the last cell.
@@ -81,7 +138,7 @@ impl Storage {
         (array.buffers[self.parity ^ usize::from(lag)], array.cells)
     }
 
-    /// A single value stands for every cell.
+    /// A scalar stands for every cell.
     #[inline]
     pub fn get(&self, place: Place, cell: usize) -> Bits {
         match place {
@@ -100,29 +157,44 @@ impl Storage {
     pub fn set(&mut self, place: Place, cell: usize, bits: Bits) {
         match place {
             Place::Slot(slot) => self.slots[slot as usize] = bits,
-            Place::Array { .. } if self.get(place, cell) == bits => {}
-            Place::Array { id, lag } => {
-                // SAFETY: `get` checked the cell.
-                unsafe { self.buffer(id, lag).0.set(cell, bits) };
-                self.arrays[id as usize].note_change(self.parity, cell..cell + 1);
-            }
+            Place::Array { id, .. } => self.arrays[id as usize].set(self.parity, cell, bits),
         }
     }
 
-    /// Fills an array from a slot for each cell.
-    pub fn assemble(&mut self, array: usize, slots: &[u32], afresh: bool) {
-        let (array, parity) = (&mut self.arrays[array], self.parity);
-        for (cell, &slot) in (0..array.cells).zip(slots) {
-            // SAFETY: the array has that cell.
-            unsafe { array.buffers[parity].set(cell, self.slots[slot as usize]) };
+    /// Writes all of something external, between scans.
+    ///
+    /// # Safety
+    /// `source` has as many cells from `first` on, as wide, and is no part of the place.
+    #[inline]
+    pub unsafe fn copy_in(&mut self, place: Place, source: Strip, first: usize) {
+        // SAFETY: the caller vouches for the source.
+        unsafe {
+            let Place::Array { id, .. } = place else { return self.set(place, 0, source.get(first)) };
+            let array = &mut self.arrays[id as usize];
+            let (strip, mut cells) = (array.buffers[0], 0..array.cells);
+            if array.needs_settling() {
+                if strip.repr != Repr::Bool || first.is_multiple_of(CHUNK) {
+                    let Some(changed) = strip.difference(source.moved(first as isize), cells) else { return };
+                    cells = changed;
+                }
+                array.note_change(self.parity, cells.clone());
+            }
+            strip.copy(cells.clone(), source, first + cells.start);
         }
-        array.changed[parity].clear();
-        if afresh {
-            array.note_change(parity, 0..array.cells)
-        } else {
-            array.compare(parity, 0..array.cells)
+    }
+
+    /// # Safety
+    /// `target` has those cells, as wide as the place's and as many unless that is a scalar, and is no part of it.
+    #[inline]
+    pub unsafe fn copy_out(&self, place: Place, target: Strip, cells: Range<usize>) {
+        // SAFETY: the caller vouches for the target.
+        unsafe {
+            match place {
+                Place::Slot(slot) if cells.len() == 1 => target.set(cells.start, self.slots[slot as usize]),
+                Place::Slot(slot) => target.fill(cells, self.slots[slot as usize]),
+                Place::Array { id, lag } => target.copy(cells, self.buffer(id, lag).0, 0),
+            }
         }
-        array.mend_margins(parity);
     }
 
     /// Where an array's place is in this scan, as a slot holds it.
@@ -132,7 +204,7 @@ impl Storage {
     }
 
     /// The packed cells of an array of BOOLs, with any bits after the last.
-    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    #[inline]
     pub fn words(&self, place: Place) -> Option<&[u64]> {
         let Place::Array { id, lag } = place else { return None };
         let (strip, cells) = self.buffer(id, lag);
@@ -141,7 +213,7 @@ impl Storage {
             .then(|| unsafe { std::slice::from_raw_parts(strip.at.cast(), cells.div_ceil(CHUNK)) })
     }
 
-    /// All the cells of a place, or its single value `cells` times.
+    /// All the cells of a place, or its scalar `cells` times.
     pub fn column(&self, place: Place, repr: Repr, cells: usize) -> Column {
         let Place::Array { id, lag } = place else {
             return Column::collect(repr, std::iter::repeat_n(self.get(place, 0), cells));
@@ -152,6 +224,16 @@ impl Storage {
         // SAFETY: the strip has as many cells as the column, and as wide.
         unsafe { strip.export(column.bytes_mut()) };
         column
+    }
+
+    /// [`Storage::load`], a cell at a time.
+    pub fn load_each(&mut self, place: Place, cells: usize, value: impl Fn(usize) -> Bits) {
+        let Place::Array { id, lag } = place else { return self.set(place, 0, value(0)) };
+        let (strip, len) = self.buffer(id, lag);
+        assert_eq!(cells, len);
+        // SAFETY: just checked.
+        (0..cells).for_each(|cell| unsafe { strip.set(cell, value(cell)) });
+        self.arrays[id as usize].mend_margins(self.parity ^ usize::from(lag));
     }
 
     /// Fills a place without noting what changed.

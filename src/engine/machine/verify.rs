@@ -1,6 +1,6 @@
 //! Checks, when linking, that all that a kernel may touch lies within an allocation of the right width.
 //!
-//! Kernels go through raw pointers. This makes a mistake in an earlier stage a panic before the first
+//! Kernels and loops go through raw pointers. This makes a mistake in an earlier stage a panic before the first
 //! scan, where it would be an overrun.
 
 use super::arena::Arena;

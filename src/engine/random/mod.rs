@@ -1,5 +1,6 @@
 //! Random diagrams for property tests. Each is valid YAML that passes `check`.
 
+mod everyday;
 mod expr;
 mod forms;
 
@@ -37,10 +38,26 @@ impl Recipe {
     };
 
     pub fn diagram(self, seed: u64) -> Diagram {
+        self.make(seed, false)
+    }
+
+    /// One that also has many copies of a macro, arrays that are written a cell at a time, and timers.
+    pub fn everyday_diagram(self, seed: u64) -> Diagram {
+        self.make(seed, true)
+    }
+
+    fn make(self, seed: u64, is_everyday: bool) -> Diagram {
         let mut rng = Rng::with_seed(seed);
         let types = [Type::Bool, Type::Dint, pick(&mut rng, &Type::ELEMENTARY), pick(&mut rng, &Type::ELEMENTARY)];
-        let mut maker =
-            Maker { rng, types, calm: self.calm, shapes: Vec::new(), signals: Vec::new(), macros: Vec::new() };
+        let mut maker = Maker {
+            rng,
+            types,
+            calm: self.calm,
+            is_everyday,
+            shapes: Vec::new(),
+            signals: Vec::new(),
+            macros: Vec::new(),
+        };
         let mut macros = Vec::new();
         for number in 0..maker.rng.usize(0..3) {
             let (body, pins) = maker.body(Recipe::SMALL.shapes, 3);
@@ -60,6 +77,7 @@ pub struct Diagram(Entries);
 
 type Entries = Vec<(String, Entry)>;
 
+#[derive(Clone)]
 enum Entry {
     Text(String),
     Map(Entries),
@@ -120,6 +138,7 @@ struct Maker {
     /// Few, so that signals often meet others of their own type.
     types: [Type; 4],
     calm: bool,
+    is_everyday: bool,
     /// Those of the diagram or macro being made.
     shapes: Vec<Shape>,
     signals: Vec<Signal>,
@@ -136,6 +155,9 @@ impl Maker {
 
         let mut loops = Vec::new();
         let mut entries: Vec<_> = (0..blocks).map(|number| self.block(number, &mut loops)).collect();
+        if self.is_everyday {
+            entries.extend(self.everyday_blocks());
+        }
         // What a delay or a machine stores may depend on anything, itself included.
         for (number, signal) in loops {
             let site = Site { cell: signal.grid, whole: None };
@@ -206,7 +228,10 @@ impl Maker {
                 (signal, keys)
             }
             4 => self.chain(name),
-            5..8 if !self.macros.is_empty() => return self.placed_macro(name),
+            5..8 if !self.macros.is_empty() => {
+                let (number, is_grid) = (self.rng.usize(..self.macros.len()), !self.chance(3));
+                return self.placed_macro(name, number, is_grid);
+            }
             8 => self.function(name),
             _ => self.wire(name),
         };
@@ -269,8 +294,7 @@ impl Maker {
         (signal, keys)
     }
 
-    fn placed_macro(&mut self, name: String) -> (String, Entries) {
-        let (number, is_grid) = (self.rng.usize(..self.macros.len()), !self.chance(3));
+    fn placed_macro(&mut self, name: String, number: usize, is_grid: bool) -> (String, Entries) {
         let (Signal { grid, .. }, mut keys) = self.signal(name.clone(), is_grid, true);
         keys.retain(|(key, entry)| key == "grid" || matches!(entry, Entry::Text(text) if text == "wrap"));
         let (pins, site) = (self.macros[number].clone(), Site { cell: grid, whole: None });

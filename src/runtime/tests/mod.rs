@@ -2,6 +2,7 @@
 //!
 //! `SEEDS=0..5000 cargo test --release --lib runtime::tests` searches further than the usual few.
 
+mod idle;
 mod operations;
 mod session;
 
@@ -43,6 +44,41 @@ fn assert_engines_agree(yaml: &str, seed: u64, steps: usize) {
 #[test]
 fn engines_agree_on_small_grids() {
     seeds(16).for_each(|seed| assert_engines_agree(&Recipe::SMALL.diagram(seed).yaml(), seed, 16));
+}
+
+#[test]
+fn engines_agree_on_copies_sparse_writes_and_clocks() {
+    let recipe = Recipe { blocks: 3, shapes: &[(0, 9), (0, 16), (3, 4), (4, 5), (0, 70)], calm: false };
+    seeds(12).for_each(|seed| assert_engines_agree(&recipe.everyday_diagram(seed).yaml(), seed, 20));
+}
+
+#[test]
+fn engines_agree_on_copies_that_read_their_neighbours() {
+    let zone = |zone: usize| {
+        let (behind, ahead) = (if zone == 0 { "fed".into() } else { format!("z{}.handed", zone - 1) }, (zone + 1) % 11);
+        let sum = if zone == 0 { "0".into() } else { format!("z{}.total", zone - 1) };
+        format!(
+            "  z{zone}: {{type: ZONE, offered: {behind}, clear: z{ahead}.free, before: {sum}, travel: {zone}0ms}}\n"
+        )
+    };
+    let yaml = "
+macros:
+  ZONE:
+    inputs: {offered: INT, clear: BOOL, before: INT, travel: TIME}
+    blocks:
+      parcel: {type: DELAY, INIT: 3, IN: IF free THEN offered ELSIF leaving THEN 0 ELSE parcel}
+      arrived: {type: TON, IN: NOT free, PT: travel}
+      leaving: arrived.Q AND clear
+      trail: {type: DELAY, SCANS: 5, IN: free}
+      log: {type: DELAY, SCANS: 6, INIT: offered, IN: parcel, EN: trail}
+    outputs: {free: parcel = 0, handed: IF leaving THEN parcel ELSE 0, total: before + log}
+inputs: {fed: INT}
+outputs: {total: z10.total}
+blocks:
+"
+    .to_owned();
+    let yaml = (0..11).fold(yaml, |yaml, number| yaml + &zone(number));
+    seeds(2).for_each(|seed| assert_engines_agree(&yaml, seed, 50));
 }
 
 #[test]

@@ -28,16 +28,18 @@ fn expressions(ty: Type) -> Vec<String> {
     let mut others = vec!["MIN(a, b)", "MAX(a, b)", "SEL(a < b, a, b)"];
     if ty != Bool {
         operators.extend(["+", "-", "*", "/"]);
-        others.extend(["ABS(a)", "a / 7", "a / 4", "a - 3 + 5"]);
+        others.extend(["ABS(a)", "a / 7", "a / 4", "a - 3 + 5", "a * 8", "a * 5", "a < 7", "7 < a"]);
+        others.extend(["SEL(a = b, 0, b)", "SEL(n > 7, a, 0)", "SEL(n > 7, a, b)"]);
     }
     if ty.is_real() {
         others.extend(["-a", "a ** b", "SQRT(a)", "TRUNC(a)", "SIN(a)"]);
     } else {
         operators.extend(["AND", "OR", "XOR"]);
         others.extend(["NOT a", "SHL(a, n)", "SHR(a, n)", "ROL(a, n)", "ROR(a, n)", "SHR(a, 3)", "SHL(a, 8)"]);
+        others.extend(["SHL(a, 5)", "ROL(a, 3)", "ROR(a, 13)", "ROL(a, 64)"]);
     }
     if ty.is_integer() {
-        others.extend(["a MOD b", "a MOD 7", "a MOD 4"]);
+        others.extend(["a MOD b", "a MOD 7", "a MOD 4", "a / 3", "a / 127", "a MOD 100", "a / 2", "a MOD 64"]);
     }
     if ty.repr().is_signed() {
         others.extend(["-a", "a / -1", "a MOD -1", "a / -7"]);
@@ -81,7 +83,7 @@ fn engines_agree_on_every_operation() {
     let mut ways: Vec<_> = EngineKind::variants().into_iter().map(|kind| (EDGES * EDGES, kind)).collect();
     ways.push((1, EngineKind::Portable));
     #[cfg(feature = "jit")]
-    ways.push((1, EngineKind::Jit));
+    ways.extend([1, 2, 16, 32].map(|cells| (cells, EngineKind::Jit)));
     for ty in TYPES {
         let expected = results(ty, EDGES * EDGES, EngineKind::Reference);
         for &(cells, kind) in &ways {
@@ -89,5 +91,23 @@ fn engines_agree_on_every_operation() {
                 assert_eq!(&found, expected, "{expr} on {cells} {ty} with {kind:?}");
             }
         }
+    }
+}
+
+#[test]
+fn engines_agree_on_every_fold() {
+    for (seed, cells) in (0..).zip([2, 5, 8, 13, 32, 47, 64, 130]) {
+        let mut yaml = String::from("inputs:\n");
+        let mut outputs = String::from("outputs:\n");
+        for ty in TYPES {
+            writeln!(yaml, "  a_{ty}: {{type: {ty}, grid: {cells}, init: 'TO_{ty}(index * 37 MOD 23 / 20 * 90 - 1)'}}")
+                .unwrap();
+            let (folds, of): (&[&str], _) = match ty {
+                Bool => (&["COUNT", "FIRST", "ALL", "ANY"], "a_SINT > 0".to_string()),
+                _ => (&["SUM", "LEAST", "GREATEST"], format!("a_{ty} + 1")),
+            };
+            folds.iter().for_each(|fold| writeln!(outputs, "  {fold}_{ty}: {fold}({of})").unwrap());
+        }
+        super::assert_engines_agree(&(yaml + &outputs), seed, 4);
     }
 }

@@ -7,10 +7,9 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use rustc_hash::FxHashMap;
 
-use super::Slot;
 use crate::engine::graph::Gate;
-use crate::engine::kernel::Meaning;
-use crate::engine::machine::singles::Step;
+use crate::engine::jit::{Piece, SlotFacts};
+use crate::engine::kernel::{Meaning, Step};
 use crate::value::{Bits, Op, Repr};
 
 struct Emitter<'a> {
@@ -18,8 +17,7 @@ struct Emitter<'a> {
     target: TargetFrontendConfig,
     /// The address of the slots.
     base: Value,
-    slots: &'a [Slot],
-    values: &'a [Bits],
+    slots: &'a [SlotFacts],
     at_hand: FxHashMap<u32, Value>,
 }
 
@@ -28,25 +26,22 @@ pub fn function(
     function: &mut Function,
     context: &mut FunctionBuilderContext,
     target: TargetFrontendConfig,
-    steps: &[Step],
-    slots: &[Slot],
-    values: &[Bits],
+    piece: &Piece,
+    slots: &[SlotFacts],
 ) {
-    function.signature.params.push(AbiParam::new(target.pointer_type()));
+    function.signature.params.extend([AbiParam::new(target.pointer_type()); 3]);
     let mut code = FunctionBuilder::new(function, context);
     let block = code.create_block();
     code.append_block_params_for_function_params(block);
     code.switch_to_block(block);
     code.seal_block(block);
     let base = code.block_params(block)[0];
-    let mut emitter = Emitter { code, target, base, slots, values, at_hand: FxHashMap::default() };
+    let mut emitter = Emitter { code, target, base, slots, at_hand: FxHashMap::default() };
 
-    let mut reads_here: FxHashMap<u32, u32> = FxHashMap::default();
-    steps.iter().flat_map(|step| step.inputs).for_each(|slot| *reads_here.entry(slot).or_default() += 1);
-    for step in steps {
+    for step in &piece.steps {
         let value = emitter.step(step);
         emitter.at_hand.insert(step.out, value);
-        if reads_here.get(&step.out).copied().unwrap_or(0) < slots[step.out as usize].reads {
+        if piece.escapes(step.out, slots) {
             let offset = emitter.offset(step.out);
             emitter.code.ins().store(MemFlagsData::trusted(), value, base, offset);
         }
@@ -77,13 +72,13 @@ impl Emitter<'_> {
             Meaning::Apply(Op::Convert(to), from) => self.convert(from, to, a),
             Meaning::Apply(op, repr) if repr.is_float() => self.on_reals(op, a, b),
             Meaning::Apply(op, repr) => self.on_integers(op, repr, a, b, self.constant(step.inputs[1])),
-            Meaning::Pick(_) => None,
+            Meaning::Pick(_) | Meaning::Put(_) => None,
         };
         inline.unwrap_or_else(|| self.call(step, operands))
     }
 
     fn constant(&self, slot: u32) -> Option<Bits> {
-        self.slots[slot as usize].constant.then(|| self.values[slot as usize])
+        self.slots[slot as usize].constant
     }
 
     /// Where a slot's value lies: its other bytes stay zero.
@@ -104,7 +99,9 @@ impl Emitter<'_> {
             (Some(bits), _) => self.number(integer(repr), bits),
         };
         // A constant is cheaper to make again than to keep.
-        self.at_hand.extend(self.constant(slot).is_none().then_some((slot, value)));
+        if self.constant(slot).is_none() {
+            self.at_hand.insert(slot, value);
+        }
         value
     }
 
@@ -139,11 +136,8 @@ impl Emitter<'_> {
             Op::Mul => code.fmul(a, b),
             Op::Div => code.fdiv(a, b),
             Op::Eq => code.fcmp(FloatCC::Equal, a, b),
-            Op::Ne => code.fcmp(FloatCC::NotEqual, a, b),
             Op::Lt => code.fcmp(FloatCC::LessThan, a, b),
             Op::Le => code.fcmp(FloatCC::LessThanOrEqual, a, b),
-            Op::Gt => code.fcmp(FloatCC::GreaterThan, a, b),
-            Op::Ge => code.fcmp(FloatCC::GreaterThanOrEqual, a, b),
             Op::Min | Op::Max => {
                 let (low, high) = if op == Op::Min { (b, a) } else { (a, b) };
                 let replaces = code.fcmp(FloatCC::LessThan, low, high);
@@ -174,11 +168,7 @@ impl Emitter<'_> {
             Op::Min => code.umin(a, b),
             Op::Max => code.umax(a, b),
             Op::Eq => code.icmp(IntCC::Equal, a, b),
-            Op::Ne => code.icmp(IntCC::NotEqual, a, b),
             Op::Lt => code.icmp(order(IntCC::SignedLessThan), a, b),
-            Op::Le => code.icmp(order(IntCC::SignedLessThanOrEqual), a, b),
-            Op::Gt => code.icmp(order(IntCC::SignedGreaterThan), a, b),
-            Op::Ge => code.icmp(order(IntCC::SignedGreaterThanOrEqual), a, b),
             Op::Shl if in_range => code.ishl(a, b),
             Op::Shr if in_range => code.ushr(a, b),
             Op::Rol => code.rotl(a, b),
