@@ -7,8 +7,12 @@ use super::screen::Screen;
 use super::snapshot::Recorder;
 use super::step::{Scans, Step};
 use crate::diagnostic::counted;
+use crate::netlist::NodeId;
 use crate::runtime::{Event, Runtime};
 use crate::value::literal;
+
+/// After so many scans of a `wait` or a `hold`, it pays to compile its conditions, so that idle time can be skipped.
+const MIN_OBSERVED_WAIT: u64 = 1000;
 
 pub struct Bench {
     pub runtime: Runtime,
@@ -108,20 +112,34 @@ impl Bench {
         };
         match *scans {
             Scans::Run(scans) => self.run(scans),
-            Scans::Hold(ref expect, scans) => (0..scans).try_for_each(|_| {
-                self.run(1)?;
-                self.judge(expect, turn, || format!(" to hold for {}", length(scans)))
-            }),
+            Scans::Hold(ref expect, scans) => {
+                let has_missed = self.run_until(expect, scans, turn, false)?;
+                if has_missed { self.judge(expect, turn, || format!(" to hold for {}", length(scans))) } else { Ok(()) }
+            }
             Scans::Wait(ref until, scans) => {
-                for _ in 0..scans {
-                    self.run(1)?;
-                    if until.iter().all(|condition| condition.first_miss(&self.runtime, turn).is_none()) {
-                        return Ok(());
-                    }
-                }
+                self.run_until(until, scans, turn, true)?;
                 self.judge(until, turn, || format!(" within {}", length(scans)))
             }
         }
+    }
+
+    /// Runs up to `scans`, and stops with `true` after one in which the conditions' holding is as `wanted`.
+    fn run_until(&mut self, conditions: &[Condition], scans: u64, turn: u64, wanted: bool) -> Result<bool, Stop> {
+        let nodes: Vec<NodeId> = conditions.iter().map(|condition| condition.probe.node).collect();
+        let mut done = 0;
+        while done < scans {
+            if done == MIN_OBSERVED_WAIT {
+                nodes.iter().for_each(|&node| self.runtime.observe(node));
+            }
+            let may_leap = done > MIN_OBSERVED_WAIT && self.screen.is_none();
+            let stretch = if may_leap { self.runtime.steady_scans(scans - done, &nodes).max(1) } else { 1 };
+            self.run(stretch)?;
+            done += stretch;
+            if conditions.iter().all(|condition| condition.first_miss(&self.runtime, turn).is_none()) == wanted {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn judge(&mut self, conditions: &[Condition], turn: u64, manner: impl Fn() -> String) -> Progress {

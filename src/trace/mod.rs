@@ -64,6 +64,10 @@ impl<W: Write> TraceWriter<W> {
         TraceWriter { out, layout, probes, text, sample: Vec::new(), written: None, last_scan: 0 }
     }
 
+    pub fn probes(&self) -> &[Probe] {
+        &self.probes
+    }
+
     /// Makes the probes cheap to read, which pays when most scans are recorded.
     pub fn observe(&self, runtime: &mut Runtime) {
         self.probes.iter().for_each(|probe| runtime.observe(probe.node));

@@ -94,10 +94,11 @@ impl Scanner<'_> {
             total,
             self.printing == Printing::Last || !writer.get_ref().is_terminal(),
         );
+        let watched: Vec<NodeId> = writer.probes().iter().map(|probe| probe.node).collect();
         loop {
             let batch_end = self.runtime.scan_number().saturating_add(progress.batch());
             while self.runtime.scan_number() < batch_end && !self.interrupt.is_raised() {
-                if let Some(end) = self.stretch(batch_end, writer)? {
+                if let Some(end) = self.stretch(batch_end, writer, &watched)? {
                     return Ok(end);
                 }
             }
@@ -111,7 +112,12 @@ impl Scanner<'_> {
     }
 
     /// Runs as far as it can, up to scan `limit`, before there is a row to feed or a scan to print.
-    fn stretch(&mut self, limit: u64, writer: &mut Writer) -> std::result::Result<Option<End>, Fault> {
+    fn stretch(
+        &mut self,
+        limit: u64,
+        writer: &mut Writer,
+        watched: &[NodeId],
+    ) -> std::result::Result<Option<End>, Fault> {
         let done = self.runtime.scan_number();
         if matches!(self.length, Length::Scans(scans) if done >= scans) {
             return Ok(Some(End::Length));
@@ -139,8 +145,14 @@ impl Scanner<'_> {
             (Some(table), Some(row)) if row == done + 1 => {
                 table.feed(self.runtime).map(|()| 1).map_err(Fault::Input)?
             }
-            _ if self.printing != Printing::Last => 1,
-            _ => self.runtime.scans_in_time(last.min(limit).min(next_row.map_or(u64::MAX, |row| row - 1)) - done),
+            _ => {
+                let free = last.min(limit).min(next_row.map_or(u64::MAX, |row| row - 1)) - done;
+                match self.printing {
+                    Printing::All => 1,
+                    Printing::Changes => self.runtime.steady_scans(free, watched).max(1),
+                    Printing::Last => self.runtime.scans_in_time(free),
+                }
+            }
         };
         let stopped = self.runtime.run(scans, self.until);
         let written = match self.printing {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::netlist::Probe;
+use crate::netlist::{NodeId, Probe};
 use crate::runtime::Runtime;
 use crate::trace::draw_board;
 use crate::value::{Shape, Value};
@@ -35,11 +35,15 @@ impl Recorder {
         let broken = if self.watched.is_empty() {
             runtime.run(scans, None)
         } else {
-            (0..scans).any(|_| {
-                let broken = runtime.run(1, None);
+            let nodes: Vec<NodeId> = self.watched.iter().map(|(probe, _)| probe.node).collect();
+            let (end, mut broken) = (runtime.scan_number() + scans, false);
+            while !broken && runtime.scan_number() < end {
+                let has_row = self.watched.iter().all(|(_, last)| !last.is_empty());
+                let steady = if has_row { runtime.steady_scans(end - runtime.scan_number(), &nodes) } else { 0 };
+                broken = runtime.run(steady.max(1), None);
                 self.record(runtime);
-                broken
-            })
+            }
+            broken
         };
         self.scan = runtime.scan_number();
         broken
