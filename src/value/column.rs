@@ -29,15 +29,27 @@ impl Column {
         self.bytes.len() / self.repr.bytes()
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> Bits {
-        let width = self.repr.bytes();
-        let bytes = &self.bytes[index * width..][..width];
-        bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | Bits::from(byte))
+        fn cell<const N: usize>(bytes: &[u8], index: usize) -> [u8; N] {
+            bytes.as_chunks().0[index]
+        }
+        match self.repr.bytes() {
+            1 => self.bytes[index].into(),
+            2 => u16::from_le_bytes(cell(&self.bytes, index)).into(),
+            4 => u32::from_le_bytes(cell(&self.bytes, index)).into(),
+            _ => u64::from_le_bytes(cell(&self.bytes, index)),
+        }
     }
 
+    #[inline]
     pub fn set(&mut self, index: usize, bits: Bits) {
-        let width = self.repr.bytes();
-        self.bytes[index * width..][..width].copy_from_slice(&bits.to_le_bytes()[..width]);
+        match self.repr.bytes() {
+            1 => self.bytes[index] = bits as u8,
+            2 => self.bytes.as_chunks_mut().0[index] = (bits as u16).to_le_bytes(),
+            4 => self.bytes.as_chunks_mut().0[index] = (bits as u32).to_le_bytes(),
+            _ => self.bytes.as_chunks_mut().0[index] = bits.to_le_bytes(),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Bits> + '_ {

@@ -130,21 +130,33 @@ pub fn format_text(text: &str) -> String {
 
 /// A duration as [`parse_time`] reads it back: `0s`, `250ms`, `1.4s`, `1h30m`.
 pub fn format_time(nanoseconds: i64) -> String {
-    let mut text = String::from(if nanoseconds < 0 { "-" } else { "" });
-    let mut rest = nanoseconds.unsigned_abs();
+    let mut text = String::new();
+    push_time(&mut text, nanoseconds);
+    text
+}
+
+/// [`format_time`], onto the end of a text.
+pub fn push_time(text: &mut String, nanoseconds: i64) {
+    if nanoseconds < 0 {
+        text.push('-');
+    }
+    let (mut rest, mut digits) = (nanoseconds.unsigned_abs(), itoa::Buffer::new());
     let small = (1..SECOND as u64).contains(&rest);
-    for (name, size) in &UNITS[..3] {
-        if rest >= *size as u64 {
-            let _ = write!(text, "{}{name}", rest / *size as u64);
-            rest %= *size as u64;
+    for &(name, size) in &UNITS[..3] {
+        if rest >= size as u64 {
+            text.extend([digits.format(rest / size as u64), name]);
+            rest %= size as u64;
         }
     }
     if rest > 0 || nanoseconds == 0 {
-        let (name, size, digits) = if small { ("ms", MILLISECOND as u64, 6) } else { ("s", SECOND as u64, 9) };
-        let number = format!("{}.{:0digits$}", rest / size, rest % size);
-        let _ = write!(text, "{}{name}", number.trim_end_matches('0').trim_end_matches('.'));
+        let (name, size) = if small { ("ms", MILLISECOND as u64) } else { ("s", SECOND as u64) };
+        text.push_str(digits.format(rest / size));
+        if !rest.is_multiple_of(size) {
+            // The leading 1 keeps the fraction's zeros.
+            text.extend([".", digits.format(size + rest % size)[1..].trim_end_matches('0')]);
+        }
+        text.push_str(name);
     }
-    text
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ mod shape;
 mod subscripts;
 mod types;
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 pub use address::{Address, AddressBook, ModbusTable};
 pub use column::Column;
@@ -117,16 +117,29 @@ impl Value {
 }
 
 /// As people read it: `TRUE`, `-5`, `3.0`, `1m30s`, `idle`.
+impl Value {
+    /// Adds it to a text, as it is displayed.
+    pub fn push_to(self, text: &mut String) {
+        // Writing to a `String` cannot fail.
+        match self.ty {
+            Type::Bool => text.push_str(if self.is_true() { "TRUE" } else { "FALSE" }),
+            Type::Real => _ = write!(text, "{:?}", f32::unpack(self.bits)),
+            Type::Lreal => _ = write!(text, "{:?}", f64::unpack(self.bits)),
+            Type::Time => literal::push_time(text, i64::unpack(self.bits)),
+            Type::Enum(declared) => {
+                text.push_str(declared.values().get(self.bits as usize).map_or("?", String::as_str))
+            }
+            ty if ty.repr().is_signed() => text.push_str(itoa::Buffer::new().format(self.as_integer() as i64)),
+            _ => text.push_str(itoa::Buffer::new().format(self.bits)),
+        }
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.ty {
-            Type::Bool => f.pad(if self.is_true() { "TRUE" } else { "FALSE" }),
-            Type::Real => f.pad(&format!("{:?}", f32::unpack(self.bits))),
-            Type::Lreal => f.pad(&format!("{:?}", f64::unpack(self.bits))),
-            Type::Time => f.pad(&literal::format_time(i64::unpack(self.bits))),
-            Type::Enum(declared) => f.pad(declared.values().get(self.bits as usize).map_or("?", String::as_str)),
-            _ => f.pad(&self.as_integer().to_string()),
-        }
+        let mut text = String::new();
+        self.push_to(&mut text);
+        f.pad(&text)
     }
 }
 
