@@ -5,6 +5,16 @@ use std::ops::Range;
 /// Bytes of a line, without the quotes and spaces round them.
 pub type Cell = Range<usize>;
 
+/// The bytes of numbers and words. A table takes no branch to tell them.
+const IS_PLAIN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, b'-'..=b':' | b'A'..=b'Z' | b'a'..=b'z');
+        byte += 1;
+    }
+    table
+};
+
 /// Where a quote opens that the line does not close.
 pub struct OpenQuote(pub usize);
 
@@ -20,7 +30,13 @@ pub fn split(
     cells.clear();
     let bytes = line.as_bytes();
     let (mut start, mut quote, mut bracket, mut end) = (0, None, false, bytes.len());
+    // Nearly every cell has nothing to take off.
+    let mut is_bare = true;
     for (at, &byte) in bytes.iter().enumerate() {
+        if IS_PLAIN[usize::from(byte)] & (byte != delimiter) {
+            continue;
+        }
+        let was_bare = std::mem::replace(&mut is_bare, false);
         match byte {
             b'"' if !is_text(cells.len()) || bytes[start..].trim_ascii_start().starts_with(b"\"") => {
                 quote = quote.xor(Some(at))
@@ -33,13 +49,13 @@ pub fn split(
                 break;
             }
             _ if byte == delimiter && !bracket => {
-                cells.push(trim(line, start..at));
-                start = at + 1;
+                cells.push(if was_bare { start..at } else { trim(line, start..at) });
+                (start, is_bare) = (at + 1, true);
             }
             _ => {}
         }
     }
-    cells.push(trim(line, start..end));
+    cells.push(if is_bare { start..end } else { trim(line, start..end) });
     while cells.pop_if(|cell| cell.start == cell.end).is_some() {}
     quote.map_or(Ok(()), |at| Err(OpenQuote(at)))
 }
@@ -51,9 +67,6 @@ fn starts_comment(bytes: &[u8], at: usize, delimiter: u8) -> bool {
 }
 
 fn trim(line: &str, cell: Cell) -> Cell {
-    if line.as_bytes()[cell.clone()].iter().all(|byte| matches!(byte, b'+'..=b'<' | b'A'..=b'z')) {
-        return cell;
-    }
     // Besides spaces: the zero-width kind, and the mark with which DOS ended a file.
     let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\x1a');
     let text = line[cell].trim_matches(is_blank);

@@ -1,14 +1,20 @@
 //! Turns what a table's `time` column says into the time since scan 1.
 
+use std::ops::Range;
+
 use super::stamp::Stamp;
 use crate::diagnostic::{Code, Diagnostic};
 
-const SECOND: i128 = 1_000_000_000;
+const MILLISECOND: i128 = 1_000_000;
+const SECOND: i128 = 1_000 * MILLISECOND;
 const DAY: i128 = 86_400 * SECOND;
 /// A first row later than this is a Unix stamp.
 const THIRTY_YEARS: i128 = 10_950 * DAY;
 /// A first row `h:mm:ss` later than this is more likely a time of day than a duration.
 const LATE_START: i128 = 600 * SECOND;
+
+/// Those that spreadsheets give the years from about 1990 to 2090.
+const DAY_NUMBERS: Range<i128> = 33_000..69_000;
 
 /// One cell of the column, in nanoseconds.
 #[derive(Clone, Copy)]
@@ -44,6 +50,10 @@ impl Clock {
             Reading::Bare(time) if (THIRTY_YEARS..5 * THIRTY_YEARS).contains(&(time * 1_000)) => (
                 "this looks like a Unix stamp in seconds, but a bare time is milliseconds",
                 "with the header `time (s)`, it is read as one and times count from the first row",
+            ),
+            Reading::Bare(time) if DAY_NUMBERS.contains(&(time / MILLISECOND)) && time % MILLISECOND != 0 => (
+                "this looks like a spreadsheet's day number, but a bare time is milliseconds",
+                "format the column as a date and time before saving, and times count from the first row",
             ),
             _ => return None,
         };

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::header::Header;
-use super::lines::Lines;
+use super::cells::Cell;
+use super::lines::{Line, Lines};
 use super::{OutputColumns, TableOptions, units};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, did_you_mean};
 use crate::netlist::{InputId, Netlist, NodeId, Probe};
@@ -117,8 +117,8 @@ impl<'a> Names<'a> {
         self.inputs.iter().take(3).fold("scan".into(), |header, input| format!("{header},{input}{}", index(input)))
     }
 
-    pub fn columns(&self, header: &Header, lines: &Lines) -> Result<Vec<Column>, Diagnostics> {
-        let texts: Vec<&str> = header.cells.iter().map(|cell| &header.line.text[cell.clone()]).collect();
+    pub fn columns(&self, header: &Line, cells: &[Cell], lines: &Lines) -> Result<Vec<Column>, Diagnostics> {
+        let texts: Vec<&str> = cells.iter().map(|cell| &header.text[cell.clone()]).collect();
         let named = |wanted: &str| {
             texts
                 .iter()
@@ -126,7 +126,7 @@ impl<'a> Names<'a> {
         };
         let (scan_at, has_time) = (named("scan"), named("time").is_some() && !self.signals.contains_key("time"));
         let (mut columns, mut taken, mut errors) = (Vec::new(), FxHashSet::default(), Diagnostics::default());
-        for (place, (&text, cell)) in texts.iter().zip(&header.cells).enumerate() {
+        for (place, (&text, cell)) in texts.iter().zip(cells).enumerate() {
             let (name, unit) = self.name_and_unit(text);
             let signal = self.signals.get(&key_of(name));
             let meaning = match signal {
@@ -146,7 +146,7 @@ impl<'a> Names<'a> {
                     let declared_unit = signal.and_then(|signal| signal.unit).map(String::from);
                     columns.push(Column { unit: unit.map(String::from), declared_unit, ..Column::new(text, role, ty) });
                 }
-                Err(error) => errors.push(error.at(&lines.span(&header.line, cell.clone()))),
+                Err(error) => errors.push(error.at(&lines.span(header, cell.clone()))),
             }
             if errors.0.len() == MAX_ERRORS {
                 break;

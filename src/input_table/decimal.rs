@@ -27,6 +27,13 @@ impl DecimalMarks {
         matches!(evidence(text), Evidence::Ambiguous(mark) if is_open(mark))
     }
 
+    /// Whether [`DecimalMarks::choose`] would learn nothing from a number that has no comma, and give the point.
+    pub fn takes_point(&self, text: &str) -> bool {
+        let may_be_thousands = text.as_bytes().iter().nth_back(3) == Some(&b'.');
+        matches!(self.shown, [Some(_), None])
+            && self.assumed.as_ref().map_or(!may_be_thousands, |taken| taken.2 == Mark::Point)
+    }
+
     /// A point in a table of commas is what programs write, and needs no evidence.
     fn is_usual(&self, written: Mark) -> bool {
         self.delimiter == b',' && written == Mark::Point

@@ -15,7 +15,8 @@ pub fn first_cell(line: &str) -> Option<(&str, &str)> {
 }
 
 pub fn is_comment(line: &str, has_one_column: bool) -> bool {
-    first_cell(line).is_some_and(|(cell, rest)| !is_error(cell, rest, has_one_column))
+    !line.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric)
+        && first_cell(line).is_some_and(|(cell, rest)| !is_error(cell, rest, has_one_column))
 }
 
 fn is_error(cell: &str, rest: &str, has_one_column: bool) -> bool {

@@ -3,7 +3,7 @@
 use super::columns::{Column, Role};
 use super::number::Mark;
 use super::records::Records;
-use super::sequence::timing_column;
+use super::sequence::{row_number, timing_column};
 use super::{stamp, units, value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::value::Type;
@@ -29,7 +29,7 @@ pub fn take_units(records: &mut Records) -> bool {
             || (is_measure && units::is_common(unit));
         stated.push((place, unit.to_owned()));
     }
-    for (place, unit) in stated.into_iter().filter(|_| is_certain) {
+    for (place, unit) in stated.into_iter().filter(|(_, unit)| is_certain && unit != "-") {
         records.columns[place].unit.get_or_insert(unit);
     }
     is_certain
@@ -57,10 +57,10 @@ pub fn settle_first_column(records: &mut Records) {
         return;
     }
     let (text, has_time) = (records.text(0), records.place_of(Role::Time).is_some());
-    let (role, ty, name) = match text.parse::<u64>() {
-        Ok(0 | 1) => (Role::Index, Type::Ulint, "index"),
-        Ok(_) if has_time || records.place_of(Role::Scan).is_some() => (Role::Index, Type::Ulint, "index"),
-        Err(_) if !has_time && stamp::parse(text).is_some() => (Role::Time, Type::Time, "time"),
+    let (role, ty, name) = match row_number(text) {
+        Some(0 | 1) => (Role::Index, Type::Ulint, "index"),
+        Some(_) if has_time || records.place_of(Role::Scan).is_some() => (Role::Index, Type::Ulint, "index"),
+        None if !has_time && stamp::parse(text).is_some() => (Role::Time, Type::Time, "time"),
         _ => return,
     };
     records.columns[0] = Column::new(name, role, ty);

@@ -28,7 +28,8 @@ impl RowReader {
     pub fn new(mut lines: Lines, netlist: &Netlist, options: &TableOptions) -> Result<RowReader> {
         let names = Names::new(netlist, options);
         let header = Header::find(&mut lines, &names)?;
-        let (columns, marks) = (names.columns(&header, &lines)?, DecimalMarks::new(header.delimiter));
+        let (columns, marks) =
+            (names.columns(&header.line, &header.cells, &lines)?, DecimalMarks::new(header.delimiter));
         let (records, sequence) = (Records::new(lines, header, columns), Sequence::new(netlist.cycle));
         Ok(RowReader { records, marks, clock: Clock::default(), sequence, has_started: false })
     }
@@ -113,12 +114,27 @@ impl RowReader {
         })
     }
 
+    #[inline(always)]
     fn value(&mut self, place: usize) -> Result<Value> {
+        let (Column { ty, unit, .. }, text) = (&self.records.columns[place], self.records.text(place));
+        let simple = match ty {
+            Type::Real | Type::Lreal if !self.marks.takes_point(text) => None,
+            Type::Time if unit.is_some() => None,
+            _ => value::parse_simple(text, *ty),
+        };
+        let ty = *ty;
+        Ok(Value::new(
+            ty,
+            match simple {
+                Some(bits) => bits,
+                None => self.any_value(place)?.bits(),
+            },
+        ))
+    }
+
+    fn any_value(&mut self, place: usize) -> Result<Value> {
         let Column { ty, ref unit, .. } = self.records.columns[place];
         let is_scaled = ty == Type::Time && unit.is_some() && is_numeric(self.records.text(place));
-        if !is_scaled && let Some(value) = value::parse_simple(self.records.text(place), ty) {
-            return Ok(value);
-        }
         let mark = self.decimal_mark(place)?;
         let (text, Column { name, role, unit, .. }) = (self.records.text(place), &self.records.columns[place]);
         let parsed = match unit {
@@ -177,5 +193,6 @@ impl RowReader {
 
 /// Whether it is made like a number, and not like a word or a duration.
 pub fn is_numeric(text: &str) -> bool {
-    text.chars().all(|c| c.is_ascii_digit() || ".,+-eE_' \u{a0}\u{202f}’−".contains(c))
+    text.chars()
+        .all(|c| matches!(c, '0'..='9' | '+'..='.' | 'e' | 'E' | '_' | '\'' | ' ' | '\u{a0}' | '\u{202f}' | '’' | '−'))
 }

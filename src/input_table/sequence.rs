@@ -25,7 +25,7 @@ impl Sequence {
 
     /// Whether a cell is the row's number. Where each row is a scan, one that skips might be meant as a scan.
     pub fn takes_index(&mut self, records: &Records, place: usize) -> bool {
-        let Ok(index) = records.text(place).parse::<u64>() else { return false };
+        let Some(index) = row_number(records.text(place)) else { return false };
         let follows = self.index.replace(index).is_none_or(|before| before.checked_add(1) == Some(index));
         follows || timing_column(records).is_some()
     }
@@ -78,6 +78,11 @@ impl Sequence {
             self.warned = true;
         }
     }
+}
+
+/// pandas writes `1.0` once its index has held a gap.
+pub fn row_number(text: &str) -> Option<u64> {
+    text.strip_suffix(".0").unwrap_or(text).parse().ok()
 }
 
 /// A column that says when each row takes effect. Without one, each row is a scan.

@@ -4,7 +4,7 @@ use super::number::{self, Mark};
 use super::units;
 use crate::diagnostic::did_you_mean;
 use crate::value::literal::{self, MILLISECOND};
-use crate::value::{EnumType, Lane, Type, Value, fold_case};
+use crate::value::{Bits, EnumType, Lane, Type, Value, fold_case};
 
 /// With the words that spreadsheets save in German, French, Spanish and Italian.
 const TRUE_WORDS: [&str; 10] = ["1", "true", "on", "yes", "y", "1.0", "wahr", "vrai", "verdadero", "vero"];
@@ -20,13 +20,23 @@ pub fn parse_bool(text: &str) -> Option<bool> {
     if among(&TRUE_WORDS) { Some(true) } else { among(&FALSE_WORDS).then_some(false) }
 }
 
-/// The commonest cells, which need no thought: a plain integer that fits.
-pub fn parse_simple(text: &str, ty: Type) -> Option<Value> {
-    let number = text.parse::<i64>().ok()?;
+/// The commonest cells, which need no thought: TRUE or FALSE, and a plain number that fits, read with a decimal point.
+#[inline(always)]
+pub fn parse_simple(text: &str, ty: Type) -> Option<Bits> {
     match ty {
-        Type::Time => number.checked_mul(MILLISECOND).map(Value::time),
-        Type::Real | Type::Lreal | Type::Enum(_) => None,
-        _ => Value::from_integer(ty, number.into()),
+        Type::Bool => match text {
+            "1" | "true" | "TRUE" | "True" => Some(1),
+            "0" | "false" | "FALSE" | "False" => Some(0),
+            _ => None,
+        },
+        Type::Real => text.parse::<f32>().ok().filter(|real| real.is_finite()).map(Lane::pack),
+        Type::Lreal => text.parse::<f64>().ok().filter(|real| real.is_finite()).map(Lane::pack),
+        Type::Time => text.parse::<i64>().ok()?.checked_mul(MILLISECOND).map(Lane::pack),
+        Type::Enum(_) => None,
+        _ => {
+            let (number, [min, max]) = (text.parse::<i64>().ok()?, ty.repr().limits());
+            (min..=max).contains(&number.into()).then_some(number.pack() & ty.repr().mask())
+        }
     }
 }
 
@@ -105,7 +115,8 @@ fn time(text: &str, mark: Mark) -> Result<i64, Help> {
 
 fn enum_value(text: &str, declared: EnumType) -> Result<Value, Help> {
     let values = declared.values();
-    let listing = || format!("its values are {}{}", values[..values.len().min(12)].join(", "), ellipsis(values.len()));
+    let shown = || values.iter().take(12).map(|value| if value.is_empty() { "''" } else { value }).collect::<Vec<_>>();
+    let listing = || format!("its values are {}{}", shown().join(", "), ellipsis(values.len()));
     let place = declared.position(text).ok_or_else(|| did_you_mean(text, values).unwrap_or_else(listing))?;
     Ok(Value::new(Type::Enum(declared), place as u64))
 }

@@ -9,9 +9,6 @@ use petgraph::graph::DiGraph;
 
 use crate::support::repository;
 
-/// Folders that may have circles of imports.
-const UNCHECKED: [&str; 2] = ["engine", "input_table"];
-
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] });
@@ -81,7 +78,7 @@ fn siblings_import_each_other_in_no_circle() {
         let path = file.strip_prefix(repository("src")).unwrap().with_extension("");
         let steps = path.iter().map(|step| step.to_string_lossy().into_owned());
         let module: ItemPath = steps.filter(|step| step != "mod" && step != "lib").collect();
-        if !module.iter().any(|step| step == "tests" || UNCHECKED.contains(&&**step)) {
+        if !module.iter().any(|step| step == "tests") {
             modules.insert(module.clone(), imports(&module, &fs::read_to_string(file).unwrap()));
         }
     }

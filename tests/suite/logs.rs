@@ -42,6 +42,8 @@ fn a_log_is_read_as_it_is() {
         timed("time/min,level (m)", ["0", "0.01", "0.05"]),
         timed("\"time\n(s)\",\"level\n(m)\"", ["0", "1", "3"]),
         timed("time,level\ns,m", ["0", "1", "3"]),
+        timed("time,level\n-,-", ["0", "1000", "3000"]),
+        timed(",scan,level", ["0.0,1", "1.0,2", "2.0,4"]),
         timed("scan,level\n,[m]", ["1", "2", "4"]),
         timed("Level (test 3)\nDate,Time\ntime,level", ["0", "1000", "3000"]),
         timed(",scan,level", ["7,1", "3,2", "9,4"]),
@@ -80,6 +82,7 @@ fn what_is_read_as_documented_but_hardly_as_meant_draws_a_warning() {
     let cases: [(&str, &[&str]); 6] = [
         ("level (cm)\n1", &["W208", "in cm"]),
         ("time,level\n08:00:00,1", &["W205", "`timestamp`"]),
+        ("timestamp,level\n46095.3333333333,1", &["W205", "day number"]),
         ("time,level\n1772352000,1", &["W205", "`time (s)`"]),
         ("time,level\n0,1\n1,2\n2,3\n3,4", &["W204", "log.csv:4", "2 rows", "milliseconds"]),
         ("level,twice\n1,2\n#Error,4\n3,6", &["W207", "log.csv:3"]),
