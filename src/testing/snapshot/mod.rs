@@ -35,7 +35,11 @@ pub fn judge(
     }
     let relative = name::snapshot_path(&folder.diagram, test);
     let (path, recorded, stored) = (folder.path(&relative), recorder.text(), read(folder, &relative)?);
-    if stored.as_ref().is_some_and(|stored| stored.trim_end() == recorded.trim_end()) {
+    // An empty label leaves a space at the end of its line, which editors take off.
+    let agrees = |stored: &String| {
+        stored.trim_end().lines().map(str::trim_end).eq(recorded.trim_end().lines().map(str::trim_end))
+    };
+    if stored.as_ref().is_some_and(agrees) {
         return Ok(None);
     }
     if accept && folder.is_bundled {

@@ -69,6 +69,13 @@ fn a_changed_run_shows_a_diff_and_leaves_the_file() {
 }
 
 #[test]
+fn spaces_at_the_ends_of_lines_do_not_count() {
+    let scratch = lamp(TEST);
+    scratch.write(FILE, STORED.replace('\n', " \n"));
+    scratch.run("test").success();
+}
+
+#[test]
 fn a_windows_checkout_passes() {
     let scratch = lamp(TEST);
     scratch.write(FILE, format!("\u{feff}{}", STORED.trim_end().replace('\n', "\r\n")));
