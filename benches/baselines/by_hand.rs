@@ -1,14 +1,19 @@
 //! The benchmark diagrams, written directly in plain Rust: the yardstick for speed.
 //!
 //! `by_hand WORKLOAD SIZE SCANS` prints the `checksum` output of the last scan, and on standard
-//! error the time per scan. SIZE is the diagram's `size` or `count`; `logic` ignores it.
+//! error the time per scan. SIZE is the diagram's `size` or `count`; most everyday ones, and `logic`,
+//! have theirs built in. `by_hand table FILE` reads an input table.
 
-mod more_by_hand;
+mod everyday;
+mod grids;
 
 use std::{env, mem, process::ExitCode, time::Instant};
 
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
+    if let [_, path] = args.as_slice() {
+        return everyday::read_table(path).inspect(|checksum| println!("{checksum}")).map_or_else(usage, |_| ExitCode::SUCCESS);
+    }
     let [workload, size, scans] = args.as_slice() else {
         return usage();
     };
@@ -21,8 +26,17 @@ fn main() -> ExitCode {
         "glider" => glider(size, scans),
         "motors" => motors(size, scans),
         "logic" => logic(scans),
-        "wireworld" => more_by_hand::wireworld(size, scans),
-        "heat" => more_by_hand::heat(size, scans),
+        "wireworld" => grids::wireworld(size, scans),
+        "heat" => grids::heat(size, scans),
+        "sandpile" => grids::sandpile(size, scans as u32),
+        "ripples" => grids::ripples(size, scans as u32),
+        "queue" => everyday::queue(size, scans as u32),
+        "ring" => everyday::ring(scans as u32),
+        "loops" => everyday::loops(scans as u32),
+        "clicks" => everyday::clicks(scans as u32),
+        "priority" => everyday::priority(scans as u32),
+        "valves" => everyday::valves(scans as u32),
+        "conveyor" => everyday::conveyor(scans as u32),
         _ => return usage(),
     };
     let per_scan = began.elapsed().as_nanos() as f64 / scans as f64;
@@ -32,7 +46,7 @@ fn main() -> ExitCode {
 }
 
 fn usage() -> ExitCode {
-    eprintln!("usage: by_hand life|glider|motors|logic|wireworld|heat SIZE SCANS");
+    eprintln!("usage: by_hand WORKLOAD SIZE SCANS, or by_hand table FILE");
     ExitCode::from(2)
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::measure::{self, best_time, duration, mebibytes, peak_memory, print_table, ratio, scratch};
+use crate::measure::{self, best_time, duration, mebibytes, peak_memory, print_table, ratio, saved};
 use crate::workloads::in_benches;
 
 pub fn scaling() {
@@ -66,12 +66,6 @@ outputs:
   total: sum[count - 1]
 ";
     saved("running-sum.yaml", yaml)
-}
-
-fn saved(name: &str, yaml: &str) -> PathBuf {
-    let path = scratch(name);
-    std::fs::write(&path, yaml).expect("a writable folder");
-    path
 }
 
 pub fn traces() {

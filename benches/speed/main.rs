@@ -2,12 +2,13 @@
 //! `docs/performance.md`.
 //!
 //! `cargo bench --bench speed` does it all. After `--`, name the tables (`scans`, `start`, `scaling`,
-//! `traces`, `coverage`) or the workloads (`life`, `motors`, ...) that you want, or give `no-verilator`.
+//! `traces`, `waiting`, `coverage`) or the workloads (`life`, `motors`, ...) that you want, or give `no-verilator`.
 
 mod coverage;
 mod growth;
 mod measure;
 mod rivals;
+mod waiting;
 mod workloads;
 
 use std::process::Command;
@@ -20,18 +21,21 @@ fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let named = |name: &str| words.iter().any(|word| word == name);
     let wanted = |name: &str, all: &[&str]| named(name) || !all.iter().any(|other| named(other));
-    let table = |name| wanted(name, &["scans", "start", "scaling", "traces", "coverage"]);
+    let table = |name| wanted(name, &["scans", "start", "scaling", "traces", "waiting", "coverage"]);
     let names = WORKLOADS.map(|workload| workload.name);
     let workloads: Vec<&Workload> = WORKLOADS.iter().filter(|workload| wanted(workload.name, &names)).collect();
 
     println!("{}\n", measure::machine());
-    if table("scans") || table("start") {
+    if table("scans") || table("start") || table("waiting") {
         let rivals = Rivals::build(!named("no-verilator"));
         if table("scans") {
             scans(&workloads, &rivals);
         }
         if table("start") {
             start(&workloads, &rivals);
+        }
+        if table("waiting") {
+            waiting::waiting(&rivals);
         }
     }
     if table("scaling") {
@@ -56,7 +60,7 @@ fn scans(workloads: &[&Workload], rivals: &Rivals) {
     for &workload in workloads {
         let models = rivals.models(workload);
         let mut contenders = vec![Contender::new(|scans| rivals.by_hand(workload, scans))];
-        let engines = ["auto", "vector", "portable"];
+        let engines = ["auto", "portable"];
         contenders.extend(engines.map(|engine| Contender::new(move |scans| scanloop(workload, engine, scans))));
         contenders.extend(models.iter().map(|model| Contender::new(|scans| model.command(scans))));
         for contender in &contenders {
@@ -67,7 +71,7 @@ fn scans(workloads: &[&Workload], rivals: &Rivals) {
         let times = measure::times_per_scan(&contenders);
         let against_hand = |time: &f64| ratio(time / times[0]);
         let verdict = if times[1] / times[0] <= workload.target { "" } else { ", missed" };
-        let verilator: Vec<String> = times[4..].iter().map(against_hand).collect();
+        let verilator: Vec<String> = times[3..].iter().map(against_hand).collect();
         rows.push(vec![
             workload.title.into(),
             duration(times[0]),
@@ -75,7 +79,6 @@ fn scans(workloads: &[&Workload], rivals: &Rivals) {
             format!("**{}**", figures(times[1] / times[0], 3)),
             format!("{}{verdict}", workload.target),
             against_hand(&times[2]),
-            against_hand(&times[3]),
             match &verilator[..] {
                 [] => "-".into(),
                 [plain] => plain.clone(),
@@ -83,8 +86,7 @@ fn scans(workloads: &[&Workload], rivals: &Rivals) {
             },
         ]);
     }
-    let header =
-        ["workload", "by hand", "scanloop", "ratio", "target", "`vector`", "`portable`", "Verilator (bit-sliced)"];
+    let header = ["workload", "by hand", "scanloop", "ratio", "target", "`portable`", "Verilator (bit-sliced)"];
     print_table(&header, &rows);
 }
 

@@ -60,6 +60,12 @@ pub fn scratch(name: &str) -> PathBuf {
     folder.join(name)
 }
 
+pub fn saved(name: &str, text: &str) -> PathBuf {
+    let path = scratch(name);
+    fs::write(&path, text).expect("a writable folder");
+    path
+}
+
 fn output(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));

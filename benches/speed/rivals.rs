@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::measure::{self, scratch};
@@ -33,6 +33,12 @@ impl Rivals {
     pub fn by_hand(&self, workload: &Workload, scans: u64) -> Command {
         let mut command = Command::new(&self.by_hand);
         command.args([workload.name, &workload.size.map_or(1, |(_, size)| size).to_string(), &scans.to_string()]);
+        command
+    }
+
+    pub fn table_reader(&self, table: &Path) -> Command {
+        let mut command = Command::new(&self.by_hand);
+        command.arg("table").arg(table);
         command
     }
 

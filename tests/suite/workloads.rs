@@ -21,6 +21,15 @@ fn the_workloads_agree_with_hand_written_rust() {
         ("logic", "--scans=3000", "4000340381"),
         ("wireworld", "--set=size=100 --scans=100", "591701515"),
         ("heat", "--set=size=70 --scans=300", "960395793"),
+        ("sandpile", "--set=size=30 --scans=200", "1730808204"),
+        ("ripples", "--set=size=40 --scans=200", "1636144212"),
+        ("ring", "--scans=2500", "1200282818"),
+        ("queue", "--set=count=20 --scans=1000", "3735148253"),
+        ("loops", "--scans=700", "3223849356"),
+        ("clicks", "--scans=500", "3180476351"),
+        ("priority", "--scans=100", "1959233210"),
+        ("valves", "--scans=700", "2781652066"),
+        ("conveyor", "--scans=700", "716641746"),
     ];
     let scratch = Scratch::new();
     for engine in engines().iter().filter(|engine| !["reference", "auto"].contains(&engine.as_str())) {
@@ -82,4 +91,29 @@ outputs:
     let scratch = Scratch::with("echo.yaml", echo);
     assert_eq!(last_row(&scratch, "echo.yaml", "--scans=200000"), "-1");
     assert_eq!(last_row(&scratch, "echo.yaml", "--scans=400007"), "200007");
+}
+
+/// Scan by scan, each of these would take hours.
+#[test]
+fn commands_leap_over_idle_time() {
+    let diagram = "
+cycle: 1ms
+inputs: {go: {type: BOOL, init: TRUE}}
+blocks:
+  late: {type: TON, IN: go, PT: T#1000d}
+outputs: {done: late.Q}
+tests:
+  waits:
+    snapshot: [done]
+    steps:
+      - {hold: {expect: NOT done, for: 400d}}
+      - {run: 100d}
+      - {wait: {until: done, within: 900d}, expect: late.ET = T#1000d AND NOW = T#1000d}
+";
+    let scratch = Scratch::with("late.yaml", diagram);
+    assert_eq!(last_row(&scratch, "late.yaml", "--for=1001d"), "1");
+    let changes = scratch.run("run late.yaml --for 1001d --changes --format csv");
+    assert_eq!(changes.success(), "scan,done\n1,0\n86400000001,1\n");
+    scratch.run("test late.yaml --accept").success();
+    assert!(scratch.read("snapshots/late.waits.txt").contains("scan 86400000001: done = TRUE\n"));
 }

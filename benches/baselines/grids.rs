@@ -1,5 +1,6 @@
-//! Wireworld and heat flow in plain Rust, as a module of `by_hand.rs`.
+//! Wireworld, heat flow and the grids of integers in plain Rust, as a module of `by_hand.rs`.
 
+use super::everyday::run;
 use super::{fold, Board};
 use std::mem;
 
@@ -81,4 +82,67 @@ pub fn heat(size: usize, scans: u64) -> u32 {
         mem::swap(&mut plate, &mut next);
     }
     checksum
+}
+
+fn topple_row(above: &[i16], here: &[i16], below: &[i16], phases: &[i16], tick: i16, piles: &mut [i16]) {
+    let len = piles.len();
+    let (north, west, east, south) = (&above[1..][..len], &here[..len], &here[2..][..len], &below[1..][..len]);
+    for (i, &phase) in phases[..len].iter().enumerate() {
+        let rain = i16::from(phase.wrapping_add(tick) & 1023 == 0);
+        piles[i] = piles[i] % 4 + north[i] + south[i] + west[i] + east[i] + rain;
+    }
+}
+
+pub fn sandpile(size: usize, scans: u32) -> u32 {
+    let width = size + 2;
+    let mut piles: Vec<i16> = (0..size * size).map(|index| (index * 7 % 23) as i16).collect();
+    let phases: Vec<i16> = (0..size * size).map(|index| (index % 251) as i16).collect();
+    let mut shares = vec![0_i16; width * width];
+    run(scans, |tick, _| {
+        let grains = piles.iter().map(|&pile| i32::from(pile)).sum();
+        for (row, piles) in piles.chunks(size).enumerate() {
+            shares[(row + 1) * width + 1..].iter_mut().zip(piles).for_each(|(share, pile)| *share = pile / 4);
+        }
+        for (row, piles) in piles.chunks_mut(size).enumerate() {
+            let [above, here, below] = [0, 1, 2].map(|i| &shares[(row + i) * width..][..width]);
+            topple_row(above, here, below, &phases[row * size..], tick as i16, piles);
+        }
+        grains
+    })
+}
+
+/// Gives how many cells of the row were high, and the highest.
+fn ripple_row(above: &[i32], here: &[i32], below: &[i32], before: &mut [i32]) -> (i32, i32) {
+    let len = before.len();
+    let (north, south) = (&above[1..][..len], &below[1..][..len]);
+    let (west, own, east) = (&here[..len], &here[1..][..len], &here[2..][..len]);
+    let (mut high, mut highest) = (0, i32::MIN);
+    for i in 0..len {
+        let swung = (north[i] + south[i] + west[i] + east[i]) / 2 - before[i];
+        before[i] = (swung - swung / 50).clamp(-30000, 30000);
+        (high, highest) = (high + i32::from(own[i] > 100), highest.max(own[i]));
+    }
+    (high, highest)
+}
+
+pub fn ripples(size: usize, scans: u32) -> u32 {
+    // A one-cell border mirrors the opposite edges.
+    let width = size + 2;
+    let place = |index: usize| (index / size + 1) * width + index % size + 1;
+    let (mut height, mut before) = (vec![0; width * width], vec![0; width * width]);
+    (0..size * size).for_each(|index| height[place(index)] = (index * 37 % 1001) as i32 - 500);
+    run(scans, |_, noise| {
+        height.chunks_mut(width).for_each(|row| (row[0], row[size + 1]) = (row[size], row[1]));
+        height.copy_within(size * width..(size + 1) * width, 0);
+        height.copy_within(width..2 * width, (size + 1) * width);
+        let (mut high, mut highest) = (0, i32::MIN);
+        for row in 0..size {
+            let [above, here, below] = [0, 1, 2].map(|i| &height[(row + i) * width..][..width]);
+            let found = ripple_row(above, here, below, &mut before[(row + 1) * width + 1..][..size]);
+            (high, highest) = (high + found.0, highest.max(found.1));
+        }
+        before[place((noise >> 8) as usize % (size * size))] = 30000;
+        mem::swap(&mut height, &mut before);
+        high + highest
+    })
 }
