@@ -79,7 +79,7 @@ fn clock_times_go_on_past_midnight() {
 
 #[test]
 fn what_is_read_as_documented_but_hardly_as_meant_draws_a_warning() {
-    let cases: [(&str, &[&str]); 6] = [
+    let cases: [(&str, &[&str]); 7] = [
         ("level (cm)\n1", &["W208", "in cm"]),
         ("time,level\n08:00:00,1", &["W205", "`timestamp`"]),
         ("timestamp,level\n46095.3333333333,1", &["W205", "day number"]),

@@ -63,12 +63,12 @@ impl Scalariser<'_> {
         if let Some(&known) = self.known.get(&(var, index)) {
             return known;
         }
-        let found = self.from_operands(var, index).unwrap_or_else(|| self.graph.gather(var, index));
+        let found = self.repeat_operation(var, index).unwrap_or_else(|| self.graph.gather(var, index));
         self.known.insert((var, index), found);
         found
     }
 
-    fn from_operands(&mut self, var: Var, index: Var) -> Option<Var> {
+    fn repeat_operation(&mut self, var: Var, index: Var) -> Option<Var> {
         let def = self.graph[var];
         self.budget = self.budget.checked_sub(1)?;
         Some(match def.kind {
