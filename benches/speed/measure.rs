@@ -21,13 +21,14 @@ impl<'a> Contender<'a> {
         self.0(scans)
     }
 
-    /// How many scans take about [`RUN_TIME`].
+    /// How many scans take about [`RUN_TIME`], or several times as long as starting if that is more.
     fn calibrate(&self) -> u64 {
         let (start, mut scans) = (best_time(2, || self.command(1)), 128);
+        let wanted = RUN_TIME.max(4.0 * start);
         loop {
             let took = best_time(2, || self.command(scans)) - start;
-            if took > RUN_TIME / 4.0 {
-                return ((scans as f64 * RUN_TIME / took) as u64).max(128);
+            if took > wanted / 4.0 {
+                return ((scans as f64 * wanted / took) as u64).max(128);
             }
             scans *= 4;
         }

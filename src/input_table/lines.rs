@@ -1,7 +1,7 @@
 //! A stream as numbered lines, with a look at those ahead.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 use std::ops::Range;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
@@ -18,7 +18,7 @@ pub struct Line {
 
 pub struct Lines {
     name: String,
-    reader: BufReader<TextReader<Box<dyn Read + Send>>>,
+    reader: TextReader<Box<dyn Read + Send>>,
     count: usize,
     /// Lines that have been looked at and not yet taken.
     ahead: VecDeque<Line>,
@@ -26,8 +26,7 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(name: &str, bytes: Box<dyn Read + Send>) -> Lines {
-        let reader = BufReader::with_capacity(1 << 16, TextReader::new(bytes));
-        Lines { name: name.into(), reader, count: 0, ahead: VecDeque::new() }
+        Lines { name: name.into(), reader: TextReader::new(bytes), count: 0, ahead: VecDeque::new() }
     }
 
     pub fn name(&self) -> &str {
@@ -61,22 +60,28 @@ impl Lines {
 
     /// Whether the next line has yet to come from the source.
     pub fn is_drained(&self) -> bool {
-        self.ahead.is_empty() && !self.reader.buffer().contains(&b'\n')
+        self.ahead.is_empty() && !self.reader.pending().contains('\n')
     }
 
     fn read(&mut self, line: &mut Line) -> Result<bool> {
         line.text.clear();
-        let read = (&mut self.reader).take(MAX_LINE_BYTES as u64).read_line(&mut line.text);
-        let length = read.map_err(|error| unreadable(&self.name, &error))?;
-        if length == MAX_LINE_BYTES {
-            let message = format!("a line of `{}` is longer than the limit of {} MiB", self.name, length >> 20);
-            return Err(Diagnostic::new(Code::Limit, message).into());
-        }
-        if line.text.ends_with('\n') {
-            line.text.pop();
-        }
-        self.count += usize::from(length > 0);
+        let is_line = loop {
+            self.reader.fill().map_err(|error| unreadable(&self.name, &error))?;
+            let text = self.reader.pending();
+            let (end, len) = (text.find('\n'), text.len());
+            line.text.push_str(&text[..end.unwrap_or(len)]);
+            self.reader.consume(end.map_or(len, |end| end + 1));
+            if line.text.len() >= MAX_LINE_BYTES {
+                let message =
+                    format!("a line of `{}` is longer than the limit of {} MiB", self.name, MAX_LINE_BYTES >> 20);
+                return Err(Diagnostic::new(Code::Limit, message).into());
+            }
+            if end.is_some() || len == 0 {
+                break end.is_some() || !line.text.is_empty();
+            }
+        };
+        self.count += usize::from(is_line);
         line.number = self.count;
-        Ok(length > 0)
+        Ok(is_line)
     }
 }

@@ -71,6 +71,23 @@ impl<R: Read> TextReader<R> {
         TextReader { bytes, raw, text, consumed: 0, form: TextForm::Unknown, after_return: false, ended: false }
     }
 
+    /// The text that has been decoded and not yet consumed, for a reader that consumes whole characters.
+    pub fn pending(&self) -> &str {
+        &self.text[self.consumed..]
+    }
+
+    /// Leaves no text pending only at the end.
+    pub fn fill(&mut self) -> io::Result<()> {
+        while self.consumed == self.text.len() && !self.ended {
+            self.text.clear();
+            self.consumed = 0;
+            self.read_more()?;
+            self.decode()?;
+            self.mend_line_ends();
+        }
+        Ok(())
+    }
+
     fn read_more(&mut self) -> io::Result<()> {
         let kept = self.raw.len();
         self.raw.resize(kept + CHUNK, 0);
@@ -117,14 +134,7 @@ impl<R: Read> TextReader<R> {
 
 impl<R: Read> BufRead for TextReader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        while self.consumed == self.text.len() && !self.ended {
-            self.text.clear();
-            self.consumed = 0;
-            self.read_more()?;
-            self.decode()?;
-            self.mend_line_ends();
-        }
-        Ok(&self.text.as_bytes()[self.consumed..])
+        self.fill().map(|()| &self.text.as_bytes()[self.consumed..])
     }
 
     fn consume(&mut self, amount: usize) {

@@ -6,7 +6,6 @@
 mod build;
 mod chain;
 mod choice;
-mod drift;
 mod evaluate;
 mod gate;
 mod machine;
@@ -26,7 +25,6 @@ use rustc_hash::FxHashMap;
 
 pub use chain::{Chain, Hop, OrderError};
 pub use choice::{Arm, Choice};
-pub use drift::Drift;
 pub use evaluate::{Evaluator, State};
 pub use gate::Gate;
 pub use machine::{Machine, Way};

@@ -119,6 +119,7 @@ impl Runtime {
     }
 
     /// From the next scan on; for that scan alone if the input is a pulse.
+    #[inline]
     pub fn set_input(&mut self, input: InputId, cell: usize, value: Value) {
         self.drive.pending_inputs.push((input, cell, value.bits()));
     }
@@ -167,15 +168,19 @@ impl Runtime {
         if let Some(until) = until {
             self.observe(until);
         }
-        let stops: Vec<NodeId> = self.netlist.broken.into_iter().chain(until).collect();
+        let stops: &[NodeId] = match (self.netlist.broken, &until) {
+            (Some(broken), &Some(until)) => &[broken, until],
+            (Some(broken), None) => &[broken],
+            (None, until) => until.as_slice(),
+        };
         let mut left = scans;
         while left > 0 {
-            let (drive, in_time) = (&self.drive, self.scans_in_time(left));
-            if in_time == 0 || self.has_news() {
+            let (drive, in_time) = (&self.drive, if self.has_news() { 0 } else { self.scans_in_time(left) });
+            if in_time == 0 {
                 self.scan();
                 left -= 1;
             } else {
-                let done = self.engine.run(drive.context(&self.netlist), in_time, &stops);
+                let done = self.engine.run(drive.context(&self.netlist), in_time, stops);
                 self.evaluator.get_mut().clear();
                 self.drive.scan += done;
                 left -= done;

@@ -66,7 +66,7 @@ fn imports(module: &[String], text: &str) -> Vec<ItemPath> {
 fn home<'a>(item: &'a [String], modules: &'a Imports) -> &'a [String] {
     let depth = (0..=item.len()).rfind(|&depth| modules.contains_key(&item[..depth])).unwrap();
     let (module, rest) = item.split_at(depth);
-    let source = modules[module].iter().find(|import| rest.len() == 1 && import.ends_with(rest));
+    let source = modules[module].iter().find(|import| rest.len() == 1 && import.ends_with(rest) && *import != item);
     source.map_or(module, |source| home(source, modules))
 }
 

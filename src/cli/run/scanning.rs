@@ -8,8 +8,7 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::input_table::InputTable;
 use crate::netlist::NodeId;
 use crate::output::OutputFile;
-use crate::runtime::Event as Action;
-use crate::runtime::{Interrupt, Runtime};
+use crate::runtime::{Event, Interrupt, Runtime};
 use crate::trace::TraceWriter;
 
 #[derive(Clone, Copy)]
@@ -50,7 +49,7 @@ pub struct Scanner<'a> {
     pub runtime: &'a mut Runtime,
     pub table: Option<InputTable>,
     /// What a test did, each with the scan in which it takes effect, the last first.
-    pub script: Vec<(u64, Action)>,
+    pub script: Vec<(u64, Event)>,
     pub until: Option<NodeId>,
     pub length: Length,
     pub printing: Printing,
@@ -134,8 +133,8 @@ impl Scanner<'_> {
             }
             _ => return Ok(Some(End::Length)),
         };
-        while let Some((_, action)) = self.script.pop_if(|(scan, _)| *scan == done + 1) {
-            action.apply(self.runtime);
+        while let Some((_, event)) = self.script.pop_if(|(scan, _)| *scan == done + 1) {
+            event.apply(self.runtime);
         }
         let limit = self.script.last().map_or(limit, |&(scan, _)| limit.min(scan - 1));
         if self.runtime.scans_in_time(1) == 0 {

@@ -125,7 +125,7 @@ impl Machine {
     #[inline(always)]
     fn work_out(&mut self, now: i64) {
         #[cfg(feature = "jit")]
-        self.native.before_scan(&mut self.jobs);
+        self.native.before_scan([&mut self.jobs, &mut self.stores]);
         let storage = &mut self.storage;
         storage.slots[self.now] = now.cast_unsigned();
         for &array in &self.externals {

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod domain;
+mod drift;
 mod families;
 mod interval;
 mod localize;

@@ -5,11 +5,12 @@ mod store;
 use rustc_hash::FxHashMap;
 
 use super::domain::Domain;
+use super::drift::{Drift, drifts};
 use super::stamp::Stamped;
 use super::system::{Latch, LatchRole, System};
 use super::term::{Origin, Term, TermForm, Terms};
 use crate::engine::DelayState;
-use crate::netlist::{Drift, Evaluator, InputId, Netlist, NodeId, NodeKind, Outside, Read, Table};
+use crate::netlist::{Evaluator, InputId, Netlist, NodeId, NodeKind, Outside, Read, Table};
 use crate::value::{Bits, Op, Reduction, Repr};
 use store::Store;
 
@@ -62,7 +63,7 @@ impl<'a> Lowering<'a> {
         let term = terms.intern(TermForm::Latch(0), Repr::I64);
         let clock = Latch { term, init: now as Bits, next: terms.binary(Op::Add, term, cycle), role: LatchRole::Now };
         let with_drifts = |start: Start<'a>| {
-            let drifts = start.netlist.drifts();
+            let drifts = drifts(start.netlist);
             (start, drifts)
         };
         Lowering {
