@@ -93,27 +93,27 @@ outputs:
     assert_eq!(last_row(&scratch, "echo.yaml", "--scans=400007"), "200007");
 }
 
-/// Scan by scan, each of these would take hours.
+/// Each of these has over eight thousand million scans.
 #[test]
 fn commands_leap_over_idle_time() {
     let diagram = "
 cycle: 1ms
 inputs: {go: {type: BOOL, init: TRUE}}
 blocks:
-  late: {type: TON, IN: go, PT: T#1000d}
+  late: {type: TON, IN: go, PT: T#100d}
 outputs: {done: late.Q}
 tests:
   waits:
     snapshot: [done]
     steps:
-      - {hold: {expect: NOT done, for: 400d}}
-      - {run: 100d}
-      - {wait: {until: done, within: 900d}, expect: late.ET = T#1000d AND NOW = T#1000d}
+      - {hold: {expect: NOT done, for: 40d}}
+      - {run: 10d}
+      - {wait: {until: done, within: 90d}, expect: late.ET = T#100d AND NOW = T#100d}
 ";
     let scratch = Scratch::with("late.yaml", diagram);
-    assert_eq!(last_row(&scratch, "late.yaml", "--for=1001d"), "1");
-    let changes = scratch.run("run late.yaml --for 1001d --changes --format csv");
-    assert_eq!(changes.success(), "scan,done\n1,0\n86400000001,1\n");
+    assert_eq!(last_row(&scratch, "late.yaml", "--for=101d"), "1");
+    let changes = scratch.run("run late.yaml --for 101d --changes --format csv");
+    assert_eq!(changes.success(), "scan,done\n1,0\n8640000001,1\n");
     scratch.run("test late.yaml --accept").success();
-    assert!(scratch.read("snapshots/late.waits.txt").contains("scan 86400000001: done = TRUE\n"));
+    assert!(scratch.read("snapshots/late.waits.txt").contains("scan 8640000001: done = TRUE\n"));
 }

@@ -40,7 +40,7 @@ fn a_long_run_ends_as_single_scans_do() {
     assert!(leapt > 50, "only {leapt} scans were idle");
 }
 
-/// Scan by scan, each of these would take hours.
+/// It has over sixty thousand million scans.
 #[test]
 fn years_of_waiting_take_no_time() {
     let yaml = "
