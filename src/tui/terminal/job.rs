@@ -35,23 +35,28 @@ mod unix {
             self.0.load(Ordering::SeqCst) != SETTLED
         }
 
-        /// Does what the terminal does for Ctrl-Z outside raw mode. The shell waits for `make` or a script that
-        /// started this program, so those must stop too.
-        pub fn signal_group(&self) -> io::Result<()> {
-            self.0.store(TO_STOP, Ordering::SeqCst);
-            Ok(kill_current_process_group(Signal::TSTP)?)
+        /// Stops until `fg`, for Ctrl-Z. The shell waits for `make` or a script that started this program, so those
+        /// stop too, and by the same signal: were they first, `fg` could come before this one had stopped.
+        pub fn stop_group(&self) -> io::Result<()> {
+            if has_shell()? {
+                kill_current_process_group(Signal::STOP)?;
+            }
+            Ok(())
         }
 
-        /// Stops until `fg`, unless that has come already.
+        /// Stops until `fg`, if a signal has asked for that and `fg` has not come already.
         pub fn obey(&self) -> io::Result<()> {
-            // The group that leads the session has no shell above it to say `fg`.
-            let has_shell = getsid(None)? != getpgrp();
-            if has_shell && self.0.load(Ordering::SeqCst) == TO_STOP {
+            if has_shell()? && self.0.load(Ordering::SeqCst) == TO_STOP {
                 signal_hook::low_level::emulate_default_handler(SIGTSTP)?;
             }
             self.0.store(SETTLED, Ordering::SeqCst);
             Ok(())
         }
+    }
+
+    /// The group that leads the session has no shell above it to say `fg`.
+    fn has_shell() -> io::Result<bool> {
+        Ok(getsid(None)? != getpgrp())
     }
 }
 
@@ -68,7 +73,7 @@ impl JobControl {
         false
     }
 
-    pub fn signal_group(&self) -> std::io::Result<()> {
+    pub fn stop_group(&self) -> std::io::Result<()> {
         Ok(())
     }
 

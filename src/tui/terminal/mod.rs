@@ -87,7 +87,7 @@ impl Terminal {
     /// Stops the program, as Ctrl-Z does in a shell, until it is told to go on.
     pub fn suspend(&mut self) -> Result<()> {
         give_back();
-        self.job.signal_group().map_err(failure)?;
+        self.job.stop_group().map_err(failure)?;
         self.stop_and_go_on()
     }
 
