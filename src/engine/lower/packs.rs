@@ -26,16 +26,21 @@ type Mates<'a> = FxHashMap<NodeId, &'a [NodeId]>;
 
 /// If it `is_eager`, it keeps the packs that do not pay.
 pub fn order<'a>(netlist: &'a Netlist, observed: &[NodeId], mut groups: Vec<Group>, is_eager: bool) -> Vec<Unit<'a>> {
-    if !groups.is_empty() {
-        // Where one copy reads another within a scan, a pack would read itself.
-        let cycles = components(netlist, &mates(&groups)).into_iter().filter(|(_, is_cycle)| *is_cycle);
-        let tangled: FxHashSet<NodeId> = cycles.flat_map(|(nodes, _)| nodes).collect();
+    let mut leaders = Vec::new();
+    // Taking packs apart makes no new cycle, so this goes round twice at most.
+    while leaders.is_empty() && !groups.is_empty() {
         let needed = needed(netlist, observed, &mates(&groups));
-        for group in &mut groups {
-            group.retain(|lanes| needed[lanes[0]] && !tangled.contains(&lanes[0]));
+        groups.iter_mut().for_each(|group| group.retain(|lanes| needed[lanes[0]]));
+        let mut pays = paying(netlist, &groups, &needed).into_iter();
+        groups.retain(|group| (pays.next() == Some(true) || is_eager) && !group.is_empty());
+        let components = if groups.is_empty() { break } else { components(netlist, &mates(&groups)) };
+        // Where one copy reads another within a scan, a pack would read itself.
+        let cycles = components.iter().filter(|(_, is_cycle)| *is_cycle);
+        let tangled: FxHashSet<&NodeId> = cycles.flat_map(|(nodes, _)| nodes).collect();
+        if groups.iter().flatten().all(|lanes| !tangled.contains(&lanes[0])) {
+            leaders = components.iter().map(|(nodes, _)| nodes[0]).collect();
         }
-        let pays = paying(netlist, &groups, &needed);
-        groups = groups.into_iter().zip(pays).filter(|(_, pays)| *pays || is_eager).map(|(group, _)| group).collect();
+        groups.iter_mut().for_each(|group| group.retain(|lanes| !tangled.contains(&lanes[0])));
     }
     let mates = mates(&groups);
     let needed = needed(netlist, observed, &mates);
@@ -49,8 +54,7 @@ pub fn order<'a>(netlist: &'a Netlist, observed: &[NodeId], mut groups: Vec<Grou
     }
     let steps: FxHashMap<NodeId, &Step> = steps.map(|step| (first(step), step)).collect();
     let leads = |node: &NodeId| mates.get(node).is_none_or(|lanes| lanes[0] == *node);
-    let leaders = components(netlist, &mates).into_iter().map(|(nodes, _)| nodes[0]).filter(leads);
-    leaders.filter_map(|node| steps.get(&node).copied()).map(unit).collect()
+    leaders.into_iter().filter(leads).filter_map(|node| steps.get(&node).copied()).map(unit).collect()
 }
 
 /// Each operand of a pack, in all its lanes.
