@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::measure::{duration, print_table, ratio, scratch, time};
+use crate::measure::{duration, print_table, ratio, saved, time};
 use crate::workloads::{Workload, in_benches};
 
 const ROUNDS: usize = 7;
@@ -14,11 +14,10 @@ pub fn coverage(workloads: &[&Workload]) {
         .into();
     for workload in workloads {
         let diagram = std::fs::read_to_string(workload.diagram()).expect("a workload");
+        let diagram = diagram.replace("parts/", &in_benches("workloads/parts/").to_string_lossy());
         let params = workload.size.map(|(param, size)| format!("{param}: {size}")).unwrap_or_default();
         let test = format!("tests: {{long: {{params: {{{params}}}, steps: [{{run: {}}}]}}}}", workload.scans * 5);
-        let path = scratch("covered.yaml");
-        std::fs::write(&path, format!("{diagram}\n{test}\n")).expect("a writable folder");
-        rows.push(row(workload.title, &path));
+        rows.push(row(workload.title, &saved("covered.yaml", &format!("{diagram}\n{test}\n"))));
     }
     print_table(&["tests", "plain", "`--coverage`", "ratio"], &rows);
 }
