@@ -10,7 +10,7 @@ impl Graph {
         self.constant(Repr::Bool, value.into())
     }
 
-    /// An operation on operands held as `repr`. One on a single value names it twice.
+    /// An operation on operands held as `repr`. One that takes one operand names it twice.
     pub fn apply(&mut self, op: Op, repr: Repr, a: Var, b: Var) -> Var {
         let result = op.signature(repr).result;
         match (op, self.as_constant(a), self.as_constant(b)) {

@@ -25,7 +25,7 @@ pub struct Recipe {
     pub blocks: usize,
     /// The shapes from which two are picked for its grids. Those in macros are always small.
     pub shapes: &'static [(u32, u32)],
-    /// Whether to leave out `NOW` and delays of single values, so that most cells come to rest.
+    /// Whether to leave out `NOW` and scalar delays, so that most cells come to rest.
     pub calm: bool,
 }
 
