@@ -49,6 +49,12 @@ impl Repr {
         [if self.is_signed() { -max - 1 } else { 0 }, max]
     }
 
+    /// So many bits, read with a sign.
+    pub fn sign_extend(self, bits: Bits) -> i64 {
+        let spare = Bits::BITS - self.width();
+        (bits << spare).cast_signed() >> spare
+    }
+
     pub fn is_signed(self) -> bool {
         matches!(self, Repr::I8 | Repr::I16 | Repr::I32 | Repr::I64)
     }

@@ -98,10 +98,9 @@ impl Value {
     /// TIME gives nanoseconds, an enum its place, and a real truncates.
     pub fn as_integer(self) -> i128 {
         let repr = self.ty.repr();
-        let spare = 64 - repr.width();
         match repr {
             Repr::F32 | Repr::F64 => self.as_real() as i128,
-            _ if repr.is_signed() => ((self.bits << spare).cast_signed() >> spare).into(),
+            _ if repr.is_signed() => repr.sign_extend(self.bits).into(),
             _ => self.bits.into(),
         }
     }
@@ -114,11 +113,8 @@ impl Value {
             _ => self.as_integer() as f64,
         }
     }
-}
 
-/// As people read it: `TRUE`, `-5`, `3.0`, `1m30s`, `idle`.
-impl Value {
-    /// Adds it to a text, as it is displayed.
+    /// Adds it to a text as people read it: `TRUE`, `-5`, `3.0`, `1m30s`, `idle`.
     pub fn push_to(self, text: &mut String) {
         // Writing to a `String` cannot fail.
         match self.ty {

@@ -9,7 +9,7 @@ use super::storage::{Place, Storage};
 use super::trend::Trend;
 use crate::engine::graph::{Graph, Kind, Register, Update, Var};
 use crate::netlist::Table;
-use crate::value::{Op, Reduction, Repr};
+use crate::value::{Column, Op, Reduction, Repr};
 
 /// With more cells than this to work out in a scan, no forecast is made.
 const MAX_CELLS: usize = 1 << 20;
@@ -96,7 +96,7 @@ impl Forecast {
                 let Trend { bits, slope, .. } = self.trends[self.index(previous, cell).expect("it has a trend")];
                 bits.wrapping_add(slope.wrapping_mul(scans)) & def.repr.mask()
             };
-            storage.load_each(place, def.cells, later);
+            storage.load(place, &Column::collect(def.repr, (0..def.cells).map(later)));
         }
     }
 

@@ -163,9 +163,8 @@ impl Machine {
     /// Runs up to `scans` from the time `now`, and gives how many. It stops after one in which a slot of `stops` holds.
     fn run_stretch(&mut self, mut now: i64, cycle: i64, scans: u64, stops: &[u32]) -> u64 {
         let functions = (scans > MIN_BARE_STRETCH).then(|| self.bare_functions()).flatten();
-        let is_stopped = |slots: &[Bits]| stops.iter().any(|&stop| slots[stop as usize] != 0);
         let mut done = 0;
-        while done < scans && (done == 0 || !is_stopped(&self.storage.slots)) {
+        while done < scans && (done == 0 || !self.storage.any_holds(stops)) {
             (now, done) = (now.wrapping_add(cycle), done + 1);
             let Some([stores, jobs]) = &functions else {
                 self.move_on();
@@ -187,8 +186,11 @@ impl Machine {
     /// short that looking for other work would show.
     fn bare_functions(&self) -> Option<[Vec<Compiled>; 2]> {
         let is_bare = self.delays.rings.is_empty() && self.addresses.is_empty() && self.externals.is_empty();
+        if !is_bare || !self.updates.is_empty() {
+            return None;
+        }
         let functions = |jobs: &[Job]| Some(jobs.iter().map(Job::bare_functions).collect::<Option<Vec<_>>>()?.concat());
-        (is_bare && self.updates.is_empty()).then_some([functions(&self.stores)?, functions(&self.jobs)?])
+        Some([functions(&self.stores)?, functions(&self.jobs)?])
     }
 
     fn note_scans(&mut self, scans: u64) {
@@ -232,11 +234,10 @@ impl Engine for Machine {
             Place::Array { .. } => unreachable!("a stop is one BOOL"),
         };
         let slots: Vec<u32> = stops.iter().map(slot).collect();
-        let is_stopped = |machine: &Machine| slots.iter().any(|&stop| machine.storage.slots[stop as usize] != 0);
         let (cycle, mut done) = (context.netlist.cycle, 0);
         let time = |scans: u64| context.now.wrapping_add(cycle.wrapping_mul(scans.cast_signed()));
-        while done < scans && (done == 0 || !is_stopped(self)) {
-            let leap = if is_stopped(self) { 0 } else { self.idle_scans(cycle, scans - done, stops) };
+        while done < scans && (done == 0 || !self.storage.any_holds(&slots)) {
+            let leap = if self.storage.any_holds(&slots) { 0 } else { self.idle_scans(cycle, scans - done, stops) };
             if leap == 0 {
                 done += self.run_stretch(time(done), cycle, self.idle.stretch(scans - done), &slots);
                 continue;

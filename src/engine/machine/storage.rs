@@ -226,14 +226,10 @@ impl Storage {
         column
     }
 
-    /// [`Storage::load`], a cell at a time.
-    pub fn load_each(&mut self, place: Place, cells: usize, value: impl Fn(usize) -> Bits) {
-        let Place::Array { id, lag } = place else { return self.set(place, 0, value(0)) };
-        let (strip, len) = self.buffer(id, lag);
-        assert_eq!(cells, len);
-        // SAFETY: just checked.
-        (0..cells).for_each(|cell| unsafe { strip.set(cell, value(cell)) });
-        self.arrays[id as usize].mend_margins(self.parity ^ usize::from(lag));
+    /// Whether any of the BOOLs in these slots is TRUE.
+    #[inline]
+    pub fn any_holds(&self, slots: &[u32]) -> bool {
+        slots.iter().any(|&slot| self.slots[slot as usize] != 0)
     }
 
     /// Fills a place without noting what changed.

@@ -78,8 +78,7 @@ impl Trend {
     }
 
     fn line(self, repr: Repr) -> Line {
-        let spare = Bits::BITS - repr.width();
-        let signed = |bits: Bits| i128::from((bits << spare).cast_signed() >> spare);
+        let signed = |bits: Bits| i128::from(repr.sign_extend(bits));
         let (value, slope) = (if repr.is_signed() { signed(self.bits) } else { self.bits.into() }, signed(self.slope));
         let [min, max] = repr.limits();
         Line { value, slope, lasts: self.lasts.min(steps(if slope > 0 { max - value } else { value - min }, slope)) }

@@ -3,7 +3,7 @@
 use iced_x86::Code::{self, *};
 use iced_x86::Register;
 
-use crate::value::Op;
+use crate::value::{Bits, Op};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value(pub u32);
@@ -122,6 +122,11 @@ impl Size {
 impl Address {
     pub fn new(base: Register, offset: i32) -> Address {
         Address { base, index: Register::None, scale: 1, offset }
+    }
+
+    /// Every function has the slots as its first argument.
+    pub fn of_slot(slot: u32) -> Address {
+        Address::new(Register::RDI, slot as i32 * size_of::<Bits>() as i32)
     }
 }
 

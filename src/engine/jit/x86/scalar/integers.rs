@@ -67,8 +67,7 @@ impl Selector<'_> {
 
     /// A constant that an instruction can hold.
     pub(super) fn immediate(&self, repr: Repr, slot: u32) -> Option<i64> {
-        let spare = Bits::BITS - repr.width().max(8);
-        Some((self.constant(slot)? << spare).cast_signed() >> spare).filter(|&number| i32::try_from(number).is_ok())
+        Some(repr.sign_extend(self.constant(slot)?)).filter(|&number| i32::try_from(number).is_ok())
     }
 
     /// To 64 bits.

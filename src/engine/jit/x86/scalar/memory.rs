@@ -3,10 +3,10 @@
 use iced_x86::Code::*;
 
 use super::conditions::Flags;
-use super::{Selector, load, slot_address};
+use super::{Selector, load};
 use crate::engine::jit::x86::block::Arg::{Any, At, Imm, In, Out, Tied};
 use crate::engine::jit::x86::block::Size::{self, Byte, Dword, Qword, Xmm};
-use crate::engine::jit::x86::block::Value;
+use crate::engine::jit::x86::block::{Address, Value};
 use crate::value::{Bits, Repr};
 
 impl Selector<'_> {
@@ -18,7 +18,7 @@ impl Selector<'_> {
                 return self.set(Flags::EQUAL.opposite());
             }
             if let Ok(offset) = i32::try_from(cell * bytes as u64) {
-                let load = load(slot_address(0), repr);
+                let load = load(Address::of_slot(0), repr);
                 return self.quiet(load.code, &[Out(load.size), At(base, None, offset)]);
             }
         }
@@ -31,7 +31,7 @@ impl Selector<'_> {
         } else {
             self.extended(given, Repr::U32)
         };
-        let (size, found) = (Size::of_bytes(bytes), load(slot_address(0), repr.as_integer()));
+        let (size, found) = (Size::of_bytes(bytes), load(Address::of_slot(0), repr.as_integer()));
         let found = if repr == Repr::Bool {
             let five = self.number(Repr::U32, 5);
             let word = self.quiet(VEX_Shrx_r32_rm32_r32, &[Out(Dword), In(cell, Dword), In(five, Dword)]);

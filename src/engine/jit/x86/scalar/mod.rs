@@ -48,16 +48,12 @@ pub fn select(function: &mut Function, piece: &Piece, slots: &[SlotFacts]) {
             let value = selector.step(step);
             selector.values.insert(step.out, value);
             if escapes {
-                selector.store(Mem(slot_address(step.out)), slots[step.out as usize].repr, value);
+                selector.store(Mem(Address::of_slot(step.out)), slots[step.out as usize].repr, value);
             }
         }
     }
     let allocation = allocate(&selector.block);
     function.append(allocation);
-}
-
-fn slot_address(slot: u32) -> Address {
-    Address::new(RDI, slot as i32 * size_of::<Bits>() as i32)
 }
 
 impl Selector<'_> {
@@ -85,7 +81,7 @@ impl Selector<'_> {
         let value = match (self.deferred.remove(&slot), constant) {
             (Some(step), _) => self.truth(&step),
             (_, Some(bits)) => self.number(repr, bits),
-            _ => self.block.load(load(slot_address(slot), repr)),
+            _ => self.block.load(load(Address::of_slot(slot), repr)),
         };
         self.values.insert(slot, value);
         value

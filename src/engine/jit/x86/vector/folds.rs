@@ -1,7 +1,7 @@
 //! Folds a short array into a slot, all in one turn.
 
 use iced_x86::Code::*;
-use iced_x86::Register::{R11, R11D, RAX, RDI};
+use iced_x86::Register::{R11, R11D, RAX};
 
 use super::{Selector, VECTOR_BITS};
 use crate::engine::graph::Var;
@@ -19,8 +19,8 @@ impl Selector<'_> {
             Reduction::Greatest => self.combine_lanes(Op::Max, repr, source, repr.limits()[0] as Bits),
             _ => self.scan_words(reduction, source),
         }
-        let (size, slot) = (Size::of_bytes(reduction.result(repr).bytes()), slot as i32 * size_of::<Bits>() as i32);
-        self.block.effect(size.store(), &[Mem(Address::new(RDI, slot)), Fixed(size.register(0))]);
+        let size = Size::of_bytes(reduction.result(repr).bytes());
+        self.block.effect(size.store(), &[Mem(Address::of_slot(slot)), Fixed(size.register(0))]);
     }
 
     /// Counts BOOLs, or finds the first, into `RAX`.

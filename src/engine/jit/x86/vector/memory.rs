@@ -1,7 +1,7 @@
 //! The way round a loop, and what each turn reads and writes.
 
 use iced_x86::Code::*;
-use iced_x86::Register::{self, R8, R9, R10, RCX, RDI, RDX, RSI, RSP};
+use iced_x86::Register::{self, R8, R9, R10, RCX, RDX, RSI, RSP};
 use rustc_hash::FxHashMap;
 
 use super::{OR, Selector, VECTOR_BITS, Vectors, lane_size};
@@ -10,10 +10,9 @@ use crate::engine::jit::x86::block::Arg::{Fixed, Imm, In, Mem};
 use crate::engine::jit::x86::block::Size::{self, Xmm, Ymm};
 use crate::engine::jit::x86::block::{Address, Line, Load, Value};
 use crate::engine::kernel::{CHUNK, Operand, Source};
-use crate::value::{Bits, Repr};
+use crate::value::Repr;
 
-/// The function's arguments.
-const SLOTS: Register = RDI;
+/// The function's arguments after the slots.
 const START: Register = RSI;
 const LEN: Register = RDX;
 /// How far the turn is into tile buffers, and into stored arrays: in cells, and in bytes of packed BOOLs.
@@ -68,7 +67,7 @@ impl Selector<'_> {
             .collect();
         scalars.sort_unstable();
         for (var, slot) in scalars {
-            let (repr, slot) = (self.graph[var].repr, Address::new(SLOTS, slot as i32 * size_of::<Bits>() as i32));
+            let (repr, slot) = (self.graph[var].repr, Address::of_slot(slot));
             let mut splat = self.broadcast(slot, repr.width().max(8));
             if repr == Repr::Bool {
                 let zero = self.number(8, 0);
